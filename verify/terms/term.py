@@ -1,0 +1,203 @@
+r"""Immutable terms that keep a formula exactly as it was written.
+
+Nothing is simplified on construction: `x/x` and `Γ(a + 0)` stay as they are, and a sum inside a
+sum stands for the author's brackets. Symbols are named by their LaTeX: `x`, `\alpha`, `\bar{x}`.
+
+op              name                     args
+--------------  -----------------------  ---------------------------------------------------------
+num             digits: "12", "0.350"    (never negative)
+sym             LaTeX                    (a subscript that is only a label is in the name: `\mu_0`)
+const           "pi", "e", "inf"
+index           the family's LaTeX       the indices of `x_i`, `y_{i,j}`, `x_1`
+call            LaTeX; "f|1" has a bar   the arguments of a function that the author named
+                after 1 argument
+fn              a key of FUNCTIONS       its arguments
+add, mul                                 two or more; `a - b` is add(a, neg(b))
+neg, div, pow                            one, two, two
+det                                      the entries of a square matrix, row by row
+cases                                    value, condition, value, condition, ...
+sum, prod                                body, variable, first, last
+integral, bar                            body, variable, lower, upper; bar is `[F]_a^b`
+sum_over                                 body, variable, a set (a `sym` or `call` if unknown)
+integral_over                            body, variable, a set
+antiderivative                           body, variable, point (the variable itself, as written)
+derivative                               body, variable, point (`f'(0)` has the point 0)
+limit           "", "+" or "-"           body, variable, point
+expect, var                              the random quantity
+cov                                      two random quantities
+prob                                     a condition
+rel             one of RELATIONS         left, right
+and, or                                  conditions; an empty `and` is "otherwise"
+implies, iff                             premise, conclusion
+set             "R", "Z", "N", "N0"
+interval        "()", "[]", "(]", "[)"   lower, upper
+finite_set                               its elements
+distribution    a key of DISTRIBUTIONS   its parameters; the right side of a "~" relation
+random                                   the symbols or families that are random variables
+independent                              mutually independent ones; `X_i` means the whole family
+identical                                identically distributed ones, likewise
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+Span = tuple[int, int]
+
+# A binder's variable, args[1], is bound in its body, args[0], and nowhere else.
+BINDERS = frozenset(
+    {"sum", "prod", "integral", "bar", "sum_over", "integral_over"}
+    | {"antiderivative", "derivative", "limit"}
+)
+MOMENTS = frozenset({"expect", "var", "cov", "prob"})
+RELATIONS = ("=", "!=", "<", "<=", ">", ">=", "approx", "propto", "in", "~")
+
+# The parameters of each built-in function. `max` and `min` take two or more.
+FUNCTIONS: dict[str, str] = {
+    **dict.fromkeys(("exp", "log", "sqrt", "abs", "sign", "floor", "ceil"), "x"),
+    **dict.fromkeys(("sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan"), "x"),
+    **dict.fromkeys(("sinh", "cosh", "tanh", "coth", "arsinh", "arcosh", "artanh"), "x"),
+    **dict.fromkeys(("gamma", "digamma", "factorial", "double_factorial", "zeta"), "x"),
+    **dict.fromkeys(("erf", "erfc", "erfinv", "normal_cdf"), "x"),
+    "root": "x n",
+    "logbase": "x base",
+    "max": "x y",
+    "min": "x y",
+    "beta": "a b",
+    "binomial": "n k",
+    "rising": "a k",
+    "polygamma": "n x",
+    "lower_gamma": "s x",
+    "upper_gamma": "s x",
+    "incomplete_beta": "x a b",
+    "regularized_beta": "x a b",
+    "hyp1f1": "a b x",
+    "hyp2f1": "a b c x",
+}
+
+DISTRIBUTIONS: dict[str, str] = {
+    "bernoulli": "p",
+    "binomial": "n p",
+    "poisson": "rate",
+    "uniform": "lower upper",
+    "exponential": "rate",
+    "gamma": "shape rate",
+    "beta": "a b",
+    "normal": "mean variance",
+    "lognormal": "mean variance",
+    "chi_squared": "degrees",
+}
+
+
+class Term:
+    """One node. `span` (offsets in the text read) and `style` (a hint for printing, such as
+    "/" on a `div`) take no part in equality."""
+
+    __slots__ = ("_free", "_hash", "args", "name", "op", "span", "style")
+
+    def __init__(
+        self,
+        op: str,
+        args: tuple[Term, ...] = (),
+        name: str = "",
+        span: Span | None = None,
+        style: str = "",
+    ) -> None:
+        self.op = op
+        self.args = args
+        self.name = name
+        self.span = span
+        self.style = style
+        self._hash = hash((op, name, args))
+        self._free: frozenset[str] | None = None
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Term)
+            and self._hash == other._hash
+            and self.op == other.op
+            and self.name == other.name
+            and self.args == other.args
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # String hashes differ between processes, so the hash is computed again.
+        return Term, (self.op, self.args, self.name, self.span, self.style)
+
+    def __repr__(self) -> str:
+        if self.op in ("num", "sym", "const"):
+            return self.name
+        head = self.name if self.op == "fn" else f"{self.op}:{self.name}".rstrip(":")
+        return f"{head}({', '.join(map(repr, self.args))})"
+
+    @property
+    def value(self) -> Fraction:
+        """The exact value of a `num`."""
+        return Fraction(self.name)
+
+    @property
+    def free(self) -> frozenset[str]:
+        """The names of the symbols that occur unbound. Families and functions are not symbols."""
+        if self._free is None:
+            if self.op == "sym":
+                self._free = frozenset((self.name,))
+            elif self.op in BINDERS:
+                body, variable, *rest = self.args
+                self._free = (body.free - {variable.name}).union(*(a.free for a in rest))
+            else:
+                self._free = frozenset().union(*(a.free for a in self.args))
+        return self._free
+
+    def with_args(self, args: Iterable[Term]) -> Term:
+        return Term(self.op, tuple(args), self.name, self.span, self.style)
+
+    def __add__(self, other: Operand) -> Term:
+        return Term("add", (self, as_term(other)))
+
+    def __radd__(self, other: Operand) -> Term:
+        return as_term(other) + self
+
+    def __sub__(self, other: Operand) -> Term:
+        return self + -as_term(other)
+
+    def __rsub__(self, other: Operand) -> Term:
+        return as_term(other) - self
+
+    def __neg__(self) -> Term:
+        return Term("neg", (self,))
+
+    def __mul__(self, other: Operand) -> Term:
+        return Term("mul", (self, as_term(other)))
+
+    def __rmul__(self, other: Operand) -> Term:
+        return as_term(other) * self
+
+    def __truediv__(self, other: Operand) -> Term:
+        return Term("div", (self, as_term(other)))
+
+    def __rtruediv__(self, other: Operand) -> Term:
+        return as_term(other) / self
+
+    def __pow__(self, other: Operand) -> Term:
+        return Term("pow", (self, as_term(other)))
+
+    def __rpow__(self, other: Operand) -> Term:
+        return as_term(other) ** self
+
+
+Operand = Term | int | Fraction
+
+
+def as_term(value: Operand) -> Term:
+    if isinstance(value, Term):
+        return value
+    if value < 0:
+        return -as_term(-value)
+    if value.denominator != 1:
+        return as_term(value.numerator) / value.denominator
+    return Term("num", name=str(value.numerator))

@@ -1,0 +1,59 @@
+"""Looking inside terms, and substitution that never captures a variable."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+
+from verify.terms.build import sym
+from verify.terms.term import BINDERS, Term
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """The term and all that is inside it, in the order written."""
+    pending = [term]
+    while pending:
+        current = pending.pop()
+        yield current
+        pending.extend(reversed(current.args))
+
+
+def unknowns(term: Term) -> frozenset[str]:
+    """The names of the free symbols, indexed families and functions that the author named."""
+    return term.free | {part.name for part in subterms(term) if part.op in ("index", "call")}
+
+
+def transform(term: Term, change: Callable[[Term], Term]) -> Term:
+    """Apply `change` to every node, innermost first. It takes no notice of binding."""
+    if term.args:
+        term = term.with_args([transform(arg, change) for arg in term.args])
+    return change(term)
+
+
+def fresh(name: str, taken: Collection[str]) -> Term:
+    while name in taken:
+        name += "'"
+    return sym(name)
+
+
+def substitute(term: Term, values: Mapping[str, Term]) -> Term:
+    """Replace free symbols, all at once, renaming bound variables that are in the way."""
+    if term.free.isdisjoint(values):
+        return term
+    if term.op == "sym":
+        return values[term.name]
+    if term.op not in BINDERS:
+        return term.with_args([substitute(arg, values) for arg in term.args])
+    body, variable, *rest = term.args
+    inside = {name: values[name] for name in body.free if name in values and name != variable.name}
+    incoming = frozenset().union(*(value.free for value in inside.values()))
+    if variable.name in incoming:
+        inside[variable.name] = fresh(variable.name, incoming | body.free)
+        variable = inside[variable.name]
+    outside = [substitute(arg, values) for arg in rest]
+    return term.with_args([substitute(body, inside), variable, *outside])
+
+
+def conjuncts(condition: Term) -> list[Term]:
+    if condition.op != "and":
+        return [condition]
+    return [part for arg in condition.args for part in conjuncts(arg)]
