@@ -1,0 +1,82 @@
+"""Each case is a program of its own, since workers must be able to import what they run."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+PROGRAM = """
+import json, multiprocessing, os, signal, sys, time
+from verify.workers import Lost, batch, run_all
+
+def work(order):
+    if order == "hang":
+        sum(range(10**15))  # one call into C, which no Python handler interrupts
+    if order == "die":
+        os.kill(os.getpid(), signal.SIGKILL)
+    if order == "raise":
+        raise ValueError("no")
+    if order == "eat":
+        return len(bytearray(3 * 10**9))
+    if order == "pid":
+        time.sleep(0.03)
+        return os.getpid()
+    return order * 2
+
+if __name__ == "__main__":
+    mode, orders = sys.argv[1], json.loads(sys.argv[2])
+    if mode == "spawn":
+        multiprocessing.set_start_method("spawn")
+    if mode in ("spawn", "pool"):
+        batch.hasattr = lambda *_: False  # as on a system that cannot fork
+    ticks = []
+    jobs = 1 if mode == "alone" else 2
+    results = run_all(work, orders, jobs=jobs, seconds=1, advance=lambda: ticks.append(1))
+    assert len(ticks) == len(orders) and not multiprocessing.active_children()
+    results = [r.reason if isinstance(r, Lost) else r for r in results]
+    print(json.dumps([results, "pebble" in sys.modules]))
+"""
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(mode, orders):
+        program = tmp_path / "program.py"
+        program.write_text(PROGRAM)
+        command = [sys.executable, program, mode, json.dumps(orders)]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+        assert done.stderr == ""
+        return json.loads(done.stdout)
+
+    return run
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory limit")
+@pytest.mark.parametrize("mode", ["alone", "pool", "spawn"])
+def test_a_bad_job_costs_only_itself(run, mode):
+    results, _ = run(mode, [1, "hang", 2, "die", 3, "raise", "eat", 4, "die"])
+    killed = "the worker was killed, or passed the memory limit of 1000 MB"
+    assert results == [
+        2,
+        "stopped by the clock, at the limit of 1 s",
+        4,
+        killed,
+        6,
+        "internal error: ValueError('no')",
+        "stopped at the memory limit of 1000 MB",
+        8,
+        killed,
+    ]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+def test_only_long_work_starts_a_pool(run):
+    assert run("default", [1, 2]) == [[2, 4], False]
+    workers, pooled = run("default", ["pid"] * 40)
+    assert pooled
+    assert len(set(workers)) == 3  # the one that tried the pace, then two
+
+
+def test_no_items(run):
+    assert run("pool", []) == [[], False]

@@ -1,0 +1,89 @@
+"""Choose the subcommand, import only that one, and turn every way of ending into a status."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from verify.cli.errors import FAILED, INTERRUPTED, PIPE_CLOSED, UsageError
+
+COMMANDS = {
+    "check": "proofread the mathematics in LaTeX, Markdown, notebooks or plain text",
+    "certify": "prove the bundled derivations, or your own chains",
+    "grade": "mark students' solutions line by line",
+    "exercises": "list the exercises, show one, or start a new one",
+    "report": "write derivations or checked documents as LaTeX, PDF or HTML",
+    "fit": "fit a Beta distribution to data, with the certified estimators",
+    "serve": "open a page that checks each line as you type it",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # not every console has Greek
+    try:
+        try:
+            return _run(sys.argv[1:] if argv is None else argv)
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except Exception as error:
+        if os.environ.get("STEPCHECK_TRACEBACK"):
+            raise
+        print(f"stepcheck: {_explain(error)}", file=sys.stderr)
+        return FAILED
+
+
+def _run(argv: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="stepcheck",
+        description="A proofreader for mathematics: it proves or refutes each step.",
+        epilog="Exit status: 0 nothing wrong, 1 findings, 2 bad usage or an unreadable file.",
+    )
+    parser.add_argument("--version", action="store_true", help="print the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        description = f"{purpose[0].upper()}{purpose[1:]}."
+        command = commands.add_parser(name, help=purpose, description=description)
+        if argv and argv[0] == name:
+            module = importlib.import_module(f"verify.cli.{name}")
+            module.configure(command)
+            return int(module.run(_parse(command, argv[1:])))
+    if not parser.parse_args(argv).version:
+        parser.print_help(sys.stderr)
+        return FAILED
+    from importlib.metadata import version
+
+    print("stepcheck", version("stepcheck"))
+    return 0
+
+
+def _parse(command: argparse.ArgumentParser, argv: Sequence[str]) -> argparse.Namespace:
+    """Options may stand between paths, except where argparse cannot allow it."""
+    if any(action.nargs == argparse.PARSER for action in command._actions):
+        return command.parse_args(argv)
+    return command.parse_intermixed_args(argv)
+
+
+def _explain(error: Exception) -> str:
+    from verify.extras import EXTRA_OF, missing_extra
+
+    if isinstance(error, UsageError):
+        return str(error)
+    if isinstance(error, ModuleNotFoundError):
+        module = (error.name or "").partition(".")[0]
+        if module in EXTRA_OF:
+            return missing_extra(module)
+    if isinstance(error, OSError) and error.strerror:
+        return ": ".join(filter(None, [str(error.filename or ""), error.strerror.lower()]))
+    return f"internal error: {error!r}. Set STEPCHECK_TRACEBACK=1 to see where."

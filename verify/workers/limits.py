@@ -1,0 +1,67 @@
+"""What a worker may spend, and what is said of a job that gave no result."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+STEP_SECONDS = 10.0  # a backstop: the engine's counted limits normally stop a step long before
+MEMORY_MB = 1000  # beyond what the worker held when it started
+
+
+@dataclass(frozen=True)
+class Lost:
+    """Stands in for the result of a job. Another run might do better, so never keep one."""
+
+    reason: str
+
+    @classmethod
+    def late(cls, seconds: float) -> Lost:
+        return cls(f"stopped by the clock, at the limit of {seconds:g} s")
+
+    @classmethod
+    def killed(cls) -> Lost:
+        return cls(f"the worker was killed, or passed the memory limit of {MEMORY_MB} MB")
+
+
+def attempt(function: Callable[[Item], Result], item: Item) -> Result | Lost:
+    try:
+        return function(item)
+    except MemoryError:
+        return Lost(f"stopped at the memory limit of {MEMORY_MB} MB")
+    except Exception as error:
+        if os.environ.get("STEPCHECK_TRACEBACK"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        return Lost(f"internal error: {error!r:.200}")
+
+
+def confine() -> None:
+    """Make this process a worker: bounded, deaf to Ctrl-C, and quick to die when told to."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A handler written in Python would wait for a long call into FLINT to return.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # FLINT prints as it aborts
+    if sys.platform == "linux":  # no other system enforces the limit
+        import resource
+
+        with open("/proc/self/statm") as sizes:
+            held = int(sizes.read().split()[0]) * resource.getpagesize()
+        soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+        wanted = held + MEMORY_MB * 2**20
+        if soft == resource.RLIM_INFINITY or wanted < soft:
+            resource.setrlimit(resource.RLIMIT_AS, (wanted, hard))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def die_after(seconds: float) -> None:
+    """Have the system end this process, whatever it is doing by then. Zero cancels that."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
