@@ -1,0 +1,166 @@
+"""Looks for one small edit that makes a refuted step provable.
+
+Edits that make a side more like the other come first. Each must hold at the counterexample before
+a proof is tried, and only a proved one is offered.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from verify.numeric import Sieve
+from verify.results.judgement import Counterexample, Fix
+from verify.terms import BINDERS, ONE, ZERO, Term, as_term, product, subterms, sym, total
+
+_MOST_PROOFS = 4
+_LARGEST_CLAIM = 400  # nodes
+_OPPOSITES = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_MIXED_UP = [("sin", "cos"), ("sinh", "cosh"), ("min", "max"), ("floor", "ceil"), ("erf", "erfc")]
+_PARTNERS = dict(_MIXED_UP) | {b: a for a, b in _MIXED_UP}
+_TWO = as_term(2)
+
+Path = tuple[tuple[Term, int], ...]  # the parents of a part, outermost first, and its place in each
+
+
+def suggest_fix(
+    claim: Term,
+    counterexample: Counterexample,
+    unfold: Callable[[Term], Term],
+    proves: Callable[[Term], bool],
+    facts: Sequence[Term] = (),
+) -> Fix | None:
+    """`claim` is as written. `unfold` applies the definitions, and `facts` have had them applied."""
+    if sum(1 for _ in subterms(claim)) > _LARGEST_CLAIM:
+        return None
+    sieve, proofs = Sieve(counterexample, facts), 0
+    for fix in _candidates(claim):
+        if sieve.passes(unfold(fix.claim)):
+            if proves(fix.claim):
+                return fix
+            proofs += 1
+        if proofs == _MOST_PROOFS or sieve.is_spent:
+            break
+    return None
+
+
+def _candidates(claim: Term) -> Iterator[Fix]:
+    if claim.op not in ("rel", "implies", "iff"):
+        return
+    letters = [sym(name) for name in sorted(claim.free)]
+    ranked = []
+    for side in (1, 0):
+        opposite = set(subterms(claim.args[1 - side]))
+        for old, path in _sites(claim.args[side], ((claim, side),), opposite):
+            for kind, new in enumerate(_edits(old, path, letters)):
+                spine = _spine(new, path)
+                likeness = sum(part in opposite for part in spine if part.args)
+                # The earlier line has usually been checked already, by the step before.
+                order = (side == 0, -likeness, old in opposite and bool(old.args), kind)
+                ranked.append((order, old, new, spine[-1]))
+    ranked.sort(key=lambda entry: entry[0])
+    if claim.name in _OPPOSITES:
+        for name in (_OPPOSITES[claim.name], claim.name[0] + "="):
+            turned = Term("rel", claim.args, name, claim.span)
+            ranked.append((ranked[0][0], claim, turned, turned))
+    seen = {claim}
+    for _, old, new, edited in ranked:
+        if edited not in seen:
+            seen.add(edited)
+            yield Fix(old, new, edited)
+
+
+def _sites(term: Term, path: Path, opposite: set[Term]) -> Iterator[tuple[Term, Path]]:
+    """The parts that may be edited, innermost first. What both sides share is left whole."""
+    if term not in opposite and term.op != "index":
+        for place, arg in enumerate(term.args):
+            is_variable = term.op in BINDERS and arg == term.args[1] and place > 0
+            if not is_variable or (term.op in ("sum", "prod", "integral") and place > 1):
+                yield from _sites(arg, (*path, (term, place)), opposite)
+    yield term, path
+
+
+def _spine(new: Term, path: Path) -> list[Term]:
+    """The new part, and each of its parents up to the whole claim."""
+    spine = [new]
+    for parent, place in reversed(path):
+        spine.append(parent.with_args((*parent.args[:place], spine[-1], *parent.args[place + 1 :])))
+    return spine
+
+
+def _edits(part: Term, path: Path, letters: list[Term]) -> Iterator[Term]:
+    parent, place = path[-1]
+    if part.op == "rel":
+        if part.name in _OPPOSITES:
+            yield Term("rel", part.args, _OPPOSITES[part.name], part.span)
+        return
+    if part.op in ("and", "or", "set", "interval", "finite_set"):
+        return
+    is_whole = parent.op in ("rel", "add") or (parent.op in BINDERS and place == 0)
+    is_bound = parent.op in BINDERS and place > 1
+    is_argument = parent.op in ("fn", "call") or (parent.op == "pow" and place == 1)
+    if part.op == "neg":
+        yield part.args[0]
+    elif (is_whole or is_argument) and part != ZERO:
+        yield -part
+    if is_bound or is_argument or part.op == "num" or (parent.op, place) == ("div", 1):
+        yield from _shifted(part)
+    if is_bound:
+        yield from (ONE, ZERO)
+    yield from _rearranged(part)
+    if is_whole or (parent.op == "div" and part.op != "num"):
+        yield from _scaled(part, letters)
+    if part.op in ("sym", "add", "index") and parent.op != "pow" and not is_bound:
+        yield part**2
+    if part.op in ("sym", "num"):
+        yield from letters
+    if parent.op == "rel" or part.op == "add":
+        yield from (part + other for other in (ONE, -ONE, *letters))
+
+
+def _shifted(part: Term) -> Iterator[Term]:
+    """One more and one less, written as an author would."""
+    head, constant = [part], 0
+    if part.op == "add" and (last := _integer(part.args[-1])) is not None:
+        head, constant = list(part.args[:-1]), last
+    elif (alone := _integer(part)) is not None:
+        head, constant = [], alone
+    elif part.op == "add":
+        head = list(part.args)
+    elif part.op in ("num", "const"):
+        return
+    for shifted in (constant - 1, constant + 1):
+        yield total([*head, as_term(shifted)] if shifted else head)
+
+
+def _integer(term: Term) -> int | None:
+    digits = term.args[0] if term.op == "neg" else term
+    if digits.op != "num" or not digits.name.isdigit() or len(digits.name) > 100:
+        return None
+    return int(digits.name) * (-1 if term.op == "neg" else 1)
+
+
+def _rearranged(part: Term) -> Iterator[Term]:
+    """With an operand dropped or turned over."""
+    args = part.args
+    if part.op in ("add", "mul"):
+        join = total if part.op == "add" else product
+        yield from (join(args[:place] + args[place + 1 :]) for place in range(len(args)))
+    elif part.op == "pow":
+        yield args[0]
+    elif part.op == "div":
+        yield from (part.with_args(args[::-1]), args[0])
+    elif part.op in ("integral", "bar"):
+        yield part.with_args((*args[:2], args[3], args[2]))
+    elif part.op == "fn" and part.name in _PARTNERS:
+        yield Term("fn", args, _PARTNERS[part.name], part.span)
+    elif part.op == "fn" and part.name in ("sqrt", "abs", "factorial"):
+        yield args[0]
+
+
+def _scaled(part: Term, letters: list[Term]) -> Iterator[Term]:
+    if part.op == "neg":
+        yield from (-scaled for scaled in _scaled(part.args[0], letters))
+    elif part != ZERO:
+        factors = part.args if part.op == "mul" else () if part == ONE else (part,)
+        yield from (product((factor, *factors)) for factor in (*letters, _TWO))
+        yield from (part / factor for factor in (_TWO, *letters))

@@ -1,0 +1,278 @@
+"""Turns a term into a closure, once.
+
+A part that does not use every variable bound around it is hoisted: it is computed once for each
+value of those that it does use. A binder that stands inside no other is kept between evaluations,
+so that a line of a derivation is evaluated once for its two steps.
+"""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from operator import itemgetter
+
+from flint import fmpq
+
+from verify.numeric.evaluation.binders import compile_binder
+from verify.numeric.evaluation.conditions import compile_condition
+from verify.numeric.evaluation.curve import Body
+from verify.numeric.evaluation.frame import Code, Frame, Key
+from verify.numeric.evaluation.moments import compile_moment, compile_outcome
+from verify.numeric.evaluation.shape import shape
+from verify.numeric.numbers.functions import EXACT_BITS, FUNCTIONS, divide, power
+from verify.numeric.numbers.values import (
+    Failure,
+    Infinite,
+    Undefined,
+    Unsure,
+    Value,
+    integer,
+)
+from verify.terms import BINDERS, MOMENTS, E, Term, total
+
+_EXACT_BITS_OUTSIDE_LOOPS = 1 << 16
+_LARGEST_DETERMINANT = 36  # entries
+_KEPT_VALUES = 4096
+_kept: OrderedDict[tuple[object, ...], tuple[Value, int]] = OrderedDict()
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The variables bound around a term, each with its slot in the frame."""
+
+    slots: tuple[tuple[str, int], ...] = ()
+
+    def narrowed(self, term: Term) -> Scope:
+        if not self.slots:
+            return self
+        return Scope(tuple(pair for pair in self.slots if pair[0] in term.free))
+
+    def slots_in(self, term: Term) -> list[int]:
+        return [slot for _, slot in self.narrowed(term).slots]
+
+    def part(self, term: Term) -> Code:
+        own = self.narrowed(term)
+        if len(own.slots) == len(self.slots) or not term.args or shape(term).is_random:
+            return _compile(term, own.slots)
+        return _hoisted(_compile(term, own.slots), own.slots_in(term))
+
+    def body(self, term: Term, name: str, slot: int) -> Body:
+        inner = Scope((*(pair for pair in self.slots if pair[0] != name), (name, slot)))
+        return Body(term, name, slot, inner.part, nested=bool(self.slots))
+
+
+def compile_term(term: Term) -> Code:
+    """Code for a number, or for the truth of a condition. It raises `Failure` for neither."""
+    return _compile(term, ())
+
+
+def as_body(term: Term, name: str) -> Body:
+    """The term as a function of one of its free symbols."""
+    return Scope().body(term, name, shape(term).height + 1)
+
+
+def cell_key(family: str, indices: list[Value]) -> Key:
+    if any(type(index) is not fmpq for index in indices):
+        raise Unsure("an index is not exact")
+    return (family, *(int(index.p) if index.q == 1 else index for index in indices))
+
+
+@lru_cache(maxsize=8192)
+def _compile(term: Term, slots: tuple[tuple[str, int], ...]) -> Code:
+    if term.op == "sym":
+        return itemgetter(dict(slots).get(term.name, term.name))
+    scope = Scope(slots)
+    try:
+        if term.op in BINDERS:
+            code = compile_binder(term, scope)
+            return code if slots or "index" in shape(term).kinds else _kept_between(code, term)
+        if term.op in _COMPILERS:
+            return _COMPILERS[term.op](term, scope)
+        if term.op in MOMENTS:
+            return compile_moment(term, scope.part)
+        if term.op in ("outcome", "turn"):
+            return compile_outcome(term, scope.part)
+        if term.op in ("rel", "and", "or"):
+            return compile_condition(term, scope.part)
+        raise Unsure("a part of it is not a number")
+    except Unsure as error:
+        return _failing(str(error))
+
+
+def _failing(reason: str) -> Code:
+    def run(frame: Frame) -> Value:
+        raise Unsure(reason)
+
+    return run
+
+
+def _hoisted(code: Code, slots: list[int]) -> Code:
+    def constant(frame: Frame) -> Value:
+        value = frame.hoisted.get(code)
+        if value is None:
+            value = frame.hoisted[code] = code(frame)
+        return value
+
+    if not slots:
+        return constant
+    read, single = itemgetter(*slots), len(slots) == 1
+
+    def by_identity(frame: Frame) -> Value:
+        variables = read(frame)
+        key = (code, id(variables)) if single else (code, *map(id, variables))
+        entry = frame.hoisted.get(key)
+        if entry is None:
+            # The entry keeps the variables alive, so that no other object takes their identity.
+            entry = frame.hoisted[key] = (code(frame), variables)
+        return entry[0]
+
+    return by_identity
+
+
+def _kept_between(code: Code, term: Term) -> Code:
+    names = sorted(term.free)
+
+    def run(frame: Frame) -> Value:
+        values = [frame[name] for name in names]
+        if any(type(value) is not fmpq for value in values):
+            return code(frame)
+        key = (code, frame.ar, frame.ar.bits, frame.careful, *map(str, values))
+        if key in _kept:
+            # The work is charged again, so that no verdict depends on what was checked before.
+            result, steps = _kept[key]
+            frame.work.spend(steps)
+        else:
+            before = frame.work.left
+            try:
+                result = code(frame.at(frame.point))
+            except Failure as failure:
+                result = type(failure)(*failure.args)
+            _kept[key] = (result, before - frame.work.left)
+            if len(_kept) > _KEPT_VALUES:
+                _kept.popitem(last=False)
+        if isinstance(result, Failure):
+            raise type(result)(*result.args)
+        return result
+
+    return run
+
+
+def _number(term: Term, scope: Scope) -> Code:
+    value = fmpq(*Decimal(term.name).as_integer_ratio())
+    return lambda frame: value
+
+
+def _constant(term: Term, scope: Scope) -> Code:
+    if term.name == "inf":
+        return lambda frame: Infinite(1)
+    if term.name == "pi":
+        return lambda frame: frame.ar.pi()
+    return lambda frame: frame.ar.apply("exp", integer(1))
+
+
+def _flattened(term: Term, op: str) -> Iterator[Term]:
+    for arg in term.args:
+        yield from _flattened(arg, op) if arg.op == op else (arg,)
+
+
+def _add_or_multiply(term: Term, scope: Scope) -> Code:
+    args = list(term.args)
+    if scope.slots:  # Gather the operands that can be hoisted together.
+        groups: dict[tuple[Scope, bool], list[Term]] = {}
+        for arg in _flattened(term, term.op):
+            groups.setdefault((scope.narrowed(arg), shape(arg).is_random), []).append(arg)
+        if len(groups) > 1:
+            args = [Term(term.op, tuple(g)) if len(g) > 1 else g[0] for g in groups.values()]
+    first, second, *rest = map(scope.part, args)
+
+    def add(frame: Frame) -> Value:
+        result = first(frame) + second(frame)
+        for code in rest:
+            result = result + code(frame)
+        return result
+
+    def multiply(frame: Frame) -> Value:
+        result = first(frame) * second(frame)
+        for code in rest:
+            result = result * code(frame)
+        return result
+
+    return add if term.op == "add" else multiply
+
+
+def _negate(term: Term, scope: Scope) -> Code:
+    code = scope.part(term.args[0])
+    return lambda frame: -code(frame)
+
+
+def _divide(term: Term, scope: Scope) -> Code:
+    top, bottom = map(scope.part, term.args)
+    return lambda frame: divide(top(frame), bottom(frame))
+
+
+def _power(term: Term, scope: Scope) -> Code:
+    if term.args[0] == E:
+        return scope.part(Term("fn", term.args[1:], "exp"))
+    base, exponent = map(scope.part, term.args)
+    exact_bits = EXACT_BITS if scope.slots else _EXACT_BITS_OUTSIDE_LOOPS
+    return lambda frame: power(frame.ar, base(frame), exponent(frame), exact_bits)
+
+
+def _function(term: Term, scope: Scope) -> Code:
+    function, codes = FUNCTIONS[term.name], list(map(scope.part, term.args))
+    if len(codes) == 1:
+        only = codes[0]
+        return lambda frame: function(frame.ar, only(frame))
+    return lambda frame: function(frame.ar, *[code(frame) for code in codes])
+
+
+def _cell(term: Term, scope: Scope) -> Code:
+    codes = list(map(scope.part, term.args))
+    return lambda frame: frame[cell_key(term.name, [code(frame) for code in codes])]
+
+
+def _cases(term: Term, scope: Scope) -> Code:
+    values = map(scope.part, term.args[::2])
+    conditions = [compile_condition(arg, scope.part) for arg in term.args[1::2]]
+    branches = list(zip(values, conditions, strict=True))
+
+    def run(frame: Frame) -> Value:
+        for value, condition in branches:
+            if condition(frame):
+                return value(frame)
+        raise Undefined("none of the cases applies")
+
+    return run
+
+
+def _determinant(term: Term, scope: Scope) -> Code:
+    entries = term.args
+    if len(entries) > _LARGEST_DETERMINANT:
+        raise Unsure("a determinant is too large")
+    if len(entries) == 1:
+        return scope.part(entries[0])
+    order = round(len(entries) ** 0.5)
+    terms = []
+    for column in range(order):
+        rest = [x for place, x in enumerate(entries) if place >= order and place % order != column]
+        summand = entries[column] * Term("det", tuple(rest))
+        terms.append(-summand if column % 2 else summand)
+    return scope.part(total(terms))
+
+
+_COMPILERS: dict[str, Callable[[Term, Scope], Code]] = {
+    "num": _number,
+    "const": _constant,
+    "add": _add_or_multiply,
+    "mul": _add_or_multiply,
+    "neg": _negate,
+    "div": _divide,
+    "pow": _power,
+    "fn": _function,
+    "index": _cell,
+    "cases": _cases,
+    "det": _determinant,
+}

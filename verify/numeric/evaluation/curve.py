@@ -1,0 +1,141 @@
+"""A term seen as a function of one variable, such as the body of an integral."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+
+from flint import fmpq
+
+from verify.numeric.evaluation.frame import Code, Frame, step_cost
+from verify.numeric.evaluation.roots import grid, linear_root, rational_roots, scanned_roots
+from verify.numeric.evaluation.shape import (
+    JUMPS,
+    LOOPS,
+    WAVES,
+    degree,
+    is_costly,
+    landmarks,
+    parts_in,
+    shape,
+)
+from verify.numeric.numbers.values import Failure, Function, Infinite, Value
+from verify.terms import Term
+
+_FINE_BITS = 640
+
+
+def fine_bits(frame: Frame) -> int:
+    """The precision for the end of a range, which is approached far closer than the goal."""
+    return max(_FINE_BITS, 5 * frame.ar.bits)
+
+
+class Body:
+    """The compiled term, and what does not depend on the point. Its variable lives in `slot`."""
+
+    def __init__(
+        self, term: Term, name: str, slot: int, compile_part: Callable[[Term], Code], nested: bool
+    ) -> None:
+        self.nested = nested  # evaluated anew for each value of an outer variable
+        self.term = term
+        self.name = name
+        self.slot = slot
+        self.compile_part = compile_part
+        self.code = compile_part(term)
+        self.cost = shape(term).cost + 4
+
+    @cached_property
+    def moving_parts(self) -> list[Term]:
+        return [part for part in parts_in(self.term, self.name) if self.name in part.free]
+
+    @cached_property
+    def has_loops(self) -> bool:
+        """Whether a value far out would cost much more than a near one."""
+        return any(part.op in LOOPS for part in self.moving_parts)
+
+    @cached_property
+    def is_costly(self) -> bool:
+        return self.has_loops and is_costly(self.term)
+
+    @cached_property
+    def has_jumps(self) -> bool:
+        return not shape(self.term).kinds.isdisjoint(JUMPS | {"abs"})
+
+    @cached_property
+    def landmarks(self) -> list[tuple[Code, bool]]:
+        """Each with whether it is linear."""
+        marks = landmarks(self.term, self.name)
+        return [(self.compile_part(mark), degree(mark, self.name) == 1) for mark in marks]
+
+    @cached_property
+    def phases(self) -> list[Code]:
+        """The arguments of its periodic functions."""
+        waves = [part for part in self.moving_parts if part.op == "fn" and part.name in WAVES]
+        return [self.compile_part(wave.args[0]) for wave in waves]
+
+    @cached_property
+    def constants(self) -> list[Code]:
+        parts = dict.fromkeys(parts_in(self.term, self.name))
+        return [
+            self.compile_part(part)
+            for part in parts
+            if self.name not in part.free and part.op in ("num", "sym", "pow", "fn", "add", "mul")
+        ]
+
+
+class Curve:
+    """A body at a point."""
+
+    def __init__(self, body: Body, frame: Frame) -> None:
+        self.body = body
+        self.frame = frame
+        self.ar = frame.ar
+
+    def function(self, code: Code | None = None) -> Function:
+        """The body, or a part of it, with each call charged for the present precision."""
+        frame, slot, spend = self.frame, self.body.slot, self.frame.work.spend
+        run, cost = code or self.body.code, self.body.cost * step_cost(self.ar.bits)
+
+        def at(x: Value) -> Value:
+            spend(cost)
+            frame[slot] = x
+            return run(frame)
+
+        return at
+
+    def precisely(self, x: Value, bits: int) -> Value:
+        with self.frame.precision(bits):
+            return self.function()(x)
+
+    def scale(self) -> int:
+        """The most bits in any constant: beyond a few times that, nothing new begins."""
+        scale = 1
+        for code in self.body.constants:
+            with suppress(Failure):
+                value = code(self.frame)
+                if type(value) is fmpq:
+                    scale = max(scale, value.height_bits())
+                elif not isinstance(value, Infinite) and value != 0:
+                    scale = max(scale, abs(self.ar.size(value)))
+        return scale
+
+    def oscillates_at(self, x: Value) -> bool:
+        return any(self.ar.size(self.function(phase)(x)) > 40 for phase in self.body.phases)
+
+    def landmarks(self, low: Value, high: Value) -> list[Value]:
+        """The poles, jumps, corners and peaks strictly inside a range, ascending."""
+        found: list[Value] = []
+        for code, is_linear in self.body.landmarks:
+            with suppress(Failure), self.frame.precision(fine_bits(self.frame)):
+                f = self.function(code)
+                roots = linear_root(f) if is_linear else rational_roots(f, self.frame)
+                for root in self._scan(f, low, high, found) if roots is None else roots:
+                    if low < root and high > root and all(root != other for other in found):
+                        found.append(root)
+        return sorted(found, key=self.ar.fraction)
+
+    def _scan(self, f: Function, low: Value, high: Value, known: list[Value]) -> list[Value]:
+        ends = [None if isinstance(end, Infinite) else self.ar.fraction(end) for end in (low, high)]
+        places = sorted([*grid(*ends), *map(self.ar.fraction, known)])
+        return list(scanned_roots(f, self.frame, places))

@@ -1,0 +1,146 @@
+"""Limits and derivatives, from values very near the point."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from math import factorial
+
+from flint import fmpq
+
+from verify.numeric.evaluation.curve import Curve
+from verify.numeric.evaluation.growth import growth
+from verify.numeric.numbers.arithmetic import Arithmetic
+from verify.numeric.numbers.values import (
+    Imprecise,
+    Infinite,
+    Undefined,
+    Unsure,
+    Value,
+    integer,
+)
+
+Approach = Callable[[Value], Value]  # from a large number to a place near the point
+
+_LARGEST_SCALE = 400
+
+
+def derivative(curve: Curve, x: Value, order: int) -> Value:
+    """Two divided differences, over uneven nodes so that no symmetry hides a corner."""
+    ar = curve.ar
+    depth = ar.goal - (min(0, ar.size(x)) if x != 0 else 0)
+    if depth > 100_000:
+        raise Imprecise("a derivative is taken too near zero")
+    step = fmpq(1, 1 << depth)
+    offsets = sorted((-1) ** k * (k * (k + 1) // 2) for k in range(order + 2))
+    blur = max(0, ar.error(x) + depth)
+    with curve.frame.precision(ar.bits + order * ar.goal + max(0, ar.size(x))):
+        f, centre = curve.function(), x if type(x) is fmpq else ar.centre(x)
+        row = [f(ar.ball(centre + k * step) if k else centre) for k in offsets]
+        if any(isinstance(value, Infinite) for value in row):
+            if all(isinstance(value, Infinite) for value in row):
+                return Infinite(0)
+            raise Undefined("a derivative is taken at the edge of convergence")
+        for span in range(1, order + 1):
+            gaps = [step * (b - a) for a, b in zip(offsets, offsets[span:], strict=False)]
+            row = [(b - a) / gap for (a, b), gap in zip(pairwise(row), gaps, strict=True)]
+        left, right = (value * factorial(order) for value in row)
+        error = max(ar.size(right - left) + 3 + blur, ar.size(left) - depth)
+    return ar.widen(left, error)
+
+
+def limit(curve: Curve, point: Value, side: str, over_integers: bool = False) -> Value:
+    if isinstance(point, Infinite):
+        if not point.direction:
+            raise Undefined("a limit is taken at no point")
+        # Even and odd integers, or two unrelated places within a period.
+        shifts = (0, 1) if over_integers else (0, fmpq(7, 19))
+        return _common(curve, [_outwards(point.direction, shift) for shift in shifts])
+    sides = {"+": [1], "-": [-1], "": [1, -1]}[side]
+    return _common(curve, [_inwards(point, way) for way in sides])
+
+
+def _outwards(direction: int, shift: Value) -> Approach:
+    return lambda t: direction * (t + shift)
+
+
+def _inwards(point: Value, way: int) -> Approach:
+    return lambda t: point + way / (t + fmpq(7, 19))
+
+
+def _common(curve: Curve, approaches: Sequence[Approach]) -> Value:
+    """The limit along every approach on which the function is defined."""
+    values = []
+    for approach in approaches:
+        with suppress(Undefined):
+            values.append(_along(curve, approach))
+    if not values:
+        raise Undefined("a limit is taken where the function is not defined")
+    first, last = values[0], values[-1]
+    if isinstance(first, Infinite) and isinstance(last, Infinite):
+        return first + last
+    gap = first - last
+    return Infinite(0) if gap != 0 else curve.ar.widen(first, curve.ar.size(gap))
+
+
+def _along(curve: Curve, approach: Approach) -> Value:
+    ar, scale = curve.ar, curve.scale()
+    if scale > _LARGEST_SCALE:
+        raise Unsure("a limit has constants that are too large")
+    if curve.body.has_loops:
+        with suppress(Unsure):
+            return _from_moderate_places(curve, approach, scale)
+    start = ar.goal + 4 * scale
+    with suppress(Unsure):
+        return _settled(ar, [_value_near(curve, approach, start << n) for n in range(3)])
+    found = growth(curve, approach, 0)
+    if found and found.is_unbounded:
+        return Infinite(found.sign)
+    raise Unsure("a limit did not settle")
+
+
+def _value_near(curve: Curve, approach: Approach, depth: int) -> Value:
+    """Raise the precision until cancellation, as in (sin x - x)/x^3, leaves enough digits."""
+    ar, goal, bits = curve.ar, curve.ar.goal, curve.ar.bits
+    for extra in (0,) if curve.body.is_costly else (2 * depth, 5 * depth, 12 * depth):
+        with suppress(Imprecise), curve.frame.precision(bits + extra):
+            value = curve.function()(approach(fmpq(1 << depth)))
+            if ar.error(value) < max(ar.size(value), 0) - goal + 8:
+                return value
+    raise Imprecise("a limit loses all its digits")
+
+
+def _settled(ar: Arithmetic, values: Sequence[Value]) -> Value:
+    """The last of three values, if they close in much faster than any logarithm does."""
+    first, second, third = values
+    early, late = second - first, third - second
+    if late != 0 and ar.size(late) > ar.size(early) - 16:
+        raise Unsure("a limit did not settle")
+    return ar.widen(third, max(ar.size(late) + 2, ar.size(third) - ar.bits))
+
+
+def _from_moderate_places(curve: Curve, approach: Approach, scale: int) -> Value:
+    """For a sum up to n, or an integral, which cannot be evaluated far out."""
+    ar, goal = curve.ar, curve.ar.goal
+    if scale > 10:
+        raise Unsure("a limit has constants that are too large")
+    with suppress(Unsure):
+        f = curve.function()
+        value = _settled(ar, [f(approach(integer(goal << (scale // 2 + n)))) for n in range(3)])
+        if ar.error(value) < max(ar.size(value), 0) - goal + 8:
+            return value
+    # Richardson's extrapolation, in powers of 1/n.
+    places = [(1 << scale) * 2 * (k + 4) for k in range(goal // 5 + 8)]
+    with curve.frame.precision(ar.bits + 4 * len(places)):
+        f = curve.function()
+        row = [ar.ball(f(approach(integer(n)))) for n in places]
+        estimates = []
+        for span in range(1, len(places)):
+            ends = zip(pairwise(row), places, places[span:], strict=False)
+            row = [(b * far - a * near) / (far - near) for (a, b), near, far in ends]
+            estimates.append(row[-1])
+        error = ar.size(estimates[-1] - estimates[-3]) + 4
+        if error > max(ar.size(estimates[-1]), ar.size(estimates[0])) - goal * 3 // 4:
+            raise Unsure("a limit did not settle")
+        return ar.widen(estimates[-1], error)

@@ -1,0 +1,237 @@
+"""Integrals by the double-exponential rule, split at every pole, corner and peak.
+
+The tolerance is relative to the integrand, and a node keeps as many bits as its distance from the
+end needs, so that 1 - p is as accurate near 1 as p is near 0.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from itertools import pairwise
+
+from flint import fmpq
+
+from verify.numeric.evaluation.curve import Curve
+from verify.numeric.evaluation.growth import growth
+from verify.numeric.evaluation.series import accelerate
+from verify.numeric.numbers.arithmetic import Arithmetic
+from verify.numeric.numbers.values import (
+    NOTHING,
+    Failure,
+    Imprecise,
+    Infinite,
+    Unsure,
+    Value,
+    integer,
+    sign,
+)
+
+_LEVELS = 11
+_UNIT = 1 << _LEVELS  # positions are integers: t = position / _UNIT
+_FARTHEST = 10 * _UNIT
+_DEEPEST_RETRY = 3000
+_NODE_COST = 8
+
+Node = tuple[Value, Value, int]  # place, weight, and the bits that the place shares with its end
+
+
+def integrate(curve: Curve, lower: Value, upper: Value) -> Value:
+    direction = sign(upper - lower)
+    if direction <= 0:
+        return -integrate(curve, upper, lower) if direction else integer(0)
+    cuts = curve.landmarks(lower, upper)
+    if not cuts and isinstance(lower, Infinite) and isinstance(upper, Infinite):
+        cuts = [integer(0)]
+    return sum((_piece(curve, *ends) for ends in pairwise([lower, *cuts, upper])), integer(0))
+
+
+def _piece(curve: Curve, low: Value, high: Value) -> Value:
+    rule = _Rule(curve, low, high)
+    try:
+        return rule.integral()
+    except Unsure:
+        if not (rule.direction and curve.body.phases) or curve.body.is_costly:
+            raise
+    return _by_half_waves(curve, rule.start, rule.direction)
+
+
+def _by_half_waves(curve: Curve, start: Value, direction: int) -> Value:
+    """A slowly fading wave, such as sin(x)/x, as an alternating series."""
+    ar = curve.ar
+    with curve.frame.precision(ar.bits + 16):
+        speeds = []
+        for phase in map(curve.function, curve.body.phases):
+            near, next_, far = (phase(start + direction * k) for k in (1, 2, 1025))
+            if (far - near) != 1024 * (next_ - near):
+                raise Unsure("an integral oscillates too much")
+            speeds.append((next_ - near) * sign(next_ - near))
+        if not speeds[0] > 0 or any(speed != speeds[0] for speed in speeds):
+            raise Unsure("an integral oscillates too much")
+        step = direction * ar.pi() / speeds[0]
+        f = curve.function()
+        # Acceleration would give a value to sin(x) too, so the wave must be seen to fade.
+        sizes = [
+            max(ar.size(f(start + step * (n + fmpq(k, 5)))) for k in range(5))
+            for n in (1 << 12, 1 << 24, 1 << 36)
+        ]
+        if curve.scale() > 8 or not sizes[2] < sizes[1] - 2 < sizes[0] - 4:
+            raise Unsure("an integral oscillates too much")
+        ends = [start, *(ar.centre(start + step * k) for k in range(1, ar.bits // 2))]
+        areas = [_Rule(curve, *pair[::direction]).integral() for pair in pairwise(ends)]
+        if any(sign(a) == sign(b) for a, b in pairwise(areas[4:])):
+            raise Unsure("an integral oscillates too much")
+        return sum(areas[:4]) + accelerate(ar, areas[4:], ar.goal - 24)
+
+
+@lru_cache(maxsize=1 << 15)
+def _unit_node(ar: Arithmetic, bits: int, position: int, endless: bool) -> tuple[Value, Value]:
+    """The distance from the nearer end of (0, 1), or from 0 in (0, ∞), and the weight."""
+    grown = ar.apply("exp", fmpq(position, _UNIT))
+    sinh, cosh = ar.pi() * (grown - 1 / grown) / 2, ar.pi() * (grown + 1 / grown) / 2
+    if endless:
+        distance = ar.apply("exp", sinh / 2)
+        return ar.centre(distance), ar.centre(distance * cosh / 2)
+    distance = 1 / (1 + ar.apply("exp", sinh))
+    return ar.centre(distance), ar.centre(distance * (1 - distance) * cosh)
+
+
+@lru_cache(maxsize=16)
+def _known_nodes(ar: Arithmetic, bits: int, low: str, high: str) -> dict[int, Node]:
+    """Integrals over one range share their nodes, and so whatever was hoisted for them."""
+    return {}
+
+
+class _Rule:
+    """The trapezoid sums over one range, with no landmark inside and at most one infinite end."""
+
+    def __init__(self, curve: Curve, low: Value, high: Value) -> None:
+        self.curve, self.ar, self.f = curve, curve.ar, curve.function()
+        self.low, self.high = low, high
+        self.direction = isinstance(high, Infinite) - isinstance(low, Infinite)
+        self.start = high if self.direction < 0 else low
+        self.width = integer(1) if self.direction else high - low
+        self.goal = self.ar.goal
+        exact = all(isinstance(end, (fmpq, Infinite)) for end in (low, high))
+        self.nodes = _known_nodes(self.ar, self.ar.bits, str(low), str(high)) if exact else {}
+        self.sizes: dict[int, int] = {}
+        self.peak = NOTHING
+        self.total: Value = integer(0)
+
+    def _end(self, side: int) -> tuple[Value, int]:
+        """The finite end that positions of this sign are measured from, and the way inwards."""
+        if self.direction:
+            return self.start, self.direction
+        return (self.high, -1) if side > 0 else (self.low, 1)
+
+    def _node(self, position: int) -> Node:
+        ar, endless = self.ar, bool(self.direction)
+        distance, weight = _unit_node(ar, ar.bits, position if endless else abs(position), endless)
+        end, inwards = self._end(position)
+        offset = distance * self.width * inwards
+        depth = max(0, -ar.size(distance))
+        if end == 0:
+            return ar.centre(offset), weight * self.width, depth
+        if ar.size(offset) < ar.error(end) + 8:
+            raise Imprecise("the end of an integral is not known closely enough")
+        shared = max(0, ar.size(end) - ar.size(offset))
+        with self.curve.frame.precision(ar.bits + shared):
+            place = ar.centre(offset + end)
+        return place, weight * self.width, shared
+
+    def _add(self, position: int) -> int:
+        node = self.nodes.get(position)
+        if node is None:
+            node = self.nodes[position] = self._node(position)
+        place, weight, depth = node
+        ar = self.ar
+        may_retry = 12 < depth < _DEEPEST_RETRY and not self.curve.body.is_costly
+        try:
+            term = self.f(place) * weight
+            size = ar.size(term)
+            retry = may_retry and ar.error(term) > max(size, self.peak) - self.goal
+        except Imprecise:
+            if not may_retry:
+                raise
+            retry = True
+        if retry:  # Something cancels at the end, as 1 - x^2 does.
+            term = self.curve.precisely(place, ar.bits + (depth // 32 + 1) * 64) * weight
+            size = ar.size(term)
+        self.total += term
+        self.sizes[position] = size
+        if size > self.peak:
+            self.peak = size
+        return size
+
+    def _divergence(self, side: int) -> Infinite | None:
+        end, inwards = self._end(side)
+        if self.direction and side > 0:
+            found = growth(self.curve, lambda t: inwards * t, 1)
+        else:
+            found = growth(self.curve, lambda t: end + inwards / t, -1)
+        return Infinite(found.sign) if found and found.has_infinite_area else None
+
+    def _walk_out(self, side: int) -> Infinite | None:
+        """Take the first, coarse nodes towards one end, until they no longer count."""
+        least = (9 if self.curve.frame.careful else 6) * _UNIT // 2
+        if self.curve.body.is_costly:
+            least = 2 * _UNIT
+        last, faded = self.sizes[0], False
+        for distance in range(_UNIT // 2, _FARTHEST + 1, _UNIT // 2):
+            try:
+                size = self._add(side * distance)
+            except Imprecise:
+                if faded:
+                    return None
+                break
+            faded = size <= last and (size < self.peak - self.goal or size == NOTHING)
+            if faded and distance >= least:
+                return None
+            if not faded and distance == 5 * _UNIT and (infinite := self._divergence(side)):
+                return infinite
+            last = size
+        if infinite := self._divergence(side):
+            return infinite
+        raise Unsure("an integral could not be shown to converge or to diverge")
+
+    def integral(self) -> Value:
+        self._add(0)
+        divergences, failure = [], None
+        for side in (-1, 1):
+            try:
+                divergences.append(self._walk_out(side))
+            except Failure as error:
+                failure = error
+        if failure:
+            raise failure
+        if any(divergences):
+            return sum(filter(None, divergences), integer(0))
+        return self._refine()
+
+    def _refine(self) -> Value:
+        ar, frame = self.ar, self.curve.frame
+        thorough = frame.careful and not self.curve.body.is_costly and not self.curve.body.nested
+        least = 6 if thorough else 3 if frame.careful else 2
+        left, right = min(self.sizes), max(self.sizes)
+        before, old_change = self.total / 2, 0
+        for level in range(2, _LEVELS + 1):
+            step = _UNIT >> level
+            if not (thorough and level <= least):
+                floor = self.peak - self.goal
+                counting = [at for at, size in self.sizes.items() if size >= floor]
+                left = max(left, min(counting) - 2 * step)
+                right = min(right, max(counting) + 2 * step)
+            positions = range(left + step, right, 2 * step)
+            frame.work.spend(_NODE_COST * len(positions))
+            for position in positions:
+                self._add(position)
+            estimate = self.total / (1 << level)
+            scale = max(ar.size(estimate), self.peak - level)
+            change = ar.size(ar.centre(estimate - before)) - scale
+            error = change
+            if not frame.careful and change < 1.6 * old_change < -12:
+                error = change * 7 // 4  # Each level has been doubling the digits.
+            settled = error <= -self.goal or change + scale <= ar.error(estimate) + 1
+            if level >= least and (settled or self.peak == NOTHING):
+                return ar.widen(estimate, scale + max(error, -self.goal) + 1)
+            before, old_change = estimate, change
+        raise Unsure("an integral did not settle")

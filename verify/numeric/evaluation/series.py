@@ -1,0 +1,147 @@
+"""Infinite sums: term by term while that is quick, else accelerated, once convergence is known."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate
+from math import comb
+
+from flint import fmpq
+
+from verify.numeric.evaluation.curve import Curve
+from verify.numeric.evaluation.growth import Growth, growth
+from verify.numeric.numbers.arithmetic import Arithmetic
+from verify.numeric.numbers.functions import EXACT_BITS, divide
+from verify.numeric.numbers.values import (
+    NOTHING,
+    Failure,
+    Imprecise,
+    Infinite,
+    Unsure,
+    Value,
+    integer,
+)
+
+_MOST_TERMS = 20_000
+_TERM_COST = 8
+
+
+def bounded(ar: Arithmetic, x: Value) -> Value:
+    """Keep a running total exact only while that is cheap."""
+    return ar.ball(x) if type(x) is fmpq and x.height_bits() > EXACT_BITS else x
+
+
+def infinite_sum(curve: Curve, first: int) -> Value:
+    ar, f, goal = curve.ar, curve.function(), curve.ar.goal
+    regular_from = _last_landmark(curve, first)
+    least = regular_from + (64 if curve.frame.careful and not curve.body.is_costly else 0)
+    review = regular_from + goal + 40
+    total, peak, quiet, last, earlier = integer(0), NOTHING, 0, NOTHING, NOTHING
+    for count in range(1, _MOST_TERMS):
+        term = f(integer(first + count - 1))
+        total = bounded(ar, total + term)
+        size = ar.size(term)
+        if size > peak:
+            peak = size
+        # A tail that fades like a power is about `count` times its first term.
+        tail = size + count.bit_length()
+        if size == NOTHING:
+            quiet += 1
+        else:
+            quiet = quiet + 4 if tail < peak - goal and size <= max(last, earlier) else 0
+            earlier, last = last, size
+        if quiet >= 12 and count >= least:
+            floor = peak - goal
+            if size == NOTHING or curve.frame.careful:
+                least = _late_term(curve, first, count, floor)
+            if count >= least:
+                curve.frame.work.spend(_TERM_COST * count)
+                return ar.widen(total, floor)
+            review = min(review, count + 1) if least > _MOST_TERMS else review
+        if count == review:
+            value = _slow_sum(curve, first, regular_from, count)
+            if value is not None:
+                return value
+            if least > _MOST_TERMS:
+                break
+    raise Unsure("a series could not be shown to converge or to diverge")
+
+
+def _last_landmark(curve: Curve, first: int) -> int:
+    """How many terms come before the last jump or peak."""
+    if not (curve.frame.careful or curve.body.has_jumps) or curve.body.phases:
+        return 0
+    marks = curve.landmarks(integer(first), Infinite(1))
+    count = int(curve.ar.fraction(marks[-1]).ceil()) - first + 1 if marks else 0
+    if count > _MOST_TERMS:
+        raise Unsure("a series changes too far out")
+    return count
+
+
+def _late_term(curve: Curve, first: int, count: int, floor: int) -> int:
+    """Look far ahead for a term that counts, as in k!/1000^k, and say how many come before it."""
+    doublings = 0 if curve.body.is_costly else 2 if curve.body.has_loops else 20
+    ahead = [count << n for n in range(1, doublings + 1)]
+    if not curve.body.has_loops:
+        ahead += [1 << 40, 1 << 60]
+    with curve.frame.precision(96):
+        f = curve.function()
+        for place in ahead:
+            try:
+                sizes = [curve.ar.size(f(fmpq(first + place + k))) for k in (0, 1)]
+            except Imprecise:
+                continue
+            if max(sizes) > NOTHING and max(sizes) + place.bit_length() > floor + 2:
+                return place
+    return 0
+
+
+def _slow_sum(curve: Curve, first: int, regular_from: int, count: int) -> Value | None:
+    """Divergence or an accelerated sum; None if it is best to go on adding terms."""
+    pair = [growth(curve, lambda t, k=k: t + k, 0) for k in (0, 1)]  # type: ignore[misc]
+    weighted = [growth(curve, lambda t, k=k: t + k, 1) for k in (0, 1)]  # type: ignore[misc]
+    even, odd = pair
+    if even is None or odd is None:
+        return None
+    one_sign = even.sign == odd.sign
+    if even.stays_off_zero or odd.stays_off_zero:
+        return Infinite(even.sign if one_sign else 0)
+    if one_sign and any(found and found.has_infinite_area for found in weighted):
+        return Infinite(even.sign)
+    if not all(map(_fades, weighted if one_sign else pair)):
+        return None
+    ar, goal = curve.ar, curve.ar.goal
+    f = curve.function()
+    if not 0 <= ar.size(f(integer(first + count // 2))) - ar.size(f(integer(first + count))) < 24:
+        return None
+    skipped = regular_from + 8
+    with curve.frame.precision(3 * ar.bits):
+        f = curve.function()
+        terms = [ar.ball(f(integer(first + k))) for k in range(skipped + goal // 2 + 20)]
+        try:
+            return sum(terms[:skipped]) + accelerate(ar, terms[skipped:], goal, skipped)
+        except Failure:
+            return None
+
+
+def _fades(found: Growth | None) -> bool:
+    return found is not None and found.power < 0
+
+
+def accelerate(ar: Arithmetic, terms: Sequence[Value], goal: int, offset: int = 4) -> Value:
+    """Levin's u-transform. It also sums divergent series, so the caller must rule those out."""
+    sums = list(accumulate(terms))
+    inverses = [divide(integer(1), term * (offset + j + 1)) for j, term in enumerate(terms)]
+
+    def estimate(order: int) -> Value:
+        weights = [
+            inverses[j] * ((-1) ** j * comb(order, j) * (offset + j + 1) ** (order - 1))
+            for j in range(order + 1)
+        ]
+        return divide(sum(w * s for w, s in zip(weights, sums, strict=False)), sum(weights))
+
+    best, other = estimate(len(terms) - 1), estimate(len(terms) - 6)
+    scale = max(ar.size(best), ar.size(terms[0]))
+    if ar.size(best - other) > scale - goal:
+        raise Unsure("a series converges too slowly")
+    return ar.widen(best, scale - goal)

@@ -1,0 +1,133 @@
+"""What can be told about a term by looking at it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from verify.terms import BINDERS, MOMENTS, PI, Term, fn, substitute, sym
+
+WAVES = frozenset({"sin", "cos", "tan", "cot", "sec", "csc", "floor", "ceil"})
+JUMPS = frozenset({"cases", "sign", "floor", "ceil", "max", "min"})
+LOOPS = frozenset({"sum", "prod", "integral", "sum_over", "integral_over"})
+
+_ZERO_MATTERS = frozenset({"abs", "sign", "sqrt", "root", "log", "logbase", "coth"})
+_ONE_MATTERS = frozenset({"arcsin", "arccos", "artanh", "arcosh", "erfinv"})
+_STEEP_AT_ZERO = frozenset({"tanh", "cosh", "arctan", "erf", "erfc", "normal_cdf"})
+_COSTS = {
+    **dict.fromkeys(("gamma", "factorial", "digamma", "erf", "erfc", "normal_cdf"), 16),
+    **dict.fromkeys(("binomial", "beta", "rising", "double_factorial"), 32),
+    **dict.fromkeys(("zeta", "polygamma", "erfinv", "lower_gamma", "upper_gamma"), 150),
+    **dict.fromkeys(("incomplete_beta", "regularized_beta", "hyp1f1", "hyp2f1"), 400),
+}
+
+
+class Shape(NamedTuple):
+    kinds: frozenset[str]  # the ops, built-in functions and constants that occur
+    cost: int  # of one evaluation, not counting the turns of loops
+    height: int  # of the nest of binders
+    is_random: bool  # changes with the outcome of a random variable
+
+
+@lru_cache(maxsize=16384)
+def shape(term: Term) -> Shape:
+    kind = term.name if term.op in ("fn", "const") else term.op
+    if not term.args:
+        return Shape(frozenset((kind,)), 0, 0, kind == "outcome")
+    kinds, costs, heights, randoms = zip(*map(shape, term.args), strict=True)
+    own = _COSTS.get(kind, 6) if term.op in ("fn", "pow", "index") else len(term.args)
+    return Shape(
+        frozenset((kind,)).union(*kinds),
+        own + sum(costs),
+        max(heights) + (term.op in BINDERS),
+        (kind == "outcome" or any(randoms)) and kind not in MOMENTS,
+    )
+
+
+def is_costly(term: Term) -> bool:
+    """Whether its cost grows quickly with the precision."""
+    kinds = shape(term).kinds
+    return not kinds.isdisjoint(("integral", "integral_over", "limit")) or (
+        "inf" in kinds and not kinds.isdisjoint(LOOPS)
+    )
+
+
+def degree(term: Term, name: str) -> int | None:
+    """The degree in a symbol, or None unless the term is written as a polynomial in it."""
+    if name not in term.free:
+        return 0
+    if term.op == "sym":
+        return 1
+    if term.op not in ("add", "neg", "mul", "div", "pow"):
+        return None
+    degrees = [d for arg in term.args if (d := degree(arg, name)) is not None]
+    if len(degrees) < len(term.args) or (term.op == "div" and degrees[1]):
+        return None
+    if term.op == "pow":
+        exponent = term.args[1]
+        whole = exponent.op == "num" and exponent.name.isdigit() and len(exponent.name) < 9
+        return degrees[0] * int(exponent.name) if whole else None
+    return sum(degrees) if term.op == "mul" else max(degrees)
+
+
+def parts_in(term: Term, name: str, hidden: frozenset[str] = frozenset()) -> Iterator[Term]:
+    """The parts that have a value once `name` has one, innermost first."""
+    for place, arg in enumerate(term.args):
+        if term.op not in BINDERS or place > 1:
+            yield from parts_in(arg, name, hidden)
+        elif place == 0 and term.args[1].name != name:
+            yield from parts_in(arg, name, hidden | {term.args[1].name})
+    if hidden.isdisjoint(term.free) and not shape(term).is_random:
+        yield term
+
+
+def landmarks(term: Term, name: str) -> list[Term]:
+    """Terms that are zero where this one may have a pole, a jump, a corner or a narrow peak."""
+    found = (mark for part in parts_in(term, name) for mark in _marks(part, name))
+    return list(dict.fromkeys(zero for mark in found for zero in _factors(mark, name)))
+
+
+def _marks(part: Term, name: str) -> list[Term]:
+    if name not in part.free or not part.args:
+        return []
+    first, kind = part.args[0], part.name if part.op == "fn" else part.op
+    if kind == "exp" or (kind == "pow" and name not in first.free):
+        return _summit(part.args[-1], name)
+    if kind == "div":
+        return [*_summit(part.args[1], name), part.args[1]]
+    if kind == "pow" or kind in _ZERO_MATTERS or kind in _STEEP_AT_ZERO:
+        return [*_summit(first, name), first]
+    if kind in _ONE_MATTERS:
+        return [first - 1, first + 1]
+    if kind in ("tan", "sec", "cot", "csc"):
+        return [fn("cos" if kind in ("tan", "sec") else "sin", first)]
+    if kind in ("floor", "ceil"):
+        return [first - 1, fn("sin", PI * first)]
+    if kind in ("max", "min"):
+        return [a - b for place, a in enumerate(part.args) for b in part.args[:place]]
+    if kind != "rel":
+        return []
+    if part.name == "in":
+        return [first - end for end in part.args[1].args if "inf" not in shape(end).kinds]
+    gap = first - part.args[1]
+    return [] if "inf" in shape(gap).kinds else [*_summit(gap, name), gap]
+
+
+def _summit(term: Term, name: str) -> list[Term]:
+    """For a quadratic, a term that is zero at its vertex."""
+    if degree(term, name) != 2:
+        return []
+    return [substitute(term, {name: sym(name) + 1}) - substitute(term, {name: sym(name) - 1})]
+
+
+def _factors(term: Term, name: str) -> list[Term]:
+    if name not in term.free or is_costly(term) or (term.op, term.name) == ("fn", "exp"):
+        return []
+    if term.op in ("mul", "neg"):
+        return [factor for arg in term.args for factor in _factors(arg, name)]
+    if term.op in ("pow", "div") or (term.op == "fn" and term.name in ("abs", "sqrt")):
+        return _factors(term.args[0], name)
+    if term.op == "fn" and term.name in ("gamma", "factorial", "cosh"):
+        return []
+    return [term]

@@ -1,0 +1,209 @@
+"""Takes a claim apart into relations, and decides how much to try for each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+
+from verify.numeric.evaluation.frame import Frame, Key, Point, Work
+from verify.numeric.evaluation.shape import shape
+from verify.numeric.numbers.arithmetic import load
+from verify.numeric.numbers.values import Exhausted, Failure, Undefined, Value
+from verify.numeric.outcomes import Agreement, NoValue, Outcome
+from verify.numeric.search.antiderivatives import without_antiderivatives
+from verify.numeric.search.comparing import bits_for
+from verify.numeric.search.facts import flattened
+from verify.numeric.search.points import simple_points
+from verify.numeric.search.proportion import constant_ratio, likely_variables, shared_unknowns
+from verify.numeric.search.showing import both_values
+from verify.numeric.search.standins import concrete, needs_standins
+from verify.numeric.search.trial import TOO_MUCH_WORK, Refuted, Trial
+from verify.results.judgement import Counterexample
+from verify.terms import Term, rel
+
+# In counted steps, of which Arb does some five million a second.
+QUICK_STEPS = 60_000
+CHECK_STEPS = 3_000_000
+HUNT_STEPS = 1_200_000
+
+_FULL_DIGITS = 100
+_LEAST_DIGITS = 30
+_CHEAP_BITS = 1200  # where nothing converges slowly, far more than the digits claimed are compared
+
+Plan = Callable[[Callable[[int], Trial]], Outcome]  # is given the trial for each kind of stand-in
+
+
+def _no_unknowns(key: Key) -> Value:
+    raise Undefined("it has an unknown")
+
+
+@contextmanager
+def working(digits: int, arithmetic: str, steps: int = CHECK_STEPS) -> Iterator[Frame]:
+    frame = Frame(Point(_no_unknowns), load(arithmetic), Work(steps))
+    with frame.precision(bits_for(digits)):
+        yield frame
+
+
+def examine(
+    claim: Term,
+    facts: Sequence[Term] = (),
+    *,
+    digits: int = 30,
+    thorough: bool = False,
+    arithmetic: str = "arb",
+) -> Outcome:
+    """Evaluate a claim at points that satisfy the facts.
+
+    By default this is the cross-check of a proof: three points, with small, large and negative
+    values. `thorough` is for a claim with no proof. It hunts for a counterexample, the simplest
+    first, and only then looks for agreement, to 100 digits where the work allows.
+    """
+
+    def plan(trial: Callable[[int], Trial]) -> Outcome:
+        return _hunt(trial, digits) if thorough else _cross_check(trial(1), digits)
+
+    with working(digits, arithmetic) as frame:
+        return _Examination(frame, plan, strict=thorough).of(claim, list(facts))
+
+
+def quick_counterexample(
+    claim: Term, facts: Sequence[Term] = (), *, arithmetic: str = "arb"
+) -> Counterexample | None:
+    """A very cheap try at two simple points. What it finds is confirmed as fully as ever."""
+
+    def plan(trial: Callable[[int], Trial]) -> Outcome:
+        first = trial(0)
+        first.steps_left = QUICK_STEPS
+        first.try_simple(2, QUICK_STEPS)
+        return NoValue("")
+
+    with working(_LEAST_DIGITS, arithmetic) as frame:
+        outcome = _Examination(frame, plan, strict=False).of(claim, list(facts))
+    return outcome if isinstance(outcome, Counterexample) else None
+
+
+class _Examination:
+    def __init__(self, frame: Frame, plan: Plan, strict: bool) -> None:
+        self.frame = frame
+        self.plan = plan
+        self.strict = strict
+
+    def of(self, claim: Term, facts: list[Term], premised: bool = False) -> Outcome:
+        if claim.op == "and" and claim.args:
+            return _together(self.of(part, facts, premised) for part in claim.args)
+        if claim.op == "iff":
+            both = (Term("implies", claim.args), Term("implies", claim.args[::-1]))
+            return self.of(Term("and", both), facts, premised)
+        if claim.op == "implies":
+            return self.of(claim.args[1], [*facts, claim.args[0]], premised=True)
+        if (claim.op, claim.name) == ("rel", "propto"):
+            return self._proportion(claim, facts)
+        try:
+            return self._relation(without_antiderivatives(claim), facts, premised)
+        except Refuted as refuted:
+            return refuted.counterexample
+        except Failure as failure:
+            return NoValue(str(failure))
+        except Exhausted:
+            return NoValue(TOO_MUCH_WORK)
+        except RecursionError:
+            return NoValue("it is nested too deeply")
+
+    def _relation(self, claim: Term, facts: list[Term], premised: bool) -> Outcome:
+        trials: dict[int, Trial] = {}
+        varies = needs_standins([claim, *facts])
+
+        def trial(variant: int) -> Trial:
+            variant *= varies
+            if variant not in trials:
+                trials[variant] = Trial(concrete(claim, facts, variant), self.frame, premised)
+                if trials[variant].facts.is_empty:
+                    raise Undefined("the facts contradict each other")
+            return trials[variant]
+
+        outcome = self.plan(trial)
+        if self.strict and (claim.op, claim.name) == ("rel", "!="):
+            self._seek_equality(claim, facts)
+        return outcome
+
+    def _seek_equality(self, claim: Term, facts: list[Term]) -> None:
+        """Points never fall on the solutions of an equation, so it is solved."""
+        equation = rel(claim.args[0], "=", claim.args[1])
+        trial = Trial(concrete(equation, [*facts, equation], 0), self.frame, every_solution=False)
+        if trial.facts.is_empty or trial.is_closed or trial.setting.cannot_refute:
+            return
+        trial.steps_left = HUNT_STEPS // 2
+        for turn, start in enumerate(islice(simple_points(trial.facts), 8)):
+            for point in trial.solutions(start, turn, 1):
+                if found := trial.test(point, bits_for(10), 10, HUNT_STEPS):
+                    value, _ = both_values(trial.ar, found.left, found.left)
+                    raise Refuted(trial.shown(point, found.reads, value, value))
+
+    def _proportion(self, claim: Term, facts: list[Term]) -> Outcome:
+        if needs_standins([claim]):
+            return NoValue("unknown functions are not compared for proportion")
+        likely = likely_variables(claim)
+        names = sorted(shared_unknowns(claim), key=lambda name: name not in likely)
+        outcomes = []
+        for name in names:
+            outcomes.append(self.of(*constant_ratio(claim, flattened(facts), name)))
+            if isinstance(outcomes[-1], Agreement) and (name in likely or not self.strict):
+                return outcomes[-1]
+        if outcomes and all(isinstance(outcome, Counterexample) for outcome in outcomes):
+            return outcomes[0]
+        return NoValue("it is not clear in which variable the sides are proportional")
+
+
+def _together(outcomes: Iterator[Outcome]) -> Outcome:
+    agreements, undecided = [], None
+    for outcome in outcomes:
+        if isinstance(outcome, Counterexample):
+            return outcome
+        if isinstance(outcome, Agreement):
+            agreements.append(outcome)
+        else:
+            undecided = undecided or outcome
+    return undecided or Agreement(
+        min(a.digits for a in agreements), min(a.points for a in agreements)
+    )
+
+
+def _cross_check(trial: Trial, digits: int) -> Outcome:
+    trial.steps_left = steps = CHECK_STEPS * max(1, digits // _LEAST_DIGITS) ** 3
+    points = trial.try_varied(3, digits, bits_for(digits), steps // 2)
+    return Agreement(digits, points) if points else NoValue(trial.reason)
+
+
+def _hunt(trial_with: Callable[[int], Trial], digits: int) -> Outcome:
+    trials = list(dict.fromkeys(map(trial_with, (0, 1))))
+    steps = HUNT_STEPS // len(trials)
+    for trial in trials:
+        trial.steps_left = steps * 2 // 3
+        held = trial.try_simple(48, steps * 2 // 3)
+        trial.steps_left += steps // 3
+        # A point whose values are all 1 hides much, so a less simple one is a base too.
+        bases = [(point, found.reads) for point, found in (held[:1] + held[len(held) // 2 :][:1])]
+        for base, reads in bases or [(next(simple_points(trial.facts)), [])]:
+            trial.try_extremes(base, reads, steps // 20)
+        trial.steps_left = max(trial.steps_left, 0) + QUICK_STEPS
+        trial.try_nowhere_real()
+    outcome = _agreement(trials[-1], digits)
+    doubt = next((trial.doubt for trial in trials if trial.doubt), "")
+    return NoValue(doubt) if doubt and isinstance(outcome, Agreement) else outcome
+
+
+def _agreement(trial: Trial, digits: int) -> Outcome:
+    least, full = max(digits, _LEAST_DIGITS), max(digits, _FULL_DIGITS)
+    trial.steps_left = steps = CHECK_STEPS * max(1, digits // _LEAST_DIGITS) ** 3
+    quick = not trial.is_costly and shape(trial.claim).kinds.isdisjoint(("derivative", "bar"))
+    wanted = 24 if quick else 5
+    points = trial.try_varied(wanted, least, bits_for(least), steps // 2, careful=True)
+    has_room = any(trial.facts.domain(name).is_infinite for name in trial.facts.symbols)
+    enough = 3 if has_room and not trial.every_solution and not trial.facts.conditions else 1
+    if points < enough:
+        return NoValue(trial.reason)
+    trial.steps_left = min(trial.steps_left, steps * 2 // 3)
+    bits = max(bits_for(full), _CHEAP_BITS * quick)
+    closer = trial.try_varied(min(points, wanted // 2 + 1), full, bits, steps // 2, careful=True)
+    return Agreement(full, closer) if closer >= min(points, 3) else Agreement(least, points)

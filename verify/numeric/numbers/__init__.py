@@ -1,0 +1,1 @@
+"""Numbers that know their own error, and the built-in functions on them."""

@@ -1,0 +1,81 @@
+"""Smaller questions: the value of a constant, and whether facts can hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain, islice
+
+from verify.numeric.evaluation.compiler import compile_term
+from verify.numeric.evaluation.frame import Point
+from verify.numeric.examination import working
+from verify.numeric.numbers.values import Exhausted, Failure, Imprecise
+from verify.numeric.search.comparing import bits_for
+from verify.numeric.search.points import scattered_points, simple_points, varied_point
+from verify.numeric.search.showing import as_fraction, value_text
+from verify.numeric.search.standins import concrete
+from verify.numeric.search.trial import Trial
+from verify.terms import Term, node, sym
+
+_SEARCH_STEPS = 400_000
+_MANY_VALUES = 4
+_FAR_OUT = 1000
+
+
+def value_of(term: Term, digits: int = 30, *, arithmetic: str = "arb") -> Fraction | None:
+    """The value of a term with no unknowns: exact if it can be, else right to so many digits."""
+    with working(digits, arithmetic) as frame, suppress(Failure, Exhausted, RecursionError):
+        ar, frame.careful = frame.ar, True
+        for doubling in range(4):
+            with suppress(Imprecise), frame.precision(bits_for(digits) << doubling):
+                value = compile_term(term)(frame)
+                if ar.error(value) < ar.size(value) - digits * 10 // 3 - 1 or value == 0:
+                    return as_fraction(ar.fraction(value))
+    return None
+
+
+def satisfiable(facts: Sequence[Term], *, roomy: bool = False) -> bool:
+    """Whether a point was found. If `roomy`, every symbol must take many values, and one that
+    counts must go on far out, as n does not under `n^2 <= 100`."""
+    with working(30, "arb") as frame, suppress(Failure, Exhausted, RecursionError):
+        setting = concrete(node("and"), facts, 1)
+        setting.claim = node("and", *(sym(name) for name in _symbols(setting.facts)))
+        trial = Trial(setting, frame, every_solution=False)
+        if trial.facts.is_empty or (roomy and not _has_room(trial)):
+            return False
+        trial.steps_left = _SEARCH_STEPS
+        varied = (varied_point(trial.facts, attempt) for attempt in range(24))
+        simple = islice(simple_points(trial.facts), 40)
+        scattered = islice(scattered_points(trial.facts), 8)
+        starts = chain(varied, simple) if roomy else chain(simple, scattered, varied)
+        points = (p for turn, start in enumerate(starts) for p in trial.solutions(start, turn, 1))
+        return _vary_enough(trial, points) if roomy else next(points, None) is not None
+    return False
+
+
+def _symbols(facts: Sequence[Term]) -> list[str]:
+    plain = [fact for fact in facts if not any(side.op == "index" for side in fact.args)]
+    return sorted(name for fact in plain for name in fact.free if not name.startswith("#"))
+
+
+def _has_room(trial: Trial) -> bool:
+    return all(domain.is_infinite for domain in trial.facts.domains.values())
+
+
+def _vary_enough(trial: Trial, points: Iterator[Point]) -> bool:
+    seen: dict[str, set[str]] = {name: set() for name in trial.facts.symbols}
+    for point in points:
+        for name, values in seen.items():
+            values.add(value_text(trial.ar, point[name], 12))
+        if all(len(values) >= _MANY_VALUES for values in seen.values()):
+            return all(_goes_far(trial, point, name) for name in seen)
+    return False
+
+
+def _goes_far(trial: Trial, point: Point, name: str) -> bool:
+    domain = trial.facts.domain(name)
+    if not domain.whole or trial.facts.universal:
+        return True
+    far = [x for way in (1, -1) if (x := point[name] + way * _FAR_OUT) in domain]
+    return any(trial.solutions(point.moved(name, x), 0, 1, pinned=name) for x in far)

@@ -1,0 +1,198 @@
+"""Sorts the facts into domains, conditions on a point, and conditions on every index."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from flint import fmpq
+
+from verify.numeric.evaluation.compiler import compile_term
+from verify.numeric.evaluation.conditions import spelled_out
+from verify.numeric.evaluation.frame import Frame, Key
+from verify.numeric.evaluation.shape import shape
+from verify.numeric.numbers.values import Failure, Infinite, Value, integer
+from verify.numeric.search.domains import Domain
+from verify.terms import BINDERS, Term, as_term, conjuncts, rel, substitute, subterms, unknowns
+
+_FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
+_ANYTHING = Domain()
+
+
+def flattened(facts: Sequence[Term]) -> list[Term]:
+    return [part for f in facts for c in conjuncts(f) for part in conjuncts(spelled_out(c))]
+
+
+class Facts:
+    """What a point must satisfy, for the terms that will be evaluated there."""
+
+    def __init__(self, terms: Sequence[Term], facts: Sequence[Term], frame: Frame) -> None:
+        self.domains: dict[Key, Domain] = {}  # that of a whole family is under (name,)
+        self.conditions: list[Term] = []
+        self.universal: list[tuple[Term, list[str]]] = []
+        self._frame = frame
+        self._used = frozenset().union(*(term.free for term in terms))
+        facts = flattened(facts)
+        everything = [*terms, *facts]
+        # The domain of a single cell starts from that of its family.
+        for fact in sorted(facts, key=lambda fact: not _every_index(fact)):
+            self._add(fact)
+        looped = [t for t in everything if not shape(t).kinds.isdisjoint(("sum", "prod", "index"))]
+        parts = [part for term in looped for part in _parts_with_scope(term, frozenset())]
+        self._imply_integers(parts)
+        self.families = sorted({part.name for part, _ in parts if part.op == "index"})
+        self.written_indices = {
+            int(index.name)
+            for part, _ in parts
+            for index in (part.args if part.op == "index" else part.args[2:] * _is_loop(part))
+            if index.op == "num" and index.name.isdigit()
+        }
+        cells = (part for fact, _ in self.universal for part in subterms(fact))
+        self.bound_families = {cell.name for cell in cells if cell.op == "index"}
+        free = [term.free for term in (*terms, *self.conditions)]
+        free += [fact.free - set(names) for fact, names in self.universal]
+        self.symbols = sorted(frozenset().union(*free))
+
+    def domain(self, key: Key) -> Domain:
+        if key in self.domains or isinstance(key, str):
+            return self.domains.get(key, _ANYTHING)
+        return self.domains.get(key[:1], _ANYTHING)
+
+    @property
+    def is_empty(self) -> bool:
+        return not all(domain.simple for domain in self.domains.values())
+
+    def instances(self, indices: Sequence[int]) -> Iterator[Term]:
+        for fact, names in self.universal:
+            apart = [
+                (c.args[0].name, c.args[1].name)
+                for c in self.conditions
+                if c.name == "!=" and all(a.op == "sym" and a.name in names for a in c.args)
+            ]
+            for chosen in product(indices, repeat=len(names)):
+                values = dict(zip(names, map(as_term, chosen), strict=True))
+                if all(values[a] != values[b] for a, b in apart):
+                    yield substitute(fact, values)
+
+    def _add(self, fact: Term) -> None:
+        if fact.op == "rel":
+            left, right = fact.args
+            if self._narrow(left, fact.name, right):
+                return
+            if fact.name in _FLIPPED and self._narrow(right, _FLIPPED[fact.name], left):
+                return
+        names = _every_index(fact)
+        if names:
+            self.universal.append((fact, names))
+        else:
+            self.conditions.append(fact)
+
+    def _narrow(self, unknown: Term, sign: str, other: Term) -> bool:
+        key = _key(unknown)
+        if key is None:
+            return False
+        domain = self.domain(key)
+        if sign == "in" and other.op == "set":
+            domain = replace(domain, whole=domain.whole or other.name != "R")
+            least = {"N": 1, "N0": 0}.get(other.name)
+            self.domains[key] = domain if least is None else domain.above(integer(least), False)
+            return True
+        bound = None if unknowns(other) or sign not in (*_FLIPPED, "=") else self._value(other)
+        if isinstance(bound, Infinite):
+            return bound.direction == {"<": 1, ">": -1}.get(sign[0])
+        if bound is None or (sign in ("=", "!=") and type(bound) is not fmpq):
+            return False
+        strict = sign in ("<", ">") or type(bound) is not fmpq
+        if type(bound) is not fmpq:
+            ar = self._frame.ar
+            inwards = fmpq(2) ** (max(ar.size(bound), 0) - 40) * (1 if sign[0] == ">" else -1)
+            bound = ar.fraction(bound) + inwards
+        if sign == "=":
+            self.domains[key] = domain.among([bound])
+        elif sign == "!=":
+            self.domains[key] = replace(domain, excluded=(*domain.excluded, bound))
+        else:
+            self.domains[key] = (domain.above if sign[0] == ">" else domain.below)(bound, strict)
+        return True
+
+    def _value(self, term: Term) -> Value | None:
+        try:
+            value = compile_term(term)(self._frame)
+            if not isinstance(value, Infinite):
+                self._frame.ar.fraction(value)  # refuses a tower of powers
+        except Failure:
+            return None
+        return value
+
+    def _imply_integers(self, parts: list[tuple[Term, frozenset[str]]]) -> None:
+        """Limits of sums and indices are integers; unless declared, they are positive and keep
+        the sums from running backwards; and a loose index lies in the range of its family."""
+        undeclared: set[Key] = set()
+        for part, bound in parts:
+            counts = part.args if part.op == "index" else part.args[2:] if _is_loop(part) else ()
+            for key in (key for count in counts for key in _counted(count, bound)):
+                domain = self.domain(key)
+                if not domain.whole:
+                    undeclared.add(key)
+                    domain = replace(domain, whole=True)
+                    positive = domain.above(integer(1), False)
+                    keep = domain.low is not None or not positive.simple
+                    self.domains[key] = domain if keep else positive
+        loose = [(p, x) for p, bound in parts if p.op == "index" for x in p.args if x.free - bound]
+        for loop, bound in parts:
+            if not _is_loop(loop):
+                continue
+            body, variable, first, last = loop.args
+            ends = first.free | last.free
+            if not ends.isdisjoint(bound):
+                continue
+            implied = [rel(first, "<=", last)] if undeclared & ends and first.op != "num" else []
+            summed = {p.name for p in subterms(body) if p.op == "index" and variable in p.args}
+            for cell, index in loose:
+                is_free = index.op == "sym" and index.name not in ends and index.name in self._used
+                if is_free and cell.name in summed:
+                    implied += [rel(first, "<=", index), rel(index, "<=", last)]
+            self.conditions += [c for c in dict.fromkeys(implied) if c not in self.conditions]
+
+
+def _is_loop(term: Term) -> bool:
+    return term.op in ("sum", "prod")
+
+
+def _parts_with_scope(term: Term, bound: frozenset[str]) -> Iterator[tuple[Term, frozenset[str]]]:
+    yield term, bound
+    for place, arg in enumerate(term.args):
+        inside = term.op in BINDERS and place < 2
+        yield from _parts_with_scope(arg, bound | {term.args[1].name} if inside else bound)
+
+
+def _counted(term: Term, bound: frozenset[str]) -> Iterator[Key]:
+    if term.op == "sym" and term.name not in bound:
+        yield term.name
+    elif term.op == "index":
+        yield _key(term) or (term.name,)
+    elif term.op in ("add", "neg", "mul", "pow"):
+        for arg in term.args:
+            yield from _counted(arg, bound)
+
+
+def _key(term: Term) -> Key | None:
+    if term.op == "sym":
+        return term.name
+    if term.op != "index":
+        return None
+    if all(index.op == "num" and index.name.isdigit() for index in term.args):
+        return (term.name, *(int(index.name) for index in term.args))
+    distinct = {index.name for index in term.args if index.op == "sym"}
+    return (term.name,) if len(distinct) == len(term.args) else None
+
+
+def _every_index(fact: Term) -> list[str]:
+    """The symbols for which a fact speaks of every value: indices that end none of its sums."""
+    if "index" not in shape(fact).kinds:
+        return []
+    parts = list(subterms(fact))
+    indices = {name for p in parts if p.op == "index" for x in p.args for name in x.free}
+    ends = {x.name for p in parts if _is_loop(p) for x in p.args[2:] if x.op == "sym"}
+    return sorted((indices & fact.free) - ends)

@@ -1,0 +1,122 @@
+"""Where to look: simple points, varied points, and the places that those two would miss."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, combinations_with_replacement, count, islice, zip_longest
+
+from flint import fmpq
+
+from verify.numeric.evaluation.compiler import as_body, compile_term
+from verify.numeric.evaluation.curve import Curve
+from verify.numeric.evaluation.frame import Frame, Key, Point
+from verify.numeric.evaluation.roots import grid
+from verify.numeric.evaluation.shape import is_costly, shape
+from verify.numeric.numbers.values import Failure, Infinite, Value, simplest_between
+from verify.numeric.search.domains import seeded
+from verify.numeric.search.facts import Facts
+from verify.terms import Term, node
+
+_CELL_PATTERNS = 6
+
+
+def simple_points(facts: Facts) -> Iterator[Point]:
+    """In the order of the total rank of the values."""
+    unknowns: list[Key] = [*facts.symbols, *((family,) for family in facts.families)]
+    room = [len(facts.domain(u).simple) if isinstance(u, str) else _CELL_PATTERNS for u in unknowns]
+    for total in range(min(sum(room) - len(room), 16) + 1):
+        for raised in islice(combinations_with_replacement(range(len(room)), total), 200):
+            ranks = [raised.count(place) for place in range(len(room))]
+            if all(rank < most for rank, most in zip(ranks, room, strict=True)):
+                yield _ranked(facts, dict(zip(unknowns, ranks, strict=True)))
+
+
+def scattered_points(facts: Facts) -> Iterator[Point]:
+    """Simple values that differ from each other, which the first simple points do not."""
+    for attempt in count():
+        ranks: dict[Key, int] = {name: seeded(name, attempt) % 6 for name in facts.symbols}
+        yield _ranked(facts, ranks | {(family,): 3 + attempt for family in facts.families})
+
+
+def _ranked(facts: Facts, ranks: dict[Key, int]) -> Point:
+    def draw(key: Key) -> Value:
+        values = facts.domain(key).simple
+        if isinstance(key, str):
+            return values[ranks.get(key, 0) % len(values)]
+        pattern = ranks.get(key[:1], 0)
+        if pattern == 1:
+            rank = sum(int(fmpq(index).floor()) - 1 for index in key[1:])
+        else:
+            rank = pattern // 2 if pattern < 3 else seeded(str(key), pattern) % 6
+        return values[rank % len(values)]
+
+    return Point(draw)
+
+
+def varied_point(facts: Facts, attempt: int) -> Point:
+    """A value depends only on the name, its domain and the attempt, so steps share their points."""
+
+    def draw(key: Key) -> Value:
+        # Data are mixed from the start: equal signs would hide too much.
+        style = attempt if isinstance(key, str) else 4 * attempt + 4
+        return facts.domain(key).varied(style, seeded(str(key), attempt))
+
+    return Point(draw)
+
+
+def sweeps(claim: Term, facts: Facts, frame: Frame, keys: list[Key]) -> Iterator[tuple[Key, Value]]:
+    """Changes of one value of the frame's point, taking the unknowns in turn."""
+    runs = [_sweep(claim, facts, frame, key) for key in keys]
+    return filter(None, chain.from_iterable(zip_longest(*runs)))
+
+
+def _sweep(claim: Term, facts: Facts, frame: Frame, key: Key) -> Iterator[tuple[Key, Value]]:
+    domain = facts.domain(key)
+    if isinstance(key, str):
+        yield from ((key, x) for x in domain.around(_landmarks(claim, facts, frame, key))[:40])
+    yield from ((key, x) for x in domain.extremes())
+    if isinstance(key, str) and claim.name in ("<", "<=", ">", ">=") and not is_costly(claim):
+        yield from ((key, x) for x in domain.around(_tightest(claim, facts, frame, key)))
+
+
+def _landmarks(claim: Term, facts: Facts, frame: Frame, name: str) -> list[Value]:
+    """Where a case, a sign or an inequality changes, also as seen from the end of an integral."""
+    sides = claim.args if claim.name == "=" else (claim,)
+    term = node("and", *sides, *(fact for fact in facts.conditions if fact.name != "="))
+    domain, curve = facts.domain(name), Curve(as_body(term, name), frame.at(frame.point))
+    low = Infinite(-1) if domain.low is None else domain.low
+    high = Infinite(1) if domain.high is None else domain.high
+    try:
+        return [frame.ar.fraction(mark) for mark in curve.landmarks(low, high)]
+    except Failure:
+        return []
+
+
+def _tightest(claim: Term, facts: Facts, frame: Frame, name: str) -> list[Value]:
+    """The bottoms of the dips in an inequality's margin, where it may fail in a narrow window."""
+    left, right = claim.args if claim.name[0] == "<" else claim.args[::-1]
+    code, domain = compile_term(right - left), facts.domain(name)
+
+    def margin(x: Value) -> Value:
+        frame.work.spend(shape(claim).cost + 100)
+        return frame.ar.fraction(code(frame.at(frame.point.moved(name, x))))
+
+    known = []
+    for x in grid(domain.low, domain.high):
+        with suppress(Failure):
+            known.append((margin(x), x))
+    triples = zip(known, known[1:], known[2:], strict=False)
+    dips = sorted((b, a[1], c[1]) for a, b, c in triples if b[0] < a[0] and b[0] <= c[0])
+    bottoms = []
+    for _, low, high in dips[:3]:
+        with suppress(Failure):
+            for _ in range(50):
+                inner = [low + (high - low) * fmpq(k, 32) for k in (15, 17)]
+                low, high = (
+                    (low, inner[1]) if margin(inner[0]) < margin(inner[1]) else (inner[0], high)
+                )
+                if margin(x := simplest_between(low, high)) < 0:
+                    bottoms.append(x)
+                    break
+    return sorted(bottoms)

@@ -1,0 +1,43 @@
+"""`left ∝ right`, when nobody says in which variable.
+
+It is refuted only if the ratio changes with every unknown that both sides use. A wrong kernel
+often has a constant ratio in some parameter, so, with no proof, agreement needs more: a constant
+ratio in an unknown that every factor of one side uses.
+"""
+
+from __future__ import annotations
+
+from verify.terms import Term, rel, substitute, sym, transform, unknowns
+
+
+def shared_unknowns(claim: Term) -> list[str]:
+    return sorted(unknowns(claim.args[0]) & unknowns(claim.args[1]))
+
+
+def likely_variables(claim: Term) -> set[str]:
+    found: set[str] = set()
+    for side in claim.args:
+        used = [names for factor in _factors(side) if (names := unknowns(factor))]
+        found |= frozenset.intersection(*used) if used else set()
+    return found
+
+
+def _factors(term: Term) -> list[Term]:
+    if term.op in ("mul", "div", "neg"):
+        return [factor for arg in term.args for factor in _factors(arg)]
+    return [term]
+
+
+def constant_ratio(claim: Term, facts: list[Term], name: str) -> tuple[Term, list[Term]]:
+    """The claim that the ratio is the same at a second value, the primed one, and its facts."""
+
+    def primed(term: Term) -> Term:
+        def cell(part: Term) -> Term:
+            is_ours = part.op == "index" and part.name == name
+            return Term("index", part.args, f"{name}'") if is_ours else part
+
+        return transform(substitute(term, {name: sym(f"{name}'")}), cell)
+
+    ratio = claim.args[0] / claim.args[1]
+    others = [primed(fact) for fact in facts if name in unknowns(fact)]
+    return rel(ratio, "=", primed(ratio)), [*facts, *others]

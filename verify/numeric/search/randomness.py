@@ -1,0 +1,141 @@
+"""Puts the random variables on a small probability space.
+
+A variable X becomes a family: its cells are its values on the faces of the dice that it depends
+on. Independent variables have a die each, and all others depend on every die, so that nothing is
+independent by accident. The cells are then unknowns like any other, and facts on moments are
+equations for them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from verify.numeric.evaluation.shape import shape
+from verify.numeric.numbers.values import Unsure
+from verify.terms import (
+    DISTRIBUTIONS,
+    MOMENTS,
+    ONE,
+    Term,
+    as_term,
+    member,
+    node,
+    rel,
+    substitute,
+    subterms,
+    sym,
+    total,
+    transform,
+    unknowns,
+)
+
+MARK = "~"  # a random variable's family is named MARK, its number of indices, and its name
+_DECLARATIONS = ("random", "independent", "identical")
+_ANY_REAL = ("mean", "lower", "upper")
+
+
+class Space:
+    def __init__(self, claim: Term, facts: Sequence[Term]) -> None:
+        self.claim = claim
+        self.declared = [fact for fact in facts if fact.op in _DECLARATIONS]
+        self.laws = [fact for fact in facts if (fact.op, fact.name) == ("rel", "~")]
+        self.facts = [fact for fact in facts if fact not in (*self.declared, *self.laws)]
+        self.facts += [condition for law in self.laws for condition in _support(law)]
+        self.weakness = ""
+
+    def rewritten(self) -> tuple[Term, list[Term]]:
+        terms = [t for t in (self.claim, *self.facts) if not MOMENTS.isdisjoint(shape(t).kinds)]
+        if not terms:
+            return self.claim, self.facts
+        moments = [part for term in terms for part in subterms(term) if part.op in MOMENTS]
+        inside = frozenset().union(*map(unknowns, moments))
+        if any(not inside.isdisjoint(unknowns(law.args[0])) for law in self.laws):
+            raise Unsure("a moment of a named distribution was not evaluated")
+        self._declare(inside)
+        if "prob" in shape(self.claim).kinds:
+            self.weakness = "a small probability space says little about probabilities"
+        facts = [_on_every_face(self._placed(fact)) for fact in self.facts]
+        return _exposed(self._placed(self.claim), lambda outcome: ONE), facts
+
+    def _declare(self, inside: frozenset[str]) -> None:
+        variables = [arg for fact in self.declared for arg in fact.args]
+        if any(arg.op not in ("sym", "index") for arg in variables):
+            raise Unsure("a fact on random variables cannot be honoured")
+        self.names = {arg.name for arg in variables}
+        if not any(fact.op == "random" for fact in self.declared):
+            self.names |= {name for name in inside if name[0].isupper() and name.isascii()}
+        if not self.names and len(inside) != 1:
+            raise Unsure("it is not clear which symbols are random")
+        self.names = self.names or set(inside)
+        groups = {fact.args for fact in self.declared if fact.op == "independent"}
+        self.independent = list(dict.fromkeys(x for g in sorted(groups, key=repr) for x in g))
+        literal = any(x.op == "index" and not x.free for x in variables)
+        if len(groups) > 1 or literal:
+            self.weakness = "the variables tried were more independent or alike than is stated"
+        self.twins: dict[str, str] = {}
+        for fact in self.declared:
+            if fact.op == "identical":
+                names = {arg.name for arg in fact.args}
+                names |= {a for a, b in self.twins.items() if b in map(self.twins.get, names)}
+                self.twins |= dict.fromkeys(names, min(names))
+
+    def _placed(self, term: Term) -> Term:
+        def cell(part: Term) -> Term:
+            is_random = part.op == "index" and part.name in self.names
+            return self._variable(part.name, part.args) if is_random else part
+
+        plain = {name: self._variable(name, ()) for name in self.names}
+        return substitute(transform(term, cell), plain)
+
+    def _variable(self, name: str, indices: tuple[Term, ...]) -> Term:
+        alone = any(x.name == name for x in self.independent)
+        faces = [Term("outcome", indices, name) if alone else Term("outcome", (), "")]
+        if name in self.twins:
+            # On one die, the same values in another order have the same distribution.
+            place = as_term(sorted(self.twins).index(name))
+            face = faces[0] if alone else node("turn", faces[0], total([place, *indices]))
+            self.weakness = self.weakness or ("" if alone else "few joint laws were tried")
+            return Term("index", (face,), f"{MARK}0{self.twins[name]}")
+        if not alone:
+            faces += [Term("outcome", (ONE,) * len(x.args), x.name) for x in self.independent[:3]]
+        return Term("index", (*indices, *faces), f"{MARK}{len(indices)}{name}")
+
+
+def _exposed(term: Term, face: Callable[[Term], Term]) -> Term:
+    """Fix the outcomes that stand outside every moment."""
+    if not shape(term).is_random:
+        return term
+    if term.op == "outcome":
+        return face(term)
+    return term.with_args([_exposed(arg, face) for arg in term.args])
+
+
+def _on_every_face(fact: Term) -> Term:
+    """A fact on a random variable holds for every outcome, as one on x_i does for every i."""
+    faces: dict[Term, Term] = {}
+
+    def face(outcome: Term) -> Term:
+        if not outcome.free <= fact.free:
+            raise Unsure("a fact on a sum of random variables cannot be honoured")
+        return faces.setdefault(outcome, sym(f"#face {len(faces)}"))
+
+    return _exposed(fact, face)
+
+
+def _support(law: Term) -> list[Term]:
+    """What a distribution says of its parameters and of each value."""
+    x, distribution = law.args
+    if distribution.op != "distribution":
+        raise Unsure("a distribution is not known")
+    parameters = dict(zip(DISTRIBUTIONS[distribution.name].split(), distribution.args, strict=True))
+    facts = [rel(value, ">", 0) for name, value in parameters.items() if name not in _ANY_REAL]
+    if "p" in parameters:
+        trials = parameters.get("n", ONE)
+        facts += [rel(parameters["p"], "<", 1), member(trials, "N"), rel(x, "<=", trials)]
+    if distribution.name in ("bernoulli", "binomial", "poisson"):
+        return [*facts, member(x, "N0")]
+    if distribution.name == "uniform":
+        return [rel(parameters["lower"], "<", x), rel(x, "<", parameters["upper"])]
+    if distribution.name == "beta":
+        facts.append(rel(x, "<", 1))
+    return facts if distribution.name == "normal" else [*facts, rel(x, ">", 0)]

@@ -1,0 +1,146 @@
+"""Concrete stand-ins for what is not a number: unknown functions and sets, and random variables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from verify.numeric.evaluation.shape import parts_in, shape
+from verify.numeric.numbers.values import Unsure
+from verify.numeric.search.domains import seeded
+from verify.numeric.search.facts import flattened
+from verify.numeric.search.randomness import Space
+from verify.terms import (
+    MOMENTS,
+    Term,
+    as_term,
+    fn,
+    node,
+    rel,
+    substitute,
+    subterms,
+    sym,
+    total,
+    transform,
+)
+
+_NEEDING = frozenset({"call", "sum_over", "integral_over"}) | MOMENTS
+_CONDITIONAL_MOMENTS = ("E", "Var", "Cov", "Pr")
+
+
+@dataclass
+class Setting:
+    """A claim and its facts, with only numbers left unknown."""
+
+    claim: Term
+    facts: list[Term]
+    shown: dict[Term, Term] = field(default_factory=dict)  # each stand-in, under what it replaces
+    has_functions: bool = False
+    cannot_refute: str = ""  # why a failure at a point would not be a counterexample
+    cannot_confirm: str = ""  # why agreement at points would not mean much
+
+
+def needs_standins(terms: Sequence[Term]) -> bool:
+    return any(not _NEEDING.isdisjoint(shape(term).kinds) for term in terms)
+
+
+def concrete(claim: Term, facts: Sequence[Term], variant: int) -> Setting:
+    """Variant 0 has simple functions that change sign; the others have smooth, fading bumps."""
+    setting = Setting(claim, flattened(facts))
+    if needs_standins([claim, *setting.facts]):
+        _replace_sets(setting)
+        _replace_functions(setting, variant)
+    space = Space(setting.claim, setting.facts)
+    setting.claim, setting.facts = space.rewritten()
+    setting.cannot_confirm = space.weakness
+    return setting
+
+
+def _replace_sets(setting: Setting) -> None:
+    parts = [part for term in (setting.claim, *setting.facts) for part in subterms(term)]
+    sets: dict[Term, Term] = {}
+    for part in parts:
+        if part.op in ("sum_over", "integral_over") and part.args[2].op in ("sym", "call"):
+            shift = len(sets)
+            listed = node("finite_set", 1, 2 + shift, 4 + shift)
+            span = node("interval", Fraction(1, 2), 2 + shift, name="[]")
+            sets.setdefault(part.args[2], listed if part.op == "sum_over" else span)
+
+    def replaced(term: Term) -> Term:
+        if term.op in ("sum_over", "integral_over") or (term.op, term.name) == ("rel", "in"):
+            *head, where = term.args
+            return term.with_args([*head, sets.get(where, where)])
+        return term
+
+    if sets:
+        setting.claim = transform(setting.claim, replaced)
+        setting.facts = flattened([transform(fact, replaced) for fact in setting.facts])
+        setting.shown |= sets
+        rest = [part for term in (setting.claim, *setting.facts) for part in subterms(term)]
+        if any(where in rest for where in sets):
+            raise Unsure("a set is also used as a number")
+
+
+def _replace_functions(setting: Setting, variant: int) -> None:
+    terms = (setting.claim, *setting.facts)
+    calls = {(p.name, len(p.args)): p for term in terms for p in subterms(term) if p.op == "call"}
+    if not calls:
+        return
+    setting.has_functions = True
+    bases = [name.partition("|")[0] for name, _ in calls]
+    if any("|" in name for name, _ in calls) or len(set(bases)) < len(bases):
+        setting.cannot_refute = "functions such as p(x|y) obey laws that are not stated"
+    if any(base.rstrip("}").endswith(_CONDITIONAL_MOMENTS) for base in bases if "{" in base):
+        raise Unsure("conditional moments are not evaluated")
+    signed = {call.name for fact in setting.facts if (call := _signed_call(fact))}
+    for fact in setting.facts:
+        loose = [part for part in parts_in(fact, "") if part.op == "call" and part.free]
+        if loose and not _signed_call(fact):
+            raise Unsure("no function was found that satisfies the facts for every argument")
+    templates = {}
+    for place, (name, arity) in enumerate(calls):
+        slots = [sym(f"#{k}") for k in range(arity)]
+        curved = variant > 0 or name in signed
+        form = _bump(slots, seeded(name, variant)) if curved else _polynomial(slots, place)
+        templates[name, arity] = template = sym(f"#size {name} {arity}") * form
+        letters = [sym("xyz"[k] if arity <= 3 else f"x_{k + 1}") for k in range(arity)]
+        setting.shown[node("call", *letters, name=name)] = _applied(template, letters)
+
+    def replaced(term: Term) -> Term:
+        is_call = term.op == "call"
+        return _applied(templates[term.name, len(term.args)], term.args) if is_call else term
+
+    def on_size(fact: Term) -> Term:
+        """A bump has the sign of its size everywhere."""
+        call = _signed_call(fact)
+        if call is None:
+            return transform(fact, replaced)
+        size = sym(f"#size {call.name} {len(call.args)}")
+        return fact.with_args([size if side == call else side for side in fact.args])
+
+    setting.claim = transform(setting.claim, replaced)
+    sizes = [rel(template.args[0], "!=", 0) for template in templates.values()]
+    setting.facts = [*map(on_size, setting.facts), *sizes]
+
+
+def _signed_call(fact: Term) -> Term | None:
+    if fact.op != "rel" or fact.name not in ("<", "<=", ">", ">=", "!="):
+        return None
+    others = [side for side in fact.args if side != as_term(0)]
+    return others[0] if len(others) == 1 and others[0].op == "call" else None
+
+
+def _applied(template: Term, args: Sequence[Term]) -> Term:
+    return substitute(template, {f"#{k}": arg for k, arg in enumerate(args)})
+
+
+def _polynomial(slots: list[Term], place: int) -> Term:
+    return total(x ** (2 + place + k) for k, x in enumerate(slots)) - (2 + place)
+
+
+def _bump(slots: list[Term], seed: int) -> Term:
+    shifts = [Fraction(1 + seed // 7**k % 7, 5) for k in range(len(slots) + 1)]
+    mixed = total([*((k + 1) * x for k, x in enumerate(slots)), as_term(shifts[-1])])
+    spread = total((x - shift) ** 2 for x, shift in zip(slots, shifts, strict=False))
+    return (1 + mixed**2) * fn("exp", -spread / (5 + seed % 4))

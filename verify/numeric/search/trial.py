@@ -1,0 +1,194 @@
+"""One relation, tried at point after point."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import chain, islice
+
+from verify.numeric.evaluation.compiler import as_body, compile_term
+from verify.numeric.evaluation.curve import Curve
+from verify.numeric.evaluation.frame import Frame, Key, Point, Work
+from verify.numeric.evaluation.shape import is_costly, shape
+from verify.numeric.numbers.values import Exhausted, Failure, Infinite, NotReal, Undefined, Unsure
+from verify.numeric.search.comparing import Comparison, bits_for, compare, confirm
+from verify.numeric.search.facts import Facts
+from verify.numeric.search.nowhere import is_real_nowhere
+from verify.numeric.search.points import scattered_points, simple_points, sweeps, varied_point
+from verify.numeric.search.showing import both_values, point_terms, value_text
+from verify.numeric.search.solving import Solver
+from verify.numeric.search.standins import Setting
+from verify.results.judgement import Counterexample
+
+TOO_MUCH_WORK = "it needs more work than one step is allowed"
+_ROUGH_BITS = 56
+_FINE_BITS = 420
+_SOLVING_STEPS = 300_000
+_CONFIRMING_STEPS = 5_000_000
+
+
+def _cells(keys: Sequence[Key]) -> list[Key]:
+    return [key for key in keys if not isinstance(key, str)]
+
+
+class Refuted(Exception):
+    """Ends a search at once."""
+
+    def __init__(self, counterexample: Counterexample) -> None:
+        self.counterexample = counterexample
+
+
+class Trial:
+    """Its methods raise `Refuted`. With `every_solution`, the facts include a premise."""
+
+    def __init__(self, setting: Setting, frame: Frame, every_solution: bool) -> None:
+        self.setting = setting
+        self.claim = setting.claim
+        self.ar = frame.ar
+        self.facts = Facts([setting.claim], setting.facts, frame)
+        self.every_solution = every_solution
+        self.is_costly = is_costly(self.claim)
+        self.reason = "no point was found that satisfies the facts"
+        self.doubt = setting.cannot_confirm  # why agreement at the other points is not enough
+        self.steps_left = 0
+        self.spare = Work(_CONFIRMING_STEPS)
+        self._real_somewhere = False
+        self._unreal_at: Point | None = None
+
+    @property
+    def is_closed(self) -> bool:
+        return not (self.facts.symbols or self.facts.families)
+
+    @contextmanager
+    def allowing(self, steps: int, point: Point, careful: bool = False) -> Iterator[Frame]:
+        """A frame with part of the work that is left, so that no one point can use it all."""
+        work = Work(allowed := min(steps, self.steps_left))
+        try:
+            yield Frame(point, self.ar, work, careful)
+        except Exhausted:
+            self.reason = TOO_MUCH_WORK
+        except Failure as failure:
+            self.reason = str(failure)
+        finally:
+            self.steps_left -= max(allowed - work.left, 50)
+
+    def solutions(
+        self, point: Point, turn: int, most: int, pinned: Key | None = None
+    ) -> list[Point]:
+        found: list[Point] = []
+        with self.allowing(_SOLVING_STEPS, point) as frame:
+            for each in islice(Solver(self.facts, frame, pinned).solutions(point, turn), most):
+                found.append(each)
+        return found
+
+    def test(
+        self, point: Point, bits: int, digits: int, steps: int, careful: bool = False
+    ) -> Comparison | None:
+        with self.allowing(steps, point, careful) as frame:
+            try:
+                found = compare(self.claim, frame, bits, digits)
+            except Undefined as error:
+                self._note_undefined(error, point)
+                raise
+            self._real_somewhere = True
+            if not Solver(self.facts, frame).covers(point, found.reads):
+                raise Unsure("a fact on every index could not be honoured")
+            if found.holds is False:
+                found = confirm(self.claim, Frame(point, self.ar, self.spare), bits, found)
+            if found.holds is False:
+                self._refute(point, found)
+            return found if found.digits >= digits else None
+        return None
+
+    def _note_undefined(self, error: Undefined, point: Point) -> None:
+        if self.every_solution:
+            self.doubt = "the conclusion is undefined at a solution of the premise"
+        if isinstance(error, NotReal) and self._unreal_at is None:
+            self._unreal_at = point
+
+    def _refute(self, point: Point, found: Comparison) -> None:
+        if self.setting.cannot_refute:
+            self.doubt = self.setting.cannot_refute
+            raise Unsure(self.doubt)
+        if self.setting.has_functions and Infinite in (type(found.left), type(found.right)):
+            raise Unsure("it diverges for the functions that were tried")
+        raise Refuted(
+            self.shown(point, found.reads, *both_values(self.ar, found.left, found.right))
+        )
+
+    def shown(self, point: Point, reads: Sequence[Key], left: str, right: str) -> Counterexample:
+        cells = list(point) if self.facts.conditions else []
+        keys = [*self.facts.symbols, *_cells([*reads, *cells])]
+        return Counterexample(point_terms(self.ar, point, keys, self.setting.shown), left, right)
+
+    def try_simple(self, count: int, steps: int) -> list[tuple[Point, Comparison]]:
+        """Returns the points at which the claim held."""
+        simple = simple_points(self.facts)
+        first = list(islice(simple, max(1, count // 3)))
+        scattered = islice(scattered_points(self.facts), 0 if self.is_closed else count // 3 + 1)
+        return self._try(islice(chain(first, scattered, simple), count), steps)
+
+    def _try(
+        self, points: Iterable[Point], steps: int, pinned: Key | None = None
+    ) -> list[tuple[Point, Comparison]]:
+        bits = _ROUGH_BITS if self.is_costly else _FINE_BITS
+        if "derivative" in shape(self.claim).kinds:
+            bits = min(bits, bits_for(30))
+        held = []
+        for turn, start in enumerate(points):
+            if self.steps_left <= 0:
+                break
+            for point in self.solutions(start, turn, 6 if self.every_solution else 1, pinned):
+                if found := self.test(point, bits, 5, steps):
+                    held.append((point, found))
+        return held
+
+    def try_extremes(self, base: Point, reads: Sequence[Key], steps: int) -> None:
+        """Change one value at a time."""
+        keys = [*self.facts.symbols[:8], *_cells(reads)[:2]]
+        frame = Frame(base, self.ar, Work(self.steps_left // 2))
+        with suppress(Exhausted):
+            for key, value in sweeps(self.claim, self.facts, frame, keys):
+                if self.steps_left <= 0:
+                    break
+                self._try([base.moved(key, value)], steps, key)
+
+    def try_varied(
+        self, wanted: int, digits: int, bits: int, steps: int, careful: bool = False
+    ) -> int:
+        """Returns the number of different points at which the claim held to so many digits."""
+        seen: set[str] = set()
+        varied = (varied_point(self.facts, attempt) for attempt in range(3 * wanted + 8))
+        points = chain(varied, islice(simple_points(self.facts), 16))
+        for turn, start in enumerate(islice(points, 1 if self.is_closed else None)):
+            if len(seen) >= wanted or self.steps_left <= 0:
+                break
+            for point in self.solutions(start, turn, 4 if careful and self.every_solution else 1):
+                found = self.test(point, bits, digits, steps, careful)
+                if found and found.holds:
+                    values = (point[key] for key in (*self.facts.symbols, *found.reads))
+                    seen.add(" ".join(value_text(self.ar, x, 12) for x in values))
+                elif found and turn < 3:
+                    self.doubt = "no digit tells the two sides apart"
+        return len(seen)
+
+    def try_nowhere_real(self) -> None:
+        point = self._unreal_at
+        if point is None or self._real_somewhere or self.claim.op != "rel":
+            return
+        if self.setting.shown or self.every_solution:
+            return
+        with self.allowing(_SOLVING_STEPS, point) as frame:
+            if Curve(as_body(self.claim, ""), frame).scale() > 24:
+                return
+            texts = []
+            for side in self.claim.args:
+                try:
+                    texts.append(value_text(self.ar, compile_term(side)(frame)))
+                except NotReal:
+                    closed = not side.free and "index" not in shape(side).kinds
+                    if not (closed or is_real_nowhere(side, self.facts)):
+                        return
+                    texts.append("not real")
+            if texts.count("not real") == 1:
+                raise Refuted(self.shown(point, frame.reads(), *texts))
