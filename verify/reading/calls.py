@@ -1,0 +1,347 @@
+"""What a name stands for: a number, a built-in function, or a function of the author's."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from verify.reading import calculus, names, statements
+from verify.reading import vocabulary as known
+from verify.reading.errors import MATRICES, ReadError
+from verify.reading.groups import cut
+from verify.reading.names import Name
+from verify.reading.tokens import WIDE_SPACE, Token
+from verify.terms import FUNCTIONS, Term, fn, fresh, unknowns
+from verify.terms.alphabet import SLOT
+
+if TYPE_CHECKING:
+    from verify.reading.parser import Parser
+
+CONSTANTS = {"e": "e", r"\pi": "pi"}
+_SETS = {rf"\mathbb{{{letter}}}" for letter in "RZNQC"}
+_USUAL_FUNCTIONS = ("f", "g", "h", "F", "G", r"\ell")
+_GIVEN = ("|", "mid", ";", "||")
+_LISTED = frozenset({",", "rel", "words", *_GIVEN})
+# Letters that are built-in functions, by their number of arguments.
+_LETTER_FUNCTIONS = {
+    r"\Gamma": {1: "gamma", 2: "upper_gamma"},
+    r"\gamma": {2: "lower_gamma"},
+    r"\beta": {2: "beta"},
+    "B": {2: "beta", 3: "incomplete_beta"},
+    r"\mathcal{B}": {2: "beta"},
+    r"\psi": {1: "digamma"},
+    r"\zeta": {1: "zeta"},
+    r"\Phi": {1: "normal_cdf"},
+}
+# With a subscript, which is their first argument.
+_SUBSCRIPTED = {
+    ("B", 2): "incomplete_beta",
+    ("I", 2): "regularized_beta",
+    (r"\psi", 1): "polygamma",
+}
+_INVERSES = {name: f"arc{name}" for name in ("sin", "cos", "tan")} | {"erf": "erfinv"}
+_INVERSES |= {name: f"ar{name}" for name in ("sinh", "cosh", "tanh")}
+_MOMENT_NAMES = {"expect": "E", "var": "Var", "cov": "Cov", "prob": "Pr"}
+_MINUS_ONE = -Term("num", name="1")
+
+
+def is_word(p: Parser) -> bool:
+    """Whether the next token is a word with no meaning of its own, such as a unit or prose."""
+    token = p.next
+    if token.kind != "name" or token.text in known.FUNCTION_WORDS:
+        return False
+    if token.text in known.MOMENT_WORDS or p.peek(1).kind in ("_", "^"):
+        return False
+    return p.peek(1).text not in ("()", "[]") and not (token.label and token.text.isupper())
+
+
+def named(p: Parser) -> Term:
+    token = p.next
+    if token.kind == "name":
+        if token.text in known.MATRIX_WORDS:
+            raise ReadError(MATRICES, token.start)
+        if token.text.lower() in ("const", "constant"):
+            raise ReadError("an unnamed constant cannot be checked", token.start)
+        if token.text in known.FUNCTION_WORDS and (token.text, token.label) != ("Beta", "upright"):
+            return _function_word(p)
+    if token.text in _SETS:
+        return statements.number_set(p)
+    if moment := _moment(p):
+        return moment
+    if token.text == "d" and not p.peek(1).gap and calculus.is_differential(p.tokens, p.at):
+        if "d" not in p.notation.symbols:
+            raise ReadError(calculus.LONE_DIFFERENTIAL, token.start)
+    word = is_word(p)
+    written = names.name(p)
+    term = _applied(p, written, token) or _symbol(p, written, word)
+    return term if written.power is None else p.make("pow", token.start, term, written.power)
+
+
+def _symbol(p: Parser, written: Name, word: bool) -> Term:
+    name, indices = names.resolved(p, written)
+    name += "'" * written.primes
+    if indices:
+        return p.make("index", written.start, *indices, name=name)
+    if name in CONSTANTS:
+        if name not in p.notation.symbols:
+            return p.make("const", written.start, name=CONSTANTS[name])
+    elif p.next.text != "()":
+        p.usage.bare.add(name)
+    return p.make("sym", written.start, name=name, style="word" if word else "")
+
+
+def _applied(p: Parser, written: Name, head: Token) -> Term | None:
+    """The name applied to the bracket after it, unless it only multiplies that bracket."""
+    ahead = 2 if p.next.kind == "^" and p.peek(1).kind != "-" else 0
+    group = p.peek(ahead)
+    if group.kind != "group" or group.text not in ("()", "[]", "set"):
+        return None
+    builtin = _builtin_letter(p, written, head, group)
+    inverse = ahead and [t.text for t in p.peek(1).items] == ["-", "1"]
+    if not builtin and not _is_call(p, written, head, group, bool(ahead and not inverse)):
+        return None
+    power = p.exponent() if ahead else None
+    p.at += 1
+    if builtin:
+        term = _builtin(p, builtin, written, group, power)
+    else:
+        term = _call(p, written, group, power == _MINUS_ONE)
+    if written.primes or written.mark.startswith("("):
+        term = _differentiated(p, term, written, builtin)
+    return term if power in (None, _MINUS_ONE) else p.make("pow", written.start, term, power or 1)
+
+
+def _builtin_letter(p: Parser, written: Name, head: Token, group: Token) -> str:
+    base = written.base
+    if base not in _LETTER_FUNCTIONS and base != "I":
+        return ""
+    count = len(cut(group.items, ",", ";"))
+    if any(item.kind in ("|", "mid") for item in group.items):
+        return ""
+    if written.subscript:
+        order = base != r"\psi" or written.subscript[0].text == "1"
+        return (
+            _SUBSCRIPTED.get((base, count), "")
+            if order and base not in p.notation.functions
+            else ""
+        )
+    if base in p.notation.functions or (count == 1 and base in p.notation.symbols - {r"\Gamma"}):
+        return ""
+    if p.text[head.start : head.end] == "gamma" and count == 1 and base not in p.notation.symbols:
+        return "gamma"
+    return _LETTER_FUNCTIONS.get(base, {}).get(count, "")
+
+
+def _builtin(p: Parser, name: str, written: Name, group: Token, power: Term | None) -> Term:
+    args = [_argument(p, part, group, keyword=True) for part in cut(group.items, ",", ";")]
+    if written.subscript:
+        args.insert(0, p.value(written.subscript, written.start))
+    if power == _MINUS_ONE:
+        if name != "normal_cdf":
+            raise ReadError("this may be an inverse or a reciprocal", written.start)
+        return p.make("mul", written.start, fn("sqrt", 2), fn("erfinv", 2 * args[0] - 1))
+    return p.make("fn", written.start, *map(p.scalar, args), name=name)
+
+
+def _is_call(p: Parser, written: Name, head: Token, group: Token, raised: bool) -> bool:
+    name = names.resolved(p, written, is_function=True)[0]
+    items = group.items
+    upright = head.kind == "name" or head.text.startswith((r"\mathcal", r"\mathbb"))
+    if upright or any(item.kind in _LISTED for item in items):
+        p.usage.called.add(name)
+        return True
+    if group.text != "()" or (name == "e" and name not in p.notation.functions):
+        return bool(head.label) and name != "e"
+    is_function, is_symbol = name in p.notation.functions, name in p.notation.symbols
+    usual = written.base in _USUAL_FUNCTIONS or bool(head.label)
+    simple = _is_one_thing(items)
+    if raised:
+        verdict = is_function and not is_symbol
+    elif written.primes:
+        verdict = name + "'" * written.primes not in p.notation.symbols
+        p.usage.called.update([name] if simple else [])
+    elif is_function:
+        verdict = usual or simple or not is_symbol
+    else:
+        verdict = (usual or simple) and not is_symbol and name not in CONSTANTS
+        p.usage.bracketed.update([name] if verdict else [])
+        if written.subscript and not usual:
+            verdict = verdict and written.base not in p.notation.families
+    if verdict:
+        return not p.prefers("products")
+    return (is_function or not is_symbol) and p.prefers("calls")
+
+
+def _is_one_thing(items: list[Token]) -> bool:
+    """Nobody brackets a lone factor, so in `M(t)` and `p(x_i)` the letter is a function."""
+    kinds = [item.kind for item in items if item.kind != "accent"]
+    lone = kinds in (["letter"], ["number"], ["name"]) or set(kinds) == {"name"}
+    return lone or (kinds[:2] == ["letter", "_"] and len(kinds) == 3)
+
+
+def _call(p: Parser, written: Name, group: Token, inverse: bool = False) -> Term:
+    if written.mark.startswith("("):
+        written = Name(written.base, written.start, written.subscript)
+    name, args = names.resolved(p, written, is_function=True)
+    name += "^{-1}" if inverse else ""
+    # In f(x | a = 2) the name is a reminder; in p(x | a = 2) it says which variable is meant.
+    keyword = written.base not in ("p", "P") and not written.base.startswith(r"\math")
+    first, *given = cut(group.items, *_GIVEN)
+    args += [_argument(p, part, group, keyword) for part in cut(first, ",")]
+    name += f"|{len(args)}" if given else ""
+    args += [_argument(p, part, group, keyword) for rest in given for part in cut(rest, ",")]
+    return p.make("call", written.start, *args, name=name)
+
+
+def _argument(p: Parser, tokens: list[Token], group: Token, keyword: bool) -> Term:
+    if len(tokens) > 1 and _is_prose(tokens):
+        words = p.text[tokens[0].start : tokens[-1].end].replace(r"\text", "").lower()
+        tokens = [Token("words", words, tokens[0].start, tokens[-1].end)]
+    if len(tokens) == 1 and tokens[0].kind == "words":
+        return p.within(tokens, named, group.start)
+    term = statements.statement(p, tokens, group.start + 1)
+    if keyword and term.op == "rel" and term.name == "=" and term.args[0].op in ("sym", "pow"):
+        return term.args[1]
+    return term
+
+
+def _is_prose(tokens: list[Token]) -> bool:
+    """As in P(both are defective)."""
+    return all(t.kind in ("name", "words", "letter", "number") for t in tokens) and any(
+        t.kind in ("name", "words") and t.text not in known.FUNCTION_WORDS for t in tokens
+    )
+
+
+def _differentiated(p: Parser, term: Term, written: Name, builtin: str) -> Term:
+    """f'(a), f^{(3)}(a) and ψ^{(n)}(a)."""
+    order = written.mark.strip("()") if written.mark.startswith("(") else str(written.primes)
+    if builtin == "digamma" and not written.primes:
+        count = Term("num" if order.isdigit() else "sym", name=order)
+        return p.make("fn", written.start, count, *term.args, name="polygamma")
+    if not order.isdigit() or len(order) > 1 or term.op not in ("call", "fn"):
+        raise ReadError("only derivatives of a small, fixed order are supported", written.start)
+    place = term.name.count(SLOT)
+    point, others = term.args[place], term.args[:place] + term.args[place + 1 :]
+    if others[place:] and not term.name.endswith(f"|{place + 1}"):
+        raise ReadError("a prime does not say which argument varies", written.start)
+    taken = frozenset().union(*map(unknowns, others))
+    variable = point if point.op == "sym" and point.name not in taken else fresh("x", taken)
+    term = term.with_args((*others[:place], variable, *others[place:]))
+    for left in reversed(range(int(order))):
+        at = variable if left else p.scalar(point)
+        term = p.make("derivative", written.start, term, variable, at, style="prime")
+    return term
+
+
+def _moment(p: Parser) -> Term | None:
+    token = p.next
+    styled = token.text[:-2] in (r"\mathbb{", r"\mathbf{", r"\mathcal{")
+    word = token.text[-2] if styled else token.text
+    op = known.MOMENT_WORDS.get(word)
+    if op is None or token.kind not in ("letter", "name") or token.text in p.notation.functions:
+        return None
+    sure = token.kind == "name" or bool(token.label) or token.text.startswith(r"\mathbb")
+    ahead = 3 if p.peek(1).kind in ("^", "_") else 1
+    group = p.peek(ahead)
+    bracketed = group.text in ("()", "[]", "set") and group.kind == "group"
+    kinds = {item.kind for item in group.items}
+    if not sure and not (bracketed and _looks_random(p, word, group, ahead)):
+        return None
+    if not bracketed and (ahead > 1 or group.kind not in ("letter", "accent", "group")):
+        return None
+    p.at += 1
+    subscript = p.limits()["_"] if p.next.kind == "_" else []
+    power = p.exponent() if p.next.kind == "^" else None
+    if not bracketed:
+        term = p.make(op, token.start, _bare_argument(p)) if op in ("expect", "var") else None
+        if term is None:
+            raise ReadError(f"{p.source(token)} needs brackets", token.start)
+        return term
+    p.at += 1
+    if subscript or kinds & set(_GIVEN) or (op == "prob" and "rel" not in kinds):
+        term = _call(p, Name(rf"\mathrm{{{_MOMENT_NAMES[op]}}}", token.start, subscript), group)
+    elif op == "prob":
+        term = p.make(op, token.start, statements.statement(p, group.items, group.start))
+    else:
+        args = [p.value(part, group.start) for part in cut(group.items, ",")]
+        if len(args) != (2 if op == "cov" else 1):
+            raise ReadError(f"{p.source(token)} has the wrong number of arguments", token.start)
+        # E(X - m)^2 is how many books write E[(X - m)^2].
+        if op == "expect" and group.text == "()" and args[0].op == "add":
+            args[0] = _with_inner_power(p, args[0], group, usual=True)
+        term = p.make(op, token.start, *args)
+    return term if power is None else p.make("pow", token.start, term, power)
+
+
+def _looks_random(p: Parser, letter: str, group: Token, ahead: int) -> bool:
+    """Whether an italic E, P or V before this bracket is the operator."""
+    if letter == "P":
+        return any(item.kind == "rel" for item in group.items)
+    if letter in p.notation.symbols and group.text == "()":
+        return False
+    if letter == "E":
+        return p.peek(1).kind != "_" or group.text == "[]"
+    capital = any(item.kind == "letter" and item.text.isupper() for item in group.items)
+    return ahead == 1 and (group.text == "[]" or capital)
+
+
+def _with_inner_power(p: Parser, argument: Term, group: Token, usual: bool) -> Term:
+    if p.next.kind not in ("^", "!"):
+        return argument
+    inner = not p.prefers("outer-power") if usual else p.prefers("inner-power")
+    return p.postfix(argument, group.start) if inner else argument
+
+
+def _function_word(p: Parser) -> Term:
+    token = p.take()
+    name, start = known.FUNCTION_WORDS[token.text], token.start
+    if name == "log" and p.next.kind == "number" and not p.next.gap and p.peek(1).text == "()":
+        scripts = {"_": [p.take()]} if not p.is_latex else {}  # log10(x)
+    else:
+        scripts = p.limits(digitwise=name != "log")
+    power = p.value(scripts["^"], start) if "^" in scripts else None
+    if "_" in scripts and name != "log":
+        raise ReadError(f"{name} with a subscript is not supported", start)
+    if power == _MINUS_ONE:
+        if name not in _INVERSES:
+            raise ReadError("this may be an inverse or a reciprocal", start)
+        name, power = _INVERSES[name], None
+    group = p.next
+    is_binomial = group.text == "{}" and any(item.kind == "choose" for item in group.items)
+    if group.kind == "group" and group.text in ("()", "[]", "set", "{}") and not is_binomial:
+        p.at += 1
+        parts = cut(group.items, ",", ";")
+        args = [p.value(part if len(parts) > 1 else [group], group.start) for part in parts]
+        if name not in ("exp", "sqrt", "abs") and len(args) == 1 and power is None:
+            raised = p.peek(1).items or [p.peek(1)]
+            squared = p.next.kind == "^" and raised[-1].kind == "number" and len(raised) == 1
+            usual = name == "log" and (not squared or group.text == "{}")
+            args[0] = _with_inner_power(p, args[0], group, usual)
+    else:
+        args = [_bare_argument(p)]
+    if "_" in scripts:
+        args.append(p.value(scripts["_"], start))
+    name = "logbase" if name == "log" and len(args) == 2 else name
+    wanted = len(FUNCTIONS[name].split())
+    if len(args) != wanted and not (name in ("max", "min") and len(args) > wanted):
+        raise ReadError(f"{token.text} takes {wanted} argument{'s' * (wanted > 1)}", start)
+    term = p.make("fn", start, *args, name=name)
+    return term if power is None else p.make("pow", start, term, power)
+
+
+def _bare_argument(p: Parser) -> Term:
+    """`log 2x` is log(2x), while `sin x cos x` and `log x · y` are products."""
+
+    def stop(factors: list[Term]) -> bool:
+        token = p.next
+        if token.kind == "name" or token.text in ("sum", "prod", "int", "lim"):
+            return True
+        plain = token.kind in ("letter", "accent") and token.text != "e" and p.peek(1).text != "()"
+        scaled = factors[-1].op == "num" and token.kind in ("group", "command") and not token.gap
+        simple = factors[-1].op in ("num", "sym", "const", "index", "pow")
+        if (plain or scaled) and simple and token.gap != WIDE_SPACE:
+            return p.prefers("short-argument")
+        return not p.prefers("long-argument")
+
+    if p.next.kind == "-":
+        return p.make("neg", p.take().start, p.scalar(p.product(stop)))
+    return p.scalar(p.product(stop))

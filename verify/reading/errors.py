@@ -1,0 +1,16 @@
+"""The one way in which reading fails."""
+
+
+class ReadError(ValueError):
+    """The text is not understood. `offset` is where in it the trouble starts."""
+
+    def __init__(self, message: str, offset: int) -> None:
+        super().__init__(message, offset)
+        self.message = message
+        self.offset = offset
+
+    def __str__(self) -> str:
+        return self.message
+
+
+MATRICES = "vectors and matrices are not supported"

@@ -1,0 +1,63 @@
+"""Reading one formula, within limits that keep every later stage quick."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+
+from verify.reading.errors import ReadError
+from verify.reading.groups import grouped
+from verify.reading.notation import READINGS, Notation
+from verify.reading.parser import Parser, Usage
+from verify.reading.statements import statement
+from verify.reading.survey import notation_of
+from verify.terms import Term
+
+MAX_LENGTH = 20_000
+MAX_DEPTH = 100
+_UNKNOWN = Notation()
+
+
+def read(text: str, notation: Notation = _UNKNOWN, start: int = 0, end: int | None = None) -> Term:
+    """The expression or statement in `text[start:end]`. Offsets count from the start of `text`.
+
+    Without a notation, the text itself is the whole page.
+    """
+    return _read(text, notation, start, end, Usage())
+
+
+def other_readings(
+    text: str, notation: Notation = _UNKNOWN, start: int = 0, end: int | None = None
+) -> list[tuple[str, Term]]:
+    """What else the author may have meant, each with a description."""
+    usage = Usage()
+    seen = {_read(text, notation, start, end, usage)}
+    found = []
+    for reading in (key for key in READINGS if key in usage.readings):
+        try:
+            term = read(text, replace(notation, reading=reading), start, end)
+        except ReadError:
+            continue
+        if term not in seen:
+            seen.add(term)
+            found.append((READINGS[reading], term))
+    return found
+
+
+def _read(text: str, notation: Notation, start: int, end: int | None, usage: Usage) -> Term:
+    end = len(text) if end is None else end
+    if end - start > MAX_LENGTH:
+        raise ReadError(f"the formula is longer than {MAX_LENGTH:,} characters", start)
+    if notation == Notation(reading=notation.reading):
+        notation = _own_notation(text) | notation
+    term = statement(Parser(text, notation, usage), grouped(text, start, end), start)
+    level = [term]
+    for _ in range(MAX_DEPTH):
+        if not (level := [arg for part in level for arg in part.args]):
+            return term
+    raise ReadError(f"the formula has more than {MAX_DEPTH} operations inside one another", start)
+
+
+@lru_cache(maxsize=16)
+def _own_notation(text: str) -> Notation:
+    return notation_of([text])

@@ -1,0 +1,201 @@
+"""Matching brackets, so that the parser sees each bracketed group as one token.
+
+A group's text is its two ends ("()", "(]", "{}"), or else what it is: "set", "abs", "floor",
+"ceil", "angle", "cases", or a matrix environment.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from verify.reading.tokens import Token, tokenize
+
+MAX_NESTING = 40
+TOO_DEEP = f"the formula is nested more than {MAX_NESTING} levels deep"
+
+LAYOUT = frozenset({"&", "row", "quad"})
+_ENDS_OPERAND = frozenset({"number", "letter", "name", "group", "!", "'", "%"})
+_DIVIDES = frozenset({"rel", "arrow", ",", ";", "row", "words"})
+_SHOWN = {"set": "brace", "abs": "|", "floor": "⌊ ⌋", "ceil": "⌈ ⌉", "angle": "⟨ ⟩"}
+
+
+@dataclass
+class _Level:
+    opener: Token
+    items: list[Token] = field(default_factory=list)
+    invisible: list[int] = field(default_factory=list)  # where each `\left.` stood
+
+
+def grouped(text: str, start: int, end: int) -> list[Token]:
+    levels = [_Level(Token("open", "", start, start))]
+    for token in tokenize(text, start, end):
+        level = levels[-1]
+        if token.kind == "close":
+            _close(levels, token)
+        elif token.kind != "open":
+            level.items.append(token)
+        elif token.text == ".":
+            level.invisible.append(len(level.items))
+        elif len(levels) > MAX_NESTING:
+            return [Token("error", TOO_DEEP, start, end)]
+        else:
+            levels.append(_Level(token))
+    while len(levels) > 1:
+        _abandon(levels)
+    return _top_level(_finished(levels[0].items), text)
+
+
+def ends_operand(token: Token) -> bool:
+    return token.kind in _ENDS_OPERAND or token.text == "infty"
+
+
+def cut(tokens: list[Token], *kinds: str) -> list[list[Token]]:
+    parts: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.kind in kinds:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return parts
+
+
+def group_of(items: list[Token], text: str, first: Token, last: Token) -> Token:
+    group = Token("group", text, first.start, last.end, first.gap)
+    group.items = items
+    return group
+
+
+def _abandon(levels: list[_Level]) -> None:
+    level = levels.pop()
+    opener = level.opener
+    opener.kind, opener.text = "error", f"this {_SHOWN.get(opener.text, opener.text)} is not closed"
+    levels[-1].items += [opener, *level.items]
+
+
+def _matches(opener: str, closer: str) -> bool:
+    return opener == closer or opener + closer in ("()", "[]", "{}", "(]", "[)")
+
+
+def _close(levels: list[_Level], closer: Token) -> None:
+    level = levels[-1]
+    opener, items = level.opener, level.items
+    if closer.text == ".":
+        if opener.text == "set" and any(t.kind == "row" or t.text == "array" for t in items[:1]):
+            levels.pop()
+            rows = items[0].items + items[1:] if items[0].kind == "group" else items
+            levels[-1].items.append(group_of(_finished(rows), "cases", opener, closer))
+        elif opener.text == "abs":
+            levels.pop()
+            levels[-1].items += [Token("mid", "|", opener.start, opener.end), *items]
+    elif closer.text == "abs" and (opener.text != "abs" or level.invisible):
+        if level.invisible and items[(first := level.invisible.pop()) :]:
+            items[first:] = [group_of(_finished(items[first:]), "{}", items[first], items[-1])]
+        items.append(Token("at", "|", closer.start, closer.end))
+    elif _matches(opener.text, closer.text):
+        levels.pop()
+        ends = opener.text if opener.text == closer.text else opener.text + closer.text
+        _append(levels[-1].items, group_of(_finished(items), ends, opener, closer))
+    elif closer.text == "}" and any(outer.opener.text == "{" for outer in levels):
+        _abandon(levels)
+        _close(levels, closer)
+    else:
+        message = f"this {_SHOWN.get(closer.text, closer.text)} closes nothing"
+        items.append(Token("error", message, closer.start, closer.end))
+
+
+def _append(items: list[Token], group: Token) -> None:
+    """Add a group, less any braces that change nothing."""
+    before = items[-1] if items else None
+    if before and before.kind == "fence":
+        items.pop()
+        group.start, group.gap = before.start, before.gap
+        if before.text not in ("wrapper", "brace"):
+            group.text = before.text
+        elif group.items and group.items[0].kind in ("+", "-", "*", "rel"):
+            items += group.items
+            return
+        group.label = before.text
+    if group.text != "{}" or group.label == "brace":
+        items.append(group)
+    elif len(group.items) == 1 and group.items[0].kind not in ("number", "group", "|"):
+        only = group.items[0]
+        only.start, only.end, only.gap = group.start, group.end, group.gap
+        items.append(only)
+    elif group.items or (before and before.kind in ("^", "_", "command", "group", "accent")):
+        items.append(group)
+
+
+def _finished(items: list[Token]) -> list[Token]:
+    kept: list[Token] = []
+    for token in items:
+        if len(kept) > 1 and kept[-2].label == "brace" and kept[-1].kind in ("_", "^"):
+            kept.pop()  # the caption of an \underbrace
+            kept[-1].label, kept[-1].end = "", token.end
+        elif kept and kept[-1].kind == "fence" and kept[-1].text not in ("wrapper", "brace"):
+            fence = kept.pop()
+            kept.append(group_of([token], fence.text, fence, token))
+        else:
+            kept.append(token)
+    return _pair_bars(kept) if any(token.kind == "|" for token in kept) else kept
+
+
+def _pair_bars(items: list[Token]) -> list[Token]:
+    """A bar opens or closes an absolute value, or means "given" or "evaluated at"."""
+    later, count = [0] * len(items), 0
+    for place in reversed(range(len(items))):
+        later[place] = count
+        evaluates = place + 1 < len(items) and items[place + 1].kind == "_"
+        count += items[place].kind == "|" and not evaluates
+        count *= items[place].kind not in _DIVIDES
+    done: list[Token] = []
+    opened: list[int] = []
+    for place, token in enumerate(items):
+        if token.kind in _DIVIDES:
+            opened.clear()
+        if token.kind != "|":
+            done.append(token)
+            continue
+        after = items[place + 1].kind if place + 1 < len(items) else ""
+        follows = bool(done) and ends_operand(done[-1]) and done[-1].kind != "name"
+        nested = follows and done[-1].kind == "number" and after == "letter"
+        if opened and follows and not (nested and later[place] > len(opened)):
+            first = opened.pop()
+            done[first:] = [group_of(done[first + 1 :], "abs", done[first], token)]
+            continue
+        if after in ("_", "^"):
+            token.kind = "at"
+        elif follows and after == "|" and later[place] == 1:
+            token.kind = "||"
+        elif (not follows or opened or later[place] % 2) and len(opened) < MAX_NESTING:
+            opened.append(len(done))
+        if not (done and done[-1].kind == "||" and token.kind == "|"):
+            done.append(token)
+    return done
+
+
+def _top_level(items: list[Token], text: str) -> list[Token]:
+    """See through boxes and tables that hold whole equations, and join 1,000."""
+    flat: list[Token] = []
+    for token in items:
+        inside = {item.kind for item in token.items}
+        script = bool(flat) and flat[-1].kind in ("_", "^", "command")
+        if token.text in ("{}", "array") and inside & {"rel", "arrow"} and not script:
+            edge = [Token("row", "", token.start, token.start)] if token.text == "array" else []
+            flat += edge + _top_level(token.items, text)
+        elif token.kind == "number" and _continues_number(flat, token, text):
+            flat.pop()
+            flat[-1].text, flat[-1].end = flat[-1].text + token.text, token.end
+        else:
+            flat.append(token)
+    return flat
+
+
+def _continues_number(before: list[Token], token: Token, text: str) -> bool:
+    return (
+        [t.kind for t in before[-2:]] == ["number", ","]
+        and len(token.text.partition(".")[0]) == 3
+        and bool(
+            re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})*,", text[before[-2].start : token.start])
+        )
+    )

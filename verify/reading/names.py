@@ -1,0 +1,178 @@
+"""A letter with its accents, subscript and primes: one canonical name, however it was typed."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from verify.reading.errors import ReadError
+from verify.reading.groups import cut
+from verify.reading.tokens import Token
+from verify.terms import Term, subterms
+from verify.terms.alphabet import SLOT
+from verify.terms.latex import to_latex
+
+if TYPE_CHECKING:
+    from verify.reading.parser import Parser
+
+_WIDE = {"bar": "overline", "hat": "widehat", "tilde": "widetilde"}
+_LABEL_MARKS = {"bullet": r"\bullet", "dagger": r"\dagger", "mid": "|", "rel": "=", "d": "d"}
+_LABEL_MARKS |= {mark: mark for mark in "+-/,|:'_^"} | {".": r"\bullet"}
+_STARS = {r"\cdot": r"\bullet", "·": r"\bullet", r"\times": r"\times", "×": r"\times"}
+_INDEX_KINDS = frozenset({"number", "letter", "+", "-", ","})
+
+
+@dataclass
+class Name:
+    """The parts of `\\hat{f}'_1`, before it is known whether that is a function or a number."""
+
+    base: str
+    start: int
+    subscript: list[Token]
+    primes: int = 0
+    mark: str = ""  # a superscript that is no power: `*`, `(1)`
+    power: Term | None = None  # one that stood before the subscript
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.subscript or self.primes or self.mark)
+
+
+def name(p: Parser) -> Name:
+    start = p.next.start
+    result = _accented(p) if p.next.kind == "accent" else Name(_spelled(p.take()), start, [])
+    while True:
+        token, after = p.next, p.peek(1)
+        if token.kind == "_" and after.kind == "accent" and p.peek(2).kind != "letter":
+            result.base = rf"\{after.text}{{{result.base}}}"  # alpha_hat
+            p.at += 2
+        elif token.kind == "_" and not result.subscript:
+            p.at += 1
+            whole = after.text == "()" or (after.kind == "number" and not p.is_latex)
+            result.subscript = (p.take().items or [after]) if whole else p.argument()
+            if not result.subscript:
+                raise ReadError("the subscript is empty", token.start)
+        elif p.accept("'"):
+            result.primes += 1
+        elif token.kind != "^" or not _superscript(p, result):
+            return result
+
+
+def _superscript(p: Parser, result: Name) -> bool:
+    """Take a superscript if it is part of the name, or if the subscript is still to come."""
+    after = p.peek(1)
+    items = after.items if after.text == "{}" else [after]
+    if items and all(item.kind == "'" for item in items):
+        result.primes += len(items)
+    elif not result.mark and items and all(item.kind in ("*", "dagger") for item in items):
+        result.mark = _label(p, items, [])
+    elif not result.mark and _is_numbered(p, result, after):
+        result.mark = f"({_label(p, items[0].items, [])})"
+    elif p.peek(2).kind == "_" and not result.subscript and result.power is None:
+        result.power = p.exponent()
+        return True
+    else:
+        return False
+    p.at += 2
+    return True
+
+
+def _is_numbered(p: Parser, result: Name, script: Token) -> bool:
+    """`x^{(1)}` is a name and `f^{(2)}` a derivative, but `x^{(a + 1)}` is a power."""
+    if script.text != "{}" or [item.text for item in script.items] != ["()"]:
+        return False
+    inside = script.items[0].items
+    if len(inside) != 1 or result.base == "e":
+        return False
+    if inside[0].text in (*p.indices, "i", "j") and result.base != r"\psi":
+        raise ReadError("an index written as a superscript is not supported", script.start)
+    return True
+
+
+def _spelled(token: Token) -> str:
+    if token.kind == "letter":
+        return token.text
+    if token.kind == "words":
+        return rf"\text{{{' '.join(re.findall('[a-z0-9]+', token.text))}}}"
+    if token.kind != "name":
+        raise ReadError(token.text if token.kind == "error" else "a name is missing", token.start)
+    return rf"\mathrm{{{token.text}}}"
+
+
+def _accented(p: Parser) -> Name:
+    accent = p.take()
+    items = p.take().items if p.next.text == "()" else p.argument()
+    kinds = [item.kind for item in items]
+    if kinds in (["letter"], ["name"]) or (kinds[:2] == ["letter", "_"] and len(kinds) == 3):
+        inner = p.within(items, name, accent.start)
+        return Name(rf"\{accent.text}{{{inner.base}}}", accent.start, inner.subscript)
+    term = p.value(items, accent.start)
+    if any(part.op == "index" for part in subterms(term)) and p.indices:
+        raise ReadError("a bar or hat over an indexed expression is not supported", accent.start)
+    return Name(rf"\{_WIDE.get(accent.text, accent.text)}{{{to_latex(term)}}}", accent.start, [])
+
+
+def resolved(p: Parser, written: Name, is_function: bool = False) -> tuple[str, list[Term]]:
+    """The canonical name without its primes, and the indices that the subscript holds."""
+    base, tokens = written.base, written.subscript
+    mark = f"^{{{written.mark}}}" if written.mark else ""
+    if not tokens:
+        return base + mark, []
+    is_list = all(_is_index_token(token) for token in tokens) and tokens[-1].kind not in "+-,"
+    running = any(t.text in ("i", "j", *p.indices) for t in tokens if t.kind == "letter")
+    if is_list and (running or base in p.notation.families):
+        p.usage.families.add(base)
+        indices = _indices(p, base, tokens)
+        if is_function or mark:
+            return f"{base}_{{{','.join([SLOT] * len(indices))}}}{mark}", indices
+        return base, indices
+    slots: list[Term] = []
+    label = _label(p, tokens, slots)
+    return (f"{base}_{label}" if len(label) == 1 else f"{base}_{{{label}}}") + mark, slots
+
+
+def _is_index_token(token: Token) -> bool:
+    if token.kind == "letter":
+        return not token.label and (token.text.islower() or token.text in "IJKMNT")
+    return token.kind in _INDEX_KINDS
+
+
+def _indices(p: Parser, base: str, tokens: list[Token]) -> list[Term]:
+    parts = cut(tokens, ",")
+    if len(parts) == 1 and all(token.kind in ("number", "letter") for token in tokens):
+        # a_{2k} has one index, unless the page also writes a_{1k} or a_{ij}.
+        scaled = tokens[0].kind == "number" and tokens[0].text not in "01" and len(tokens) == 2
+        if len(tokens) > 1 and not scaled:
+            p.usage.tables.add(base)
+        if base in p.notation.tables and len(tokens) == 1 and len(tokens[0].text) == 2:
+            if tokens[0].kind == "number":
+                return [Term("num", name=digit) for digit in tokens[0].text]
+        if base in p.notation.tables or not scaled:
+            parts = [[token] for token in tokens]
+    return [p.value(part, tokens[0].start) for part in parts]
+
+
+def _label(p: Parser, tokens: list[Token], slots: list[Term]) -> str:
+    """A subscript as canonical LaTeX, with a slot for each running index in it."""
+    text = ""
+    for token in tokens:
+        if token.kind == "letter" and token.text in ("i", "j", *p.indices) and not token.label:
+            slots.append(Term("sym", name=token.text, span=(token.start, token.end)))
+            part = f"{{{SLOT}}}" if text.endswith("_") else SLOT
+        elif token.kind == "number":
+            part = token.text
+        elif token.kind == "*":
+            part = _STARS.get(token.text, "*")
+        elif token.kind in _LABEL_MARKS and (token.kind != "rel" or token.text == "="):
+            part = _LABEL_MARKS[token.kind]
+        elif token.text in ("()", "{}"):
+            part = token.text[0] + _label(p, token.items, slots) + token.text[1]
+        elif token.kind == "accent" and len(tokens) == 2:
+            return rf"\{token.text}{{{_label(p, tokens[1:], slots)}}}"
+        elif token.kind == "command":
+            part = r"\infty" if token.text == "infty" else rf"\mathrm{{{token.text}}}"
+        else:
+            part = _spelled(token)
+        text += " " + part if part[0].isalpha() and re.search(r"\\[a-zA-Z]+$", text) else part
+    return text

@@ -1,0 +1,48 @@
+"""What a page knows about its own symbols."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from verify.terms import Term
+
+READINGS = {
+    "long-product": "the product sign covers every factor after it",
+    "wide-operator": "the derivative or limit covers every term after it",
+    "whole-factor": "the derivative covers every factor after it",
+    "narrow-operator": "the derivative or limit covers only the next factor",
+    "calls": "a letter before a bracket is a function",
+    "products": "a letter before a bracket multiplies it",
+    "long-denominator": "all the factors after the slash are in the denominator",
+    "short-denominator": "only the first factor after the slash is in the denominator",
+    "long-argument": "a function without brackets applies to every factor after it",
+    "short-argument": "a function without brackets applies only to the next factor",
+    "inner-power": "the power after the bracket belongs to the argument",
+    "outer-power": "the power after the bracket belongs to the function's value",
+}
+
+
+@dataclass(frozen=True)
+class Notation:
+    r"""Names are LaTeX, as in terms. A built-in (`e`, `\pi`, `B`, `\Phi`) that is listed among the
+    functions or symbols is the author's own. A letter listed as both is a function in `p(x)` and
+    a factor in `p(1 - p)`."""
+
+    functions: frozenset[str] = frozenset()
+    families: frozenset[str] = frozenset()  # `x_1` is an element of x, not a name of its own
+    symbols: frozenset[str] = frozenset()
+    reading: str = ""  # a key of READINGS, or the default reading
+    tables: frozenset[str] = frozenset()  # families with several indices, so `a_{12}` has two
+    variables: frozenset[str] = frozenset()  # of integration, which `[F]_0^1` leaves unsaid
+    ranges: frozenset[tuple[str, Term, Term]] = frozenset()  # of indices, for a bare `\sum x_i`
+
+    def __or__(self, other: Notation) -> Notation:
+        return Notation(
+            self.functions | other.functions,
+            self.families | other.families,
+            self.symbols | other.symbols,
+            other.reading or self.reading,
+            self.tables | other.tables,
+            self.variables | other.variables,
+            self.ranges | other.ranges,
+        )

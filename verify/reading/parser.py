@@ -1,0 +1,377 @@
+"""The precedence parser: sums, products, powers and brackets.
+
+It holds the position and the state. Names, functions, calculus and statements each have a module
+of their own, whose functions take the parser as their first argument.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from verify.reading import calculus, calls, ellipses, series, statements, tables
+from verify.reading.errors import MATRICES, ReadError
+from verify.reading.groups import LAYOUT, MAX_NESTING, TOO_DEEP, cut
+from verify.reading.notation import Notation
+from verify.reading.tokens import WIDE_SPACE, Token
+from verify.terms import INFINITY, E, Operand, Term, as_term
+
+T = TypeVar("T")
+Stop = Callable[[list[Term]], bool]
+
+END = Token("end", "", 0, 0)
+BRACKETS = ("()", "[]", "set", "{}")
+_STARTS_FACTOR = frozenset({"number", "letter", "name", "group", "command", "accent", "d", "error"})
+_NOT_NUMBERS = frozenset({"interval", "finite_set", "set", "rel", "and", "or", "implies", "iff"})
+_OPEN_ENDED = ("sum", "prod", "int", "lim", "dv")
+
+
+@dataclass
+class Usage:
+    """How the text used its symbols; a page's notation is derived from this."""
+
+    called: set[str] = field(default_factory=set)  # f(x, y), f'(x): surely a function
+    bracketed: set[str] = field(default_factory=set)  # f(x): a function unless it is also bare
+    bare: set[str] = field(default_factory=set)
+    families: set[str] = field(default_factory=set)
+    tables: set[str] = field(default_factory=set)
+    variables: set[str] = field(default_factory=set)
+    ranges: set[tuple[str, Term, Term]] = field(default_factory=set)
+    readings: set[str] = field(default_factory=set)  # the other readings that could matter
+
+
+class Parser:
+    def __init__(self, text: str, notation: Notation, usage: Usage) -> None:
+        self.text = text
+        self.is_latex = "\\" in text
+        self.notation = notation
+        self.usage = usage
+        self.tokens = [END]
+        self.at = 0
+        self.indices: list[str] = []  # bound by the sums, products and limits around
+        self.in_integral = False
+        self.depth = 0
+
+    @property
+    def next(self) -> Token:
+        return self.tokens[self.at]
+
+    def peek(self, ahead: int) -> Token:
+        return self.tokens[min(self.at + ahead, len(self.tokens) - 1)]
+
+    def take(self) -> Token:
+        token = self.tokens[self.at]
+        if token.kind == "end":
+            raise self.unexpected()
+        self.at += 1
+        return token
+
+    def accept(self, kind: str) -> bool:
+        found = self.tokens[self.at].kind == kind
+        self.at += found
+        return found
+
+    def prefers(self, reading: str) -> bool:
+        """Note that the text could be read another way here, and say if that way is wanted."""
+        self.usage.readings.add(reading)
+        return self.notation.reading == reading
+
+    def unexpected(self) -> ReadError:
+        token = self.next
+        if token.kind == "error":
+            return ReadError(token.text, token.start)
+        if token.kind == "end":
+            return ReadError("something is missing here", token.start)
+        return ReadError(f"{self.source(token)} is not understood here", token.start)
+
+    def source(self, token: Token) -> str:
+        text = " ".join(self.text[token.start : token.end].split())
+        return f"'{text}'" if len(text) <= 30 else f"'{text[:29]}…'"
+
+    def make(self, op: str, start: int, *args: Operand, name: str = "", style: str = "") -> Term:
+        """A term that spans from `start` to the last token taken."""
+        end = max(self.tokens[self.at - 1].end, start)
+        return Term(op, tuple(map(as_term, args)), name, (start, end), style)
+
+    def within(self, tokens: list[Token], rule: Callable[[Parser], T], place: int) -> T:
+        """Read all of some other tokens. `place` is blamed if there are none."""
+        outer = self.tokens, self.at, self.in_integral
+        end = tokens[-1].end if tokens else place
+        self.tokens = [token for token in tokens if token.kind not in LAYOUT]
+        self.tokens.append(Token("end", "", end, end))
+        self.at, self.in_integral = 0, False
+        try:
+            result = rule(self)
+            if self.next.kind != "end":
+                raise self.unexpected()
+            return result
+        finally:
+            self.tokens, self.at, self.in_integral = outer
+
+    def value(self, tokens: list[Token], place: int) -> Term:
+        return self.within(tokens, Parser.number_valued, place)
+
+    def number_valued(self) -> Term:
+        return self.scalar(self.expression())
+
+    def scalar(self, term: Term) -> Term:
+        start = term.span[0] if term.span else self.next.start
+        if term.op in _NOT_NUMBERS:
+            raise ReadError("a pair, a set or a statement is used as a number", start)
+        if term.op == "sym" and term.name.startswith((r"\mathbf", r"\boldsymbol")):
+            raise ReadError(MATRICES, start)
+        return term
+
+    def expression(self, more: Callable[[], bool] | None = None) -> Term:
+        """A sum of terms; `more` is asked before each later one."""
+        start = self.next.start
+        terms: list[Term] = []
+        while True:
+            sign = self.next
+            self.at += sign.kind in ("+", "-")
+            if terms and self.accept("dots"):
+                terms.append(ellipses.DOTS)
+            else:
+                term = self._signed(self.product)
+                terms.append(self.make("neg", sign.start, term) if sign.kind == "-" else term)
+                if self.next.kind == "at":
+                    calculus.evaluate_terms(self, terms)
+                if sign.kind == "-":
+                    self.scalar(term)
+            if self.next.kind not in ("+", "-") or (more and not more()):
+                return self.joined("add", start, terms)
+
+    def _signed(self, rule: Callable[[], Term]) -> Term:
+        signs = []
+        while self.next.kind in ("+", "-"):
+            signs.append(self.take())
+        term = rule()
+        for sign in reversed(signs):
+            term = self.make("neg", sign.start, self.scalar(term)) if sign.kind == "-" else term
+        return term
+
+    def joined(self, op: str, start: int, parts: list[Term]) -> Term:
+        if len(parts) == 1:
+            return parts[0]
+        if any(part is ellipses.DOTS for part in parts):
+            parts = ellipses.closed(op, parts, (start, self.tokens[self.at - 1].end))
+        return self.make(op, start, *map(self.scalar, parts)) if len(parts) > 1 else parts[0]
+
+    def starts_factor(self) -> bool:
+        if self.in_integral and calculus.is_differential(self.tokens, self.at):
+            return False
+        return self.next.kind in _STARTS_FACTOR
+
+    def product(self, stop: Stop | None = None) -> Term:
+        """Factors side by side or joined by `*` and `/`; `stop` is asked before each later one."""
+        start = self.next.start
+        factors = [self.factor()]
+        while True:
+            token = self.next
+            if token.kind not in ("*", "/", "dots") and not self.starts_factor():
+                break
+            if stop and stop(factors):
+                break
+            if token.text == "{}" and not token.items:
+                self.at += 1
+            elif self.accept("/"):
+                above = self.scalar(self.joined("mul", start, factors))
+                below = self.scalar(self._denominator(above))
+                factors = [self.make("div", start, above, below, style="/")]
+            elif self.accept("dots"):
+                if factors[-1].op == "num" and "." in factors[-1].name:
+                    raise ReadError("write a rounded decimal without the dots", token.start)
+                factors.append(ellipses.DOTS)
+            elif not self.accept("*"):
+                self._check_juxtaposed(factors[-1])
+                factors.append(self.factor())
+            elif self.next.kind != "dots" and not (self.in_integral and self._at_differential()):
+                factors.append(self._signed(self.factor))
+        return self.joined("mul", start, factors)
+
+    def _at_differential(self) -> bool:
+        return calculus.is_differential(self.tokens, self.at)
+
+    def _check_juxtaposed(self, left: Term) -> None:
+        before, token = self.tokens[self.at - 1], self.next
+        if token.kind == "number" and left.op == "num" and before.kind == "number":
+            raise ReadError("two numbers stand side by side", token.start)
+        if token.text == "{}" and token.items[0].kind in ("+", "-"):
+            raise self.unexpected()
+        if left.op == "sym" and left.name.endswith("'") and left.name[0].isupper():
+            raise ReadError(MATRICES, before.start)
+        word = before if left.style == "word" else token if calls.is_word(self) else None
+        if word:
+            raise ReadError(f"the word {self.source(word)} is not understood here", word.start)
+
+    def _denominator(self, above: Term) -> Term:
+        """`x/2σ` divides by 2σ, while `1/2 x` and `1/t(a + b)` multiply the quotient."""
+        start = self.next.start
+        factors = [self._signed(self.factor)]
+        while self.starts_factor() and self.next.text not in _OPEN_ENDED:
+            token, before = self.next, self.tokens[self.at - 1]
+            # A space after a command only ends its name.
+            touching = not token.gap or (token.gap != WIDE_SPACE and before.text[:1] == "\\")
+            simple = factors[-1].op in ("num", "sym") and before.kind != "group"
+            fraction = above.op == "num" and factors[-1].op == "num" and token.text != r"\pi"
+            if touching and not fraction and not (simple and token.kind == "group"):
+                if self.prefers("short-denominator"):
+                    break
+            elif not self.prefers("long-denominator"):
+                break
+            self._check_juxtaposed(factors[-1])
+            factors.append(self.factor())
+        return self.joined("mul", start, factors)
+
+    def factor(self) -> Term:
+        start = self.next.start
+        self.depth += 1
+        try:
+            if self.depth > MAX_NESTING:
+                raise ReadError(TOO_DEEP, start)
+            return self.postfix(self._primary(), start)
+        finally:
+            self.depth -= 1
+
+    def postfix(self, term: Term, start: int) -> Term:
+        while True:
+            kind = self.next.kind
+            if kind in ("^", "**"):
+                term = self.make("pow", start, self.scalar(term), self.exponent(term))
+            elif self.accept("!"):
+                double = not self.next.gap and self.accept("!")
+                name = "double_factorial" if double else "factorial"
+                term = self.make("fn", start, self.scalar(term), name=name)
+            elif term.op == "num" and self.accept("%"):
+                term = self.make("div", start, term, 100)
+            else:
+                return term
+
+    def exponent(self, base: Term | None = None) -> Term:
+        mark = self.take()
+        token = self.next
+        if token.text == "T" and base is not None and base != E and base.op != "num":
+            if token.label == "upright" or "T" not in self.notation.symbols:
+                raise ReadError(MATRICES, token.start)
+        if mark.kind == "**":
+            return self.scalar(self._signed(self.factor))
+        power = self._signed(self.script)
+        if self.next.kind == "^" and self.tokens[self.at - 1].text != "{}":
+            self.tokens[self.at] = Token("**", "^", self.next.start, self.next.end)
+            return self.make("pow", token.start, power, self.exponent())
+        return power
+
+    def script(self) -> Term:
+        """What follows `^`: a group, or a single letter, number or function."""
+        token = self.next
+        if token.kind in ("name", "accent") or token.text in ("frac", "sqrt"):
+            return self.scalar(self._primary())
+        if self.is_latex and token.kind == "number" and token.text.isdigit() and token.text[1:]:
+            message = f"LaTeX raises only the first digit of {token.text}; put it in braces"
+            raise ReadError(message, token.start)
+        return self.value([self.take()], token.start)
+
+    def argument(self) -> list[Token]:
+        r"""The tokens of one TeX argument. `\frac12` has two."""
+        token = self.next
+        if token.kind == "number" and token.text.isdigit() and len(token.text) > 1:
+            self.tokens[self.at] = Token("number", token.text[1:], token.start + 1, token.end)
+            return [Token("number", token.text[0], token.start, token.start + 1)]
+        self.take()
+        return token.items if token.text == "{}" else [token]
+
+    def limits(self, digitwise: bool = False) -> dict[str, list[Token]]:
+        """The tokens of the subscript and the superscript that follow, by their marks."""
+        found: dict[str, list[Token]] = {}
+        while self.next.kind in ("_", "^") and self.next.kind not in found:
+            mark = self.take().kind
+            sign = [self.take()] if self.next.kind in ("+", "-") and self.peek(1).kind else []
+            if self.next.text == "frac":
+                found[mark] = [*sign, self.take(), self.take(), self.take()]
+            elif self.next.text == "()" and len(cut(self.next.items, ",")) == 1:
+                found[mark] = sign + ([self.take()] if sign else self.take().items)
+            elif self.next.kind == "number" and not (digitwise and self.is_latex):
+                found[mark] = [*sign, self.take()]
+            else:
+                found[mark] = sign + self.argument()
+        return found
+
+    def _primary(self) -> Term:
+        token = self.next
+        if token.kind == "number":
+            self.at += 1
+            return self.make("num", token.start, name=token.text)
+        if token.kind == "group":
+            return self._group()
+        if token.kind == "command":
+            return self._command()
+        if derivative := calculus.slashed_derivative(self):
+            return derivative
+        if token.text in (r"\Sigma", r"\Pi") and series.is_operator(self):
+            return series.sum_or_product(self, "sum" if token.text == r"\Sigma" else "prod")
+        if token.kind in ("letter", "name", "accent", "words"):
+            return calls.named(self)
+        if token.kind == "d":
+            raise ReadError(calculus.LONE_DIFFERENTIAL, token.start)
+        raise self.unexpected()
+
+    def _command(self) -> Term:
+        token = self.next
+        start = token.start
+        if token.text in ("sum", "prod"):
+            return series.sum_or_product(self, token.text)
+        if token.text in calculus.COMMANDS:
+            return calculus.COMMANDS[token.text](self)
+        if token.text in ("det", "cases"):
+            return tables.command(self)
+        self.at += 1
+        if token.text == "infty":
+            return self.make("const", start, name=INFINITY.name)
+        if token.text == "sqrt":
+            return self._root(start)
+        above, below = self.argument(), self.argument()
+        if token.text == "binom":
+            parts = self.value(above, start), self.value(below, start)
+            return self.make("fn", start, *parts, name="binomial")
+        return calculus.leibniz(self, above, below, start) or self.make(
+            "div", start, self.value(above, start), self.value(below, start)
+        )
+
+    def _root(self, start: int) -> Term:
+        is_tex = self.text[start] == "\\"
+        if is_tex and self.next.text == "[]":
+            degree = self.value(self.take().items, start)
+            return self.make("fn", start, self.value(self.argument(), start), degree, name="root")
+        if is_tex and self.next.kind in ("number", "letter", "group"):
+            return self.make("fn", start, self.value(self.argument(), start), name="sqrt")
+        radicand = self.value([self.take()], start) if self.next.kind == "group" else self.factor()
+        return self.make("fn", start, self.scalar(radicand), name="sqrt")
+
+    def _group(self) -> Term:
+        group = self.take()
+        start, items = group.start, group.items
+        if group.text == "angle":
+            raise ReadError("angle brackets are not supported; write a mean as E[...]", start)
+        if table := tables.environment(self, group):
+            return table
+        if group.text in ("abs", "floor", "ceil"):
+            return self.make("fn", start, self.value(items, start), name=group.text)
+        kinds = {item.kind for item in items}
+        if "," in kinds or group.text not in BRACKETS:
+            return statements.collection(self, group)
+        if kinds & {"over", "choose"} and len(parts := cut(items, "over", "choose")) == 2:
+            above, below = (self.value(part, start) for part in parts)
+            if "over" in kinds:
+                return self.make("div", start, above, below)
+            return self.make("fn", start, above, below, name="binomial")
+        if items and items[-1].kind == "at" and self.next.kind == "_":  # [F|_a^b
+            items = items[:-1]
+        term = self.value(items, start + 1)
+        if self.next.kind == "_" or (self.next.kind == "^" and self.peek(2).kind == "_"):
+            return calculus.subscripted_group(self, term, group)
+        if self.next.kind == "'":
+            return calculus.primed_group(self, term, start)
+        if term.op in ("add", "mul") and group.text != "{}":
+            return Term(term.op, term.args, span=term.span, style="()")
+        return term

@@ -1,0 +1,75 @@
+"""A formula cut at its relation signs, so that one unreadable side costs only its own steps."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from verify.reading.groups import grouped
+from verify.reading.tokens import Token
+from verify.terms import RELATIONS
+
+Kind = Literal["math", "relation", "arrow", "row", "separator", "words"]
+
+_KINDS: dict[str, Kind] = {"rel": "relation", "arrow": "arrow", "row": "row", "words": "words"}
+_KINDS |= dict.fromkeys((",", ";", ":", "quad"), "separator")
+
+
+@dataclass(frozen=True)
+class Piece:
+    r"""`name` says which relation, arrow or separator it is, or holds the words in lower case.
+    `label` is the text of an `\overset`."""
+
+    kind: Kind
+    text: str
+    start: int
+    end: int
+    name: str = ""
+    label: str = ""
+
+
+def split(text: str) -> list[Piece]:
+    return [piece for piece, _ in with_tokens(text)]
+
+
+def with_tokens(text: str) -> list[tuple[Piece, list[Token]]]:
+    pieces: list[tuple[Piece, list[Token]]] = []
+    run: list[Token] = []
+
+    def end_run() -> None:
+        while run and run[-1].kind == ".":
+            run.pop()
+        if run:
+            start, end = run[0].start, run[-1].end
+            pieces.append((Piece("math", text[start:end], start, end), run.copy()))
+        run.clear()
+
+    def add(kind: Kind, token: Token, name: str) -> None:
+        end_run()
+        shown = text[token.start : token.end]
+        pieces.append((Piece(kind, shown, token.start, token.end, name, token.label), [token]))
+
+    tokens = grouped(text, 0, len(text))
+    for place, token in enumerate(tokens):
+        kind = _KINDS.get(token.kind)
+        if kind == "relation":
+            add(kind, token, token.text if token.text in (*RELATIONS, ":=", "=:") else "other")
+        elif kind:
+            add(kind, token, token.kind if kind in ("separator", "row") else token.text)
+        elif token.kind != "&":
+            run.append(token)
+        elif _starts_column(tokens, place):
+            add("separator", token, "&")
+    end_run()
+    return pieces
+
+
+def _starts_column(tokens: list[Token], place: int) -> bool:
+    """In `a &= b & c &= d` and `a &= b && reason`, an even `&` starts a new column."""
+    count = 0
+    for token in reversed(tokens[: place + 1]):
+        if token.kind == "row":
+            break
+        count += token.kind == "&"
+    beside = {token.kind for token in tokens[max(place - 1, 0) : place + 2]}
+    return count % 2 == 0 and not beside & {"rel", "arrow"}

@@ -1,0 +1,64 @@
+"""Deriving a page's notation from how all of its formulas use their symbols."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+from verify.reading import statements
+from verify.reading.calls import CONSTANTS
+from verify.reading.errors import ReadError
+from verify.reading.notation import Notation
+from verify.reading.parser import Parser, Usage
+from verify.reading.pieces import with_tokens
+from verify.terms import Term
+
+_ELEMENT = r"(\\[A-Za-z]+|[A-Za-z])(?:_\{?[01]\}?|[₀₁])"
+# x_1, ..., x_n and x_1 + x_2 + ... make x a family, though no i is in sight.
+_DOTTED = re.compile(rf"(?<![A-Za-z]){_ELEMENT}(?=[^=<>]{{0,60}}?(?:dots|\.\.\.|…|⋯))")
+_PI_AS_PROBABILITY = re.compile(r"\(\s*1\s*[-−]\s*(?:\\pi|π)\s*(?:\\right)?\)|\\hat\s*\{?\\pi\b")
+
+
+def notation_of(formulas: Iterable[str]) -> Notation:
+    """Give it the assumed facts as well, so that they and the claims name the same things."""
+    usage = Usage()
+    for text in dict.fromkeys(formulas):
+        _survey(text, usage)
+    return Notation(
+        functions=frozenset(usage.called | (usage.bracketed - usage.bare)),
+        families=frozenset(usage.families),
+        symbols=frozenset(usage.bare),
+        tables=frozenset(usage.tables),
+        variables=frozenset(usage.variables),
+        ranges=frozenset(usage.ranges),
+    )
+
+
+def _survey(text: str, usage: Usage) -> None:
+    usage.families.update(_DOTTED.findall(text))
+    if _PI_AS_PROBABILITY.search(text):
+        usage.bare.add(r"\pi")
+    parser = Parser(text, Notation(), usage)
+    pieces = with_tokens(text)
+    terms: dict[int, Term] = {}
+    for place, (piece, tokens) in enumerate(pieces):
+        # A letter on its own, as in "the function f", says nothing of what it is.
+        if piece.kind == "math" and (len(tokens) > 1 or tokens[0].kind != "letter"):
+            with suppress(ReadError):
+                terms[place] = statements.statement(parser, tokens, piece.start)
+    for place, (piece, tokens) in enumerate(pieces[:-2]):
+        sign = pieces[place + 1][0]
+        if piece.kind != "math" or sign.kind != "relation":
+            continue
+        left, right = terms.get(place), terms.get(place + 2)
+        starts = place == 0 or pieces[place - 1][0].kind != "relation"
+        if left and left.op == "call" and starts and left.args[-1].op in ("sym", "index"):
+            usage.called.add(left.name)
+        elif tokens[0].text == r"\pi" and [t.text for t in tokens[1:]] == ["()"] and starts:
+            usage.called.update([r"\pi"] if len(tokens[1].items) == 1 else [])
+        elif len(tokens) == 1 and tokens[0].text in CONSTANTS:
+            defined = starts and sign.name in ("=", ":=") and right and right.free
+            small = right and right.op == "num" and right.value <= 1 and sign.name[0] in "=<"
+            if defined or small or sign.name in ("in", "~", ":="):
+                usage.bare.add(tokens[0].text)

@@ -1,0 +1,82 @@
+"""Cases and small determinants."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from verify.reading import statements
+from verify.reading.errors import MATRICES, ReadError
+from verify.reading.groups import LAYOUT, cut
+from verify.reading.tokens import Token
+from verify.reading.vocabulary import MATRIX_ENVIRONMENTS
+from verify.terms import OTHERWISE, Term
+
+if TYPE_CHECKING:
+    from verify.reading.parser import Parser
+
+MAX_SIZE = 4
+_FILLERS = ("if", "for", "when", "whenever", "where", "for all")
+_OTHERWISE = ("otherwise", "else", "elsewhere", "ow")
+
+
+def environment(p: Parser, group: Token) -> Term | None:
+    if group.text == "cases":
+        rows = [row for row in cut(group.items, "row") if row]
+        return _cases(p, [_value_and_condition(row, group) for row in rows], group.start)
+    if group.text == "abs" and (matrix := _matrix(group)):
+        group = matrix
+    elif group.text != "vmatrix":
+        if group.text in MATRIX_ENVIRONMENTS:
+            raise ReadError(MATRICES, group.start)
+        return None
+    return _determinant(p, [cut(row, "&") for row in cut(group.items, "row") if row], group.start)
+
+
+def command(p: Parser) -> Term:
+    """`\\det` before a matrix; `det(a, b; c, d)`; `cases(1, x > 0; 0, otherwise)`."""
+    word = p.take()
+    group = p.take()
+    if word.text == "det" and (matrix := _matrix(group)):
+        rows = [cut(row, "&") for row in cut(matrix.items, "row") if row]
+        return _determinant(p, rows, word.start)
+    rows = [cut(row, ",") for row in cut(group.items, ";")]
+    if word.text == "det":
+        return _determinant(p, rows, word.start)
+    if any(len(row) != 2 for row in rows):
+        raise ReadError("each case needs a value and a condition", word.start)
+    return _cases(p, [(row[0], row[1]) for row in rows], word.start)
+
+
+def _matrix(group: Token) -> Token | None:
+    while group.text not in MATRIX_ENVIRONMENTS and len(group.items) == 1:
+        group = group.items[0]
+    return group if group.kind == "group" and group.text in MATRIX_ENVIRONMENTS else None
+
+
+def _determinant(p: Parser, rows: list[list[list[Token]]], start: int) -> Term:
+    if not 2 <= len(rows) <= MAX_SIZE or any(len(row) != len(rows) for row in rows):
+        limit = f"a determinant must be written out, square, and at most {MAX_SIZE} by {MAX_SIZE}"
+        raise ReadError(limit, start)
+    return p.make("det", start, *(p.value(cell, start) for row in rows for cell in row))
+
+
+def _value_and_condition(row: list[Token], group: Token) -> tuple[list[Token], list[Token]]:
+    for place, token in enumerate(row):
+        if place and token.kind in ("&", "words", ",", "quad"):
+            return row[:place], row[place:]
+    raise ReadError("each case needs a value and a condition", row[0].start if row else group.start)
+
+
+def _cases(p: Parser, rows: list[tuple[list[Token], list[Token]]], start: int) -> Term:
+    parts = []
+    for value, condition in rows:
+        condition = [t for t in statements.trimmed(condition) if t.kind not in LAYOUT]
+        while condition and (condition[0].kind == "," or condition[0].text in _FILLERS):
+            condition = condition[1:]
+        words = re.sub(r"\W", "", "".join(token.text for token in condition))
+        test = OTHERWISE if words in _OTHERWISE else statements.condition(p, condition, start)
+        parts += [p.value(statements.trimmed(value), start), test]
+    if not parts:
+        raise ReadError("there are no cases", start)
+    return p.make("cases", start, *parts)

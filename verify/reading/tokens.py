@@ -1,0 +1,315 @@
+"""Text to tokens. LaTeX, calculator notation and Unicode all end as the same few kinds.
+
+Nothing is raised here: what is not understood becomes an `error` token, so that it costs only the
+side of the equation that it stands in.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from decimal import Decimal
+
+from verify.reading import vocabulary as known
+from verify.reading.errors import MATRICES
+from verify.reading.words import parts_of
+from verify.terms.alphabet import ACCENTS, FONTS, LETTERS, SUBSCRIPTS, SUPERSCRIPTS
+
+SPACE, WIDE_SPACE = 1, 2
+MAX_DIGITS = 1000
+
+
+class Token:
+    """`gap` is the space before it. A bracketed group is one token, with `items`.
+
+    `label` is what stands over a relation sign, "upright" on a letter or name set in roman type,
+    and "sized" on a bracket after `\\left` or `\\right`.
+    """
+
+    __slots__ = ("end", "gap", "items", "kind", "label", "start", "text")
+
+    def __init__(
+        self, kind: str, text: str, start: int, end: int, gap: int = 0, label: str = ""
+    ) -> None:
+        self.kind = kind
+        self.text = text
+        self.start = start
+        self.end = end
+        self.gap = gap
+        self.label = label
+        self.items: list[Token] = []
+
+
+_SMALL = {"^": {v: k for k, v in SUPERSCRIPTS.items()}, "_": {v: k for k, v in SUBSCRIPTS.items()}}
+_TOKEN = re.compile(
+    r"([\s\u200b\u2061\u2062\ufeff]*+)(?:"
+    r"(?P<hyper>(?:\{\s*\}|\\[,;! ])\s*_\{?[12]\}?\s*F_\{?1\}?|(?<![\w}])_[12]F_1|[₁₂]F₁|hyp[12]f1)"
+    r"|(?P<number>[1-9][0-9]{0,2}(?:(?:\{,\}|\\,)[0-9]{3})+(?![0-9])|[0-9]+(?:(?:\.|\{,\})[0-9]+)?"
+    r"|(?<!\.)\.[0-9]+)"
+    r"|(?P<word>i\.i\.d\.?|i\.e\.|[A-Za-z]+)"
+    rf"|(?P<small>[{''.join(_SMALL['^'])}]+|[{''.join(_SMALL['_'])}]+)"
+    r"|(?P<sign>\\[a-zA-Z]+|\\.|<==?>|==>|<==|-->|\.\.\.|\*\*|[=-]>|[<>!:=~]=|=:|<<|>>|.))",
+    re.DOTALL,
+)
+_ARGUMENT = re.compile(r"\s*(\\[a-zA-Z]+|\\.|.)", re.DOTALL)
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_EXPONENT = re.compile(r"[eE]([-+]?)[0-9]{1,2}(?![0-9.A-Za-z])")
+_UNEQUAL = re.compile(r"(?<=[^\W\d])!=\s*-?(?:[0-9.]+|[^\W\d]+)\s*(?:$|[,;)]|and|or)")
+_ROW_SPACE = re.compile(r"\*?(?:\[\s*-?[0-9.]+\s*[a-z]{2}\s*\])?")
+_OPTION = re.compile(r"\s*\[[a-z]\]")
+_COMBINING = {mark: name for name, mark in ACCENTS.items()} | {"\u0305": "bar"}
+_NEGATED = {"=": "!=", "in": "notin"}
+
+
+def tokenize(text: str, start: int, end: int) -> list[Token]:
+    return _Tokenizer(text).scan(start, end)
+
+
+def plain_words(latex: str) -> str:
+    """The words of a label or of `\\text`, without its fonts, braces and spacing."""
+    bare = re.sub(r"\\(?:text[a-z]*|math[a-z]+|emph|rm|tiny|q?quad)\b|\\[,;:! ]|~", " ", latex)
+    return " ".join((bare if "ref{" in bare else re.sub("[{}]", "", bare)).split())
+
+
+class _Tokenizer:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.is_latex = "\\" in text
+        self.tokens: list[Token] = []
+        self.start = self.at = self.end = self.gap = 0
+
+    def scan(self, start: int, end: int) -> list[Token]:
+        outer = self.at, self.end
+        self.at, self.end = start, end
+        while match := _TOKEN.match(self.text, self.at, self.end):
+            self.start, self.at = match.end(1), match.end()
+            if match[1] and not self.gap:
+                self.gap = SPACE
+            spelling = self.text[self.start : self.at]
+            match match.lastgroup:
+                case "sign":
+                    self._sign(spelling)
+                case "word":
+                    self._word(spelling)
+                case "number":
+                    self._number(spelling)
+                case "small":
+                    self._small(spelling)
+                case _:
+                    self._add("name", "hyp2f1" if "2" in spelling or "₂" in spelling else "hyp1f1")
+        self.at, self.end = outer
+        return self.tokens
+
+    def _add(self, kind: str, text: str, label: str = "") -> None:
+        self.tokens.append(Token(kind, text, self.start, self.at, self.gap, label))
+        self.gap = 0
+
+    def _argument(self) -> tuple[int, int]:
+        """Pass over one TeX argument, and say where its contents are."""
+        match = _ARGUMENT.match(self.text, self.at + self.text.startswith("*", self.at), self.end)
+        if not match:
+            return self.at, self.at
+        self.at = match.end()
+        if match[1] != "{":
+            return match.span(1)
+        depth = 1
+        for brace in _BRACE.finditer(self.text, self.at, self.end):
+            depth += (brace[0] == "{") - (brace[0] == "}")
+            if not depth:
+                self.at = brace.end()
+                return match.end(), brace.start()
+        self.at = self.end
+        self._add("error", "this { is never closed")
+        return self.end, self.end
+
+    def _raw_argument(self) -> str:
+        return self.text[slice(*self._argument())]
+
+    def _number(self, spelling: str) -> None:
+        thousands = (
+            re.fullmatch(r"[1-9][0-9]{0,2}(?:\D+[0-9]{3})+", spelling) and "." not in spelling
+        )
+        digits = re.sub(r"\{,\}|\\,", "" if thousands else ".", spelling)
+        exponent = None if self.is_latex else _EXPONENT.match(self.text, self.at, self.end)
+        # 2e-1 is more likely to be 2e - 1.
+        if exponent and (digits == "1" or "." in digits or not exponent[1]):
+            self.at = exponent.end()
+            digits = format(Decimal(digits + exponent[0]), "f")
+        if len(digits) > MAX_DIGITS:
+            return self._add("error", f"a number may have at most {MAX_DIGITS} digits")
+        before = [token.kind for token in self.tokens[-2:]]
+        subscript = before[-1:] == ["letter"] and before[0] not in ("^", "**", "_")
+        if subscript and not (self.is_latex or self.gap) and digits.isdigit():
+            self._add("_", "_")  # x1 is x_1
+        return self._add("number", "0" + digits if digits[0] == "." else digits)
+
+    def _word(self, word: str) -> None:
+        start, end = self.start, self.at
+        if len(word) == 1:
+            return self._add("letter", word)
+        before, after = self.text[start - 1 : start], self.text[end : end + 1]
+        alone = not before.strip(" \t\n\xa0(,;&") and not after.strip(" \t\n\xa0,;:.)")
+        for kind, text, length in parts_of(word, self.is_latex, alone):
+            self.start, self.at = start, start + length
+            self._add(kind, text)
+            start += length
+        self.at = end
+        return None
+
+    def _small(self, spelling: str) -> None:
+        mark = "^" if spelling[0] in _SMALL["^"] else "_"
+        plain = "".join(_SMALL[mark][character] for character in spelling)
+        self._add(mark, mark)
+        self._add("open", "{")
+        for part in re.findall("[0-9]+|.", plain):
+            self._add(*known.SIGNS.get(part, ("number" if part.isdigit() else "letter", part)))
+        self._add("close", "}")
+
+    def _sign(self, spelling: str) -> None:
+        if spelling == "!=" and not (self.gap or _UNEQUAL.match(self.text, self.start, self.end)):
+            self.at -= 1  # as in 3!=6
+            spelling = "!"
+        if spelling.strip() in known.SPACES or (spelling == "~" and self._is_tie()):
+            self.gap = WIDE_SPACE
+        elif spelling in known.SIGNS:
+            kind, text = known.SIGNS[spelling]
+            if kind == "row" and (space := _ROW_SPACE.match(self.text, self.at, self.end)):
+                self.at = space.end()
+            self._add(kind, text)
+        elif spelling in known.IGNORED:
+            pass
+        elif spelling[0] == "\\":
+            self._command(spelling)
+        elif not spelling.isspace():
+            self._character(spelling)
+
+    def _is_tie(self) -> bool:
+        """In LaTeX `~` is a space, unless it is all that stands before a distribution."""
+        name = re.match(r"\s*(?:\\[a-z]+\{)?([A-Za-z]+)\}?\s*\(", self.text[self.at : self.at + 40])
+        return self.is_latex and not (name and name[1].lower() in known.DISTRIBUTION_WORDS)
+
+    def _command(self, command: str) -> None:
+        if command in (r"\left", r"\right", r"\mleft", r"\mright"):
+            self._delimiter("open" if command.endswith("left") else "close")
+        elif command in known.FONTS or command in known.TEXT_FONTS:
+            self._font(known.FONTS.get(command, "text"))
+        elif command in known.FENCES:
+            self.at += self.text.startswith("*", self.at)
+            self._add("fence", known.FENCES[command])
+        elif command[1:] in known.FUNCTION_WORDS or command[1:] in known.MOMENT_WORDS:
+            self._add("name", command[1:], "upright")
+        elif command in (r"\begin", r"\end"):
+            self._environment(command)
+        elif command in known.IGNORED_WITH_ARGUMENT:
+            self._argument()
+        elif command in known.WRAPPERS:
+            if command == r"\textcolor":
+                self._argument()
+            self._add("fence", "brace" if command.endswith("brace") else "wrapper")
+        elif command in known.LABELLED or command in known.LABELLED_ARROWS:
+            label = plain_words(self._raw_argument())
+            sign = known.LABELLED_ARROWS.get(command) or self._raw_argument().strip(" &")
+            self._relation(sign, label, f"{command} is understood only on a relation sign")
+        elif command == r"\not":
+            sign = known.SIGNS.get(self._raw_argument(), ("", ""))[1]
+            self._add("rel", _NEGATED.get(sign, "other"))
+        elif command in (r"\eqref", r"\ref", r"\cref"):
+            self._argument()
+            self._add("words", "reference")
+        else:
+            self._add("error", f"the command {command} is not known")
+
+    def _relation(self, sign: str, label: str, complaint: str) -> None:
+        kind, text = known.SIGNS.get(sign, ("", ""))
+        if kind in ("rel", "arrow"):
+            self._add(kind, text, label)
+        else:
+            self._add("error", complaint)
+
+    def _delimiter(self, side: str) -> None:
+        match = _ARGUMENT.match(self.text, self.at, self.end)
+        kind, text = known.SIGNS.get(match[1], ("", "")) if match else ("", "")
+        if match and (kind in ("|", ".") or text == "abs"):
+            self.at = match.end()
+            self._add(side, "." if kind == "." else "abs", "sized")
+
+    def _environment(self, command: str) -> None:
+        name = self._raw_argument().rstrip("*")
+        if command == r"\begin":
+            if option := _OPTION.match(self.text, self.at, self.end):
+                self.at = option.end()
+            if name in ("array", "alignat", "alignedat"):
+                self._argument()
+        if name.endswith("cases") or name in known.MATRIX_ENVIRONMENTS:
+            name = "cases" if name.endswith("cases") else name
+            self._add("open" if command == r"\begin" else "close", name)
+        else:
+            self._add("row", "")
+
+    def _font(self, font: str) -> None:
+        start, end = self._argument()
+        raw = self.text[start:end]
+        word = raw.strip() if font != "text" or raw.strip() in known.FUNCTION_WORDS else raw
+        word = re.sub(r"^\\[,;!]|\\[,;!]$", "", word)
+        letter = known.SIGNS.get(word, ("", ""))[0] == "letter" or re.fullmatch("[A-Za-z]", word)
+        if letter and font in ("text", "mathrm"):
+            self._add("d" if word == "d" else "letter", word, "upright")
+        elif letter:
+            font = "boldsymbol" if font == "mathbf" and len(word) > 1 else font
+            self._add("letter", rf"\{font}{{{word}}}")
+        elif font == "mathrm" and re.fullmatch("d[a-z]", word):
+            self._add("d", "d")
+            self._add("letter", word[1])
+        elif re.fullmatch("[A-Za-z][A-Za-z0-9]+", word) and word.lower() not in known.PROSE_WORDS:
+            self._add("name", word, "upright")
+        elif font == "text" or re.fullmatch(r"[A-Za-z][A-Za-z .:]+", word):
+            self._prose(start, end)
+        elif word == "1" and font != "mathrm":
+            self._add("error", "indicator functions are not supported; use cases")
+        elif font == "mathbf" and not re.fullmatch(r"(?:[-0-9./{}]|\\[dt]?frac)+", word):
+            self._add("error", MATRICES)
+        else:
+            self.at = start - (self.text[start - 1] == "{")
+
+    def _prose(self, start: int, end: int) -> None:
+        """Words, and any `$...$` among them."""
+        whole = self.start, self.at
+        for place, part in enumerate(self.text[start:end].split("$")):
+            words = plain_words(part).lower()
+            if place % 2:
+                self.scan(start, start + len(part))
+            elif words:
+                self.start = start if place else whole[0]
+                self.at = start + len(part) if start + len(part) < end else whole[1]
+                self._add(*((words, words) if words in (".", ",", ";") else ("words", words)))
+            start += len(part) + 1
+        self.at = whole[1]
+
+    def _character(self, character: str) -> None:
+        plain = unicodedata.normalize("NFKD", character)
+        described = unicodedata.name(character, "")
+        font = next((font for font, word in FONTS.items() if word in described.split()), "")
+        if character in _COMBINING and self.tokens and self.tokens[-1].kind == "letter":
+            letter = self.tokens[-1]
+            letter.end = self.at
+            self.tokens.insert(-1, Token("accent", _COMBINING[character], letter.start, self.at))
+            self.tokens[-2].gap = letter.gap
+        elif "VULGAR FRACTION" in described:
+            if self.tokens and self.tokens[-1].kind == "number":
+                self._add("error", "write a mixed number as a sum or as one fraction")
+            self._add("command", "frac")
+            for digits in plain.split("⁄"):
+                for kind, text in (("open", "{"), ("number", digits), ("close", "}")):
+                    self._add(kind, text)
+        elif re.fullmatch("[A-Za-z]", plain[0]) and all(c in _COMBINING for c in plain[1:]):
+            for mark in plain[1:]:
+                self._add("accent", _COMBINING[mark])
+            self._add("letter", rf"\{font}{{{plain[0]}}}" if font else plain[0])
+        elif plain != character and (plain in known.SIGNS or plain in LETTERS.values()):
+            self._add(*known.SIGNS[plain])
+        elif character == "″":
+            self._add("'", "'")
+            self._add("'", "'")
+        else:
+            shown = character if character.isprintable() else f"U+{ord(character):04X}"
+            self._add("error", f"the character {shown} is not understood")

@@ -1,0 +1,93 @@
+"""Terms as LaTeX that needs only amsmath and amssymb, and is safe to compile."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from verify.terms.alphabet import safe_name
+from verify.terms.printer import Printer
+from verify.terms.term import Term
+
+_TALL = re.compile(r"\\(?:frac|sum|prod|int|lim|binom|left|begin)(?![a-zA-Z])")
+_ENDS = {"{": r"\{", "}": r"\}", "⌊": r"\lfloor ", "⌋": r"\rfloor", "⌈": r"\lceil ", "⌉": r"\rceil"}
+_SIGNS = {"=": "=", "<": "<", ">": ">", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "~": r"\sim"}
+_SIGNS |= {name: rf"\{name}" for name in ("approx", "propto", "in", "implies", "iff", "to")}
+_SIGNS |= {"plus": "+", "minus": "-", "times": r"\cdot", "given": r"\mid"}
+_COMMANDS = "exp log sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth max min zeta"
+
+
+class _Latex(Printer):
+    FORMS: ClassVar[Mapping[str, str]] = {
+        **{key: f"{{0}} {sign} {{1}}" for key, sign in _SIGNS.items()},
+        **{name: rf"\mathbb{{{{{name}}}}}" for name in "RZN"},
+        "N0": r"\mathbb{{N}}_0",
+        "pi": r"\pi",
+        "e": "e",
+        "inf": r"\infty",
+        "neg": "-{0}",
+        "fraction": r"\frac{{{0}}}{{{1}}}",
+        "expect": r"\mathbb{{E}}",
+        "word": r"\mathrm{{{0}}}",
+        "operator": r"\operatorname{{{0}}}",
+        "slot": " {0}",
+        "sum": r"\sum{0} {1}",
+        "prod": r"\prod{0} {1}",
+        "limit": r"\lim{0} {1}",
+        "integral": r"\int{0} {1} \, d{2}",
+        "derivative": r"\frac{{d}}{{d{0}}} {1}",
+        "at": r"\left. {0} \right|{1}",
+        "and": r"{0} \text{{ and }} {1}",
+        "or": r"{0} \text{{ or }} {1}",
+        "otherwise": r"\text{{otherwise}}",
+        "property": r"{0} \text{{ {1}}}",
+    }
+    FUNCTIONS: ClassVar[Mapping[str, str]] = {
+        **{name: rf"\{name}" for name in _COMMANDS.split()},
+        "gamma": r"\Gamma",
+        "upper_gamma": r"\Gamma",
+        "lower_gamma": r"\gamma",
+        "digamma": r"\psi",
+        "normal_cdf": r"\Phi",
+        "beta": r"\mathrm{B}",
+        "sqrt": r"\sqrt{{{0}}}",
+        "root": r"\sqrt[{{{1}}}]{{{0}}}",
+        "binomial": r"\binom{{{0}}}{{{1}}}",
+        "logbase": r"\log_{{{1}}}\left({0}\right)",
+        "rising": r"\left({0}\right)_{{{1}}}",
+        "polygamma": r"\psi^{{({0})}}\left({1}\right)",
+        "incomplete_beta": r"\mathrm{{B}}\left({0}; {1}, {2}\right)",
+        "regularized_beta": r"I_{{{0}}}\left({1}, {2}\right)",
+        "hyp1f1": r"{{}}_1F_1\left({0}; {1}; {2}\right)",
+        "hyp2f1": r"{{}}_2F_1\left({0}, {1}; {2}; {3}\right)",
+    }
+
+    def name(self, name: str) -> str:
+        return safe_name(name)
+
+    def script(self, mark: str, text: str) -> str:
+        bare = len(text) == 1 and (mark == "_" or text.isdigit())
+        return mark + (text if bare else f"{{{text}}}")
+
+    def bracket(self, text: str, ends: str = "()") -> str:
+        left, right = (_ENDS.get(end, end) for end in ends)
+        if _TALL.search(text) or (ends == "||" and "|" in text):
+            return rf"\left{left}{text}\right{right}"
+        return left + text + right
+
+    def juxtapose(self, left: str, right: str) -> str:
+        tight = (left[-1].isdigit() and not left[-2:-1].strip("0123456789. ")) or right[0] == "("
+        return left + right if tight else f"{left} {right}"
+
+    def is_stacked(self, quotient: Term) -> bool:
+        return quotient.style != "/"
+
+    def table(self, kind: str, rows: Sequence[Sequence[str]]) -> str:
+        environment = "vmatrix" if kind == "det" else "cases"
+        body = r" \\ ".join(" & ".join(row) for row in rows)
+        return rf"\begin{{{environment}}} {body} \end{{{environment}}}"
+
+
+def to_latex(term: Term) -> str:
+    return _Latex().show(term)
