@@ -52,6 +52,9 @@ class Chain:
     kind: str = "derivation"  # or "erratum", "exercise", "display"
     corrects: str = ""  # on an erratum, the name of the chain that has it right
 
+    def _repr_markdown_(self) -> str:
+        return Report((self,))._repr_markdown_()
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -75,3 +78,23 @@ class Report:
     @property
     def counts(self) -> Counter[Verdict]:
         return Counter(step.verdict for step in self.steps)
+
+    def render(self, verbose: bool = False) -> str:
+        """The findings and the summary, as the command prints them; if `verbose`, every step."""
+        from verify.results.formats.text import plain, report_lines
+
+        require = "proved" if any(chain.name for chain in self.chains) else "unrefuted"
+        return plain(report_lines(self, require, tuple(Verdict) if verbose else ()))
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def __repr__(self) -> str:
+        from verify.results.wording import summary
+
+        return f"<Report: {summary(self)}>"
+
+    def _repr_markdown_(self) -> str:
+        from verify.results.formats.notebook import to_markdown
+
+        return to_markdown(self)

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from verify.results import Judgement, Verdict
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -21,6 +23,11 @@ class Lost:
     """Stands in for the result of a job. Another run might do better, so never keep one."""
 
     reason: str
+
+    @property
+    def judgement(self) -> Judgement:
+        """For a job that was one step."""
+        return Judgement(Verdict.UNCHECKED, self.reason, timed_out=True)
 
     @classmethod
     def late(cls, seconds: float) -> Lost:

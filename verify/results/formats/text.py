@@ -1,0 +1,103 @@
+"""Diagnostics in a compiler's manner. Each line is made of pieces, which a terminal may colour."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+
+from verify.results.findings import Finding, findings, passes
+from verify.results.judgement import Verdict
+from verify.results.report import Chain, Excerpt, Report
+from verify.results.wording import counted, details, headline, place, problem_place, summary
+
+Piece = tuple[str, str]  # a text, and its role: a verdict, "place", "margin", "label" or ""
+Line = list[Piece]
+
+CONTEXT = 60  # characters kept on each side of the underline, in a long source line
+LONGEST = 600  # of any other text
+
+
+def plain(lines: Iterable[Line]) -> str:
+    return "\n".join("".join(text for text, _ in line) for line in lines)
+
+
+def report_lines(report: Report, require: str, show: Collection[Verdict] = ()) -> Iterator[Line]:
+    """The findings, the other steps whose verdict is in `show`, the problems and the summary."""
+    found = findings(report.steps, require)
+    finding_of = {id(finding.step): finding for finding in found}
+    for chain in report.chains:
+        if chain.name:
+            yield _chain_line(chain, require)
+        for step in chain.steps:
+            if finding := finding_of.get(id(step)):
+                yield from finding_lines(finding)
+                yield []
+            elif step.verdict in show:
+                yield from finding_lines(Finding(step))
+                yield []
+    for problem in report.problems:
+        kind = ("error", "refuted") if problem.unreadable else ("warning", "conditional")
+        yield _opening(problem_place(problem), kind, problem.message)
+    if report.problems or any(chain.name for chain in report.chains):
+        yield []
+    yield _closing(report, len(found))
+
+
+def finding_lines(finding: Finding) -> Iterator[Line]:
+    step = finding.step
+    yield _opening(place(step), (step.verdict, step.verdict), headline(step))
+    if step.excerpt:
+        yield from _underlined(step.excerpt, step.verdict)
+    for label, text in details(finding):
+        yield [(f"  {label}: ", "label"), (printable(text), "")]
+
+
+def printable(text: str) -> str:
+    """A document must not be able to send commands to the terminal, or to flood it."""
+    if len(text) > LONGEST:
+        text = f"{text[: LONGEST // 2]} … {text[-LONGEST // 2 :]}"
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+
+
+def _opening(where: str, kind: Piece, message: str) -> Line:
+    return [(f"{printable(where)}: ", "place"), kind, (f": {printable(message)}", "")]
+
+
+def _underlined(excerpt: Excerpt, role: str) -> Iterator[Line]:
+    start, end = excerpt.start - 1, min(excerpt.end, excerpt.start + 2 * CONTEXT) - 1
+    before, part, after = excerpt.text[:start], excerpt.text[start:end], excerpt.text[end:]
+    before = printable(before if len(before) <= CONTEXT else f"…{before[-CONTEXT:]}")
+    after = printable(after if len(after) <= CONTEXT else f"{after[:CONTEXT]}…").rstrip()
+    part, number = printable(part), str(excerpt.line)
+    yield [(f"  {number} | ", "margin"), (before, ""), (part, role), (after, "")]
+    carets = "^" * max(_width(part), 1)
+    yield [(f"  {' ' * len(number)} | ", "margin"), (" " * _width(before), ""), (carets, role)]
+
+
+def _width(text: str) -> int:
+    return sum(
+        2 if unicodedata.east_asian_width(c) in "WF" else 0 if unicodedata.combining(c) else 1
+        for c in text
+    )
+
+
+def _chain_line(chain: Chain, require: str) -> Line:
+    if not all(passes(step, require) for step in chain.steps):
+        state = ("FAILED", "refuted")
+    elif any(step.erratum for step in chain.steps):
+        state = ("erratum", "conditional")
+    else:
+        state = ("ok", "proved")
+    about = f" ({counted(len(chain.steps), 'step')}): {chain.title}"
+    return [(f"{state[0]:8}", state[1]), (printable(chain.name), "place"), (printable(about), "")]
+
+
+def _closing(report: Report, found: int) -> Line:
+    line = [(summary(report), "")]
+    if unread := sum(problem.unreadable for problem in report.problems):
+        line.append((f" {counted(unread, 'file')} not checked.", "refuted"))
+    if found:
+        line.append((f" {counted(found, 'finding')}.", "refuted"))
+    elif report.steps:
+        line.append((" No findings.", "proved"))
+    return line

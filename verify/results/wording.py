@@ -1,0 +1,105 @@
+"""The plain words for a step and for a whole report, which every format shares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from verify.results.findings import Finding
+from verify.results.judgement import Counterexample, Fact, Verdict
+from verify.results.report import Problem, Report, Step
+from verify.terms import Term
+from verify.terms.latex import to_latex
+from verify.terms.text import to_text
+
+Detail = tuple[str, str]  # a label and its text
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def place(step: Step) -> str:
+    cell = "" if step.cell is None else f":cell {step.cell}"
+    return f"{step.file}{cell}:{step.line}:{step.column}"
+
+
+def problem_place(problem: Problem) -> str:
+    return problem.file if problem.line is None else f"{problem.file}:{problem.line}"
+
+
+def describe(example: Counterexample) -> str:
+    point = ", ".join(f"{to_text(name)} = {to_text(value)}" for name, value in example.point)
+    values = f"the left is {example.left} and the right is {example.right}"
+    return f"at {point} {values}" if point else values
+
+
+def headline(step: Step) -> str:
+    """The message, less the counterexample, which has a line of its own."""
+    message, example = step.judgement.message, step.judgement.counterexample
+    if example:
+        message = message.replace(f": {describe(example)}", "")
+    if step.erratum and step.verdict is not Verdict.REFUTED:
+        return f"this erratum must be refuted, and was not: {message}"
+    return message
+
+
+def details(finding: Finding) -> Iterator[Detail]:
+    """All that the reader needs beside the headline and the source line."""
+    step, judgement = finding.step, finding.step.judgement
+    if step.claim:
+        yield "read as", to_text(step.claim)
+    if judgement.counterexample:
+        yield "counterexample", describe(judgement.counterexample)
+    if judgement.facts:
+        yield "using", "; ".join(map(cited, judgement.facts))
+    for label, terms in (("needs", judgement.conditions), ("gives up", judgement.excluded)):
+        if any(to_text(term) not in judgement.message for term in terms):
+            yield label, _listed(terms)
+    if judgement.rules:
+        yield "rules", ", ".join(judgement.rules)
+    if judgement.trusted:
+        yield "trusting", ", ".join(judgement.trusted)
+    if judgement.digits and step.verdict is not Verdict.NUMERIC:
+        yield "cross-check", f"{judgement.digits} digits at {counted(judgement.points, 'point')}"
+    if judgement.fix:
+        yield "fix (proved)", fix_advice(step)
+    if echo := finding.echo:
+        side = "after" if (echo.line, echo.column) > (step.line, step.column) else "before"
+        example = echo.judgement.counterexample
+        why = describe(example) if example else echo.judgement.message
+        yield "also refuted", f"the step {side} it, on line {echo.line}: {why}"
+
+
+def fix_advice(step: Step) -> str:
+    """In the author's own notation, so that it can be pasted."""
+    fix = step.judgement.fix
+    if fix is None:
+        return ""
+    is_latex = step.excerpt is not None and any(mark in step.excerpt.text for mark in "\\${&")
+    write = to_latex if is_latex else to_text
+    return f"replace {write(fix.old)} with {write(fix.new)}"
+
+
+def cited(fact: Fact) -> str:
+    source = fact.origin if fact.line is None else f"line {fact.line}"
+    return f"{to_text(fact.term)} ({source})" if source else to_text(fact.term)
+
+
+def summary(report: Report) -> str:
+    """How much was checked, so that silence never hides an unchecked step."""
+    steps, counts = report.steps, report.counts
+    if not steps:
+        return "No steps found."
+    errata = sum(step.erratum and step.verdict is Verdict.REFUTED for step in steps)
+    counts[Verdict.REFUTED] -= errata
+    parts = [f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict]]
+    if errata:
+        parts.append(counted(errata, "confirmed erratum", "confirmed errata"))
+    named = sum(bool(chain.name) for chain in report.chains)
+    files = len({step.file for step in steps})
+    where = counted(named, "derivation") if named else counted(files, "file")
+    return f"{counted(len(steps), 'step')} in {where}: {', '.join(parts)}."
+
+
+def _listed(terms: Iterable[Term]) -> str:
+    return ", ".join(map(to_text, terms))
