@@ -48,6 +48,10 @@ def print_report(report: Report, require: str, args: argparse.Namespace) -> int:
         if Verdict.UNCHECKED not in show and any(passes(step, require) for step in unchecked):
             lines.append([("To see what was not checked, and why: --show unchecked", "margin")])
         print_lines(lines)
+    return exit_status(report, require)
+
+
+def exit_status(report: Report, require: str) -> int:
     if any(problem.unreadable for problem in report.problems):
         return FAILED
     return CLEAN if all(passes(step, require) for step in report.steps) else FINDINGS

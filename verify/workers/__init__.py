@@ -1,6 +1,6 @@
 """Run work in other processes, so that a job that hangs or crashes costs only itself."""
 
 from verify.workers.batch import cores, run_all
-from verify.workers.limits import STEP_SECONDS, Lost
+from verify.workers.limits import STEP_SECONDS, Lost, attempt
 
-__all__ = ["STEP_SECONDS", "Lost", "cores", "run_all"]
+__all__ = ["STEP_SECONDS", "Lost", "attempt", "cores", "run_all"]

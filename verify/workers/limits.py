@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from verify.results import Judgement, Verdict
+from verify.results import Judgement, Problem, Verdict
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -28,6 +28,10 @@ class Lost:
     def judgement(self) -> Judgement:
         """For a job that was one step."""
         return Judgement(Verdict.UNCHECKED, self.reason, timed_out=True)
+
+    def problem(self, file: str) -> Problem:
+        """For a job that was a whole file."""
+        return Problem(file, self.reason, unreadable=True)
 
     @classmethod
     def late(cls, seconds: float) -> Lost:

@@ -1,0 +1,82 @@
+"""`stepcheck check`: proofread documents."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+
+from verify.cli.errors import UsageError
+from verify.cli.gathering import STDIN, Input, gather
+from verify.cli.options import add_jobs, whole_number
+from verify.cli.output import add_output_options, print_report
+from verify.cli.proofreading import proofread
+from verify.results import Report
+from verify.results.findings import ACCEPTED
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a document, a folder, or - for standard input"
+    )
+    add_options(parser)
+    parser.add_argument("-w", "--watch", action="store_true", help="check again on every save")
+    parser.add_argument(
+        "--line",
+        type=whole_number(1, 10**9),
+        metavar="N",
+        help="report only the steps that touch line N, and show how they were read",
+    )
+    parser.add_argument(
+        "--stdin-name", metavar="NAME", help="a file name for standard input, to set its format"
+    )
+    add_output_options(parser, "unrefuted")
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    """Those that `check_paths` reads."""
+    parser.add_argument(
+        "--assume",
+        action="append",
+        default=[],
+        metavar="FACT",
+        help="a fact or a definition for every file, such as 'a > 0'; may be repeated",
+    )
+    parser.add_argument(
+        "--strict",
+        action=argparse.BooleanOptionalAction,
+        help="use only the declared facts and the default reading",
+    )
+    add_jobs(parser)
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
+    parser.set_defaults(stdin_name="<stdin>")
+
+
+def check_paths(paths: Sequence[str], args: argparse.Namespace) -> Report:
+    return proofread(gather(paths, args), args)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.watch:
+        if STDIN in args.paths:
+            raise UsageError("--watch needs files, not standard input")
+        from verify.cli.watching import watch
+
+        watch(args, lambda inputs: _check(inputs, args))
+    return _check(gather(args.paths, args), args)
+
+
+def _check(inputs: Sequence[Input], args: argparse.Namespace) -> int:
+    report = proofread(inputs, args)
+    if args.line:
+        report, args.verbose = _touching(report, args.line), True
+    strictest = min((each.settings.require for each in inputs), key=lambda key: len(ACCEPTED[key]))
+    return print_report(report, args.require or strictest, args)
+
+
+def _touching(report: Report, line: int) -> Report:
+    chains = (
+        replace(chain, steps=tuple(s for s in chain.steps if s.span[0] <= line <= s.span[1]))
+        for chain in report.chains
+    )
+    return replace(report, chains=tuple(chains))
