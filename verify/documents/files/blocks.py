@@ -53,6 +53,7 @@ class Formula:
     start: int
     text: str
     display: bool = False
+    bare: bool = False  # lines of plain text, so each line is a row and may hold words
     origins: tuple[Span, ...] = ()  # of each character, when macros moved them
     labels: tuple[str, ...] = ()
     broken: str = ""  # why the text cannot be trusted

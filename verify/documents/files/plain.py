@@ -37,7 +37,7 @@ class BareScanner(TextScanner):
 
     def on_lines(self, match: re.Match[str]) -> int:
         self.skip(*match.span())
-        self.formula(*match.span(), display=True)
+        self.formula(*match.span(), display=True, bare=True)
         return match.end()
 
     def written(self, start: int, end: int) -> str:

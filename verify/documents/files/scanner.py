@@ -177,13 +177,13 @@ class Scanner:
         """The maths between two offsets, with the format's own marks blanked."""
         return self.text[start:end]
 
-    def formula(self, start: int, end: int, *, display: bool) -> None:
+    def formula(self, start: int, end: int, *, display: bool, bare: bool = False) -> None:
         formula = self._formula(start, end)
         if display and self.harvest.ignoring:
             self.harvest.ignoring = None
             formula = replace(formula, broken="skipped by an ignore directive")
         if formula.text.strip():
-            self.harvest.blocks.append(replace(formula, display=display))
+            self.harvest.blocks.append(replace(formula, display=display, bare=bare))
 
     def _formula(self, start: int, end: int) -> Formula:
         if end - start > MAX_FORMULA:

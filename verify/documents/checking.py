@@ -1,0 +1,149 @@
+"""A document to a plan, and the plan's outcomes to a report."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from verify.documents.files import Assumption, Boundary, Document, Formula, parse
+from verify.documents.judging import CONFIRMED, decide
+from verify.documents.page.memory import Memory
+from verify.documents.page.passages import Passage, explained_first, passages
+from verify.documents.page.reader import Reader
+from verify.documents.placing import step_at
+from verify.documents.rows import Link, Run, Side, statements
+from verify.documents.sites import Site, unchecked
+from verify.documents.strict import strict_sites
+from verify.documents.tasks import Outcome, Task
+from verify.reading import Notation, ReadError, notation_of, read
+from verify.results import Chain, Judgement, Problem, Report, Verdict
+from verify.terms import Term, conjuncts
+
+_STATEMENTS = ("rel", "or", "random", "independent", "identical")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Each task can be decided alone, in any order and in any process."""
+
+    sites: tuple[Site, ...]
+    problems: tuple[Problem, ...]
+
+    @property
+    def tasks(self) -> list[Task]:
+        return [site.work for site in self.sites if isinstance(site.work, Task)]
+
+    def report(self, outcomes: Iterable[Outcome | Judgement]) -> Report:
+        """`outcomes` are those of `tasks`, in order."""
+        pending = iter(outcomes)
+        unsound: dict[Term, int] = {}  # equations, each with the line where it broke
+        chains = []
+        for _, sites in groupby(self.sites, key=lambda site: site.link.formula):
+            steps = []
+            for site in sites:
+                result = next(pending) if isinstance(site.work, Task) else site.work
+                outcome = result if isinstance(result, Outcome) else Outcome(result)
+                step = step_at(site, _unless_unsound(outcome, unsound))
+                if site.supports and step.verdict in (Verdict.REFUTED, Verdict.UNCHECKED):
+                    unsound.setdefault(site.supports, step.line)
+                steps.append(step)
+            chains.append(Chain(tuple(steps), kind="display"))
+        return Report(tuple(chains), self.problems)
+
+
+def _unless_unsound(outcome: Outcome, unsound: dict[Term, int]) -> Outcome:
+    """Repeating a claim does not make it true."""
+    if outcome.judgement.verdict in CONFIRMED:
+        for fact in outcome.judgement.facts:
+            if line := unsound.get(fact.term):
+                return Outcome(unchecked(f"it rests on line {line}, which was not confirmed"))
+    return outcome
+
+
+def check(
+    text: str,
+    *,
+    path: str = "<text>.md",
+    assume: Sequence[str | Term] = (),
+    strict: bool = False,
+    untrusted: bool = False,
+) -> Report:
+    """Judge every step of a text. `path` names it and tells its format; no file is opened."""
+    return check_document(parse(text, path, untrusted=untrusted), assume=assume, strict=strict)
+
+
+def check_document(
+    document: Document, *, assume: Sequence[str | Term] = (), strict: bool = False
+) -> Report:
+    planned = plan(document, assume=assume, strict=strict)
+    return planned.report(map(decide, planned.tasks))
+
+
+def read_chains(document: Document, *, assume: Sequence[str | Term] = ()) -> list[Run]:
+    """The chains as they were read, in the order written. Nothing is judged."""
+    items = passages(document.blocks, _notation(document, assume))
+    return [run for item in items if isinstance(item, Passage) for run in item.runs]
+
+
+def plan(document: Document, *, assume: Sequence[str | Term] = (), strict: bool = False) -> Plan:
+    """Raises ValueError if something in `assume` is not a fact that can be read."""
+    assume = [assume] if isinstance(assume, str) else assume
+    notation = _notation(document, assume)
+    memory = Memory()
+    for fact in assume:
+        try:
+            memory.declare(_fact(fact, notation), None)
+        except ReadError as error:
+            raise ValueError(f"cannot read the assumption '{fact}': {error.message}") from error
+    items = passages(document.blocks, notation)
+    reader = Reader(memory, items)
+    sites: list[Site] = []
+    problems = list(document.problems)
+    before: list[Run] = []
+    for item in items if strict else explained_first(items):
+        if isinstance(item, Boundary):
+            reader.cross(item)
+        elif item.declared:
+            problems += _declare(item.formula, notation, memory)
+        elif item.formula.broken:
+            whole = Side(item.formula, notation, 0, len(item.formula.text), item.formula.broken)
+            link = Link(item.formula, whole.span[0], "other")
+            sites.append(Site(link, (whole,), None, unchecked(item.formula.broken)))
+        elif not strict:
+            reader.take(item)
+        elif item.runs:
+            sites += strict_sites(item, memory, before)
+            before = statements(item.runs)[-1]
+    place = {item.formula: at for at, item in enumerate(items) if isinstance(item, Passage)}
+    sites += reader.finish()
+    sites.sort(key=lambda site: (place[site.link.formula], site.link.offset))
+    return Plan(tuple(sites), tuple(problems))
+
+
+def _notation(document: Document, assume: Sequence[str | Term]) -> Notation:
+    formulas = (b.formula if isinstance(b, Assumption) else b for b in document.blocks)
+    texts = [f.text for f in formulas if isinstance(f, Formula) and not f.broken]
+    if any(isinstance(fact, Term) for fact in assume):
+        from verify.terms.latex import to_latex
+
+        assume = [fact if isinstance(fact, str) else to_latex(fact) for fact in assume]
+    return notation_of([*texts, *map(str, assume)])
+
+
+def _fact(fact: str | Term, notation: Notation) -> Term:
+    term = read(fact, notation) if isinstance(fact, str) else fact
+    if any(part.op not in _STATEMENTS for part in conjuncts(term)):
+        raise ReadError("a fact needs a relation, as in x > 0", 0)
+    return term
+
+
+def _declare(formula: Formula, notation: Notation, memory: Memory) -> list[Problem]:
+    try:
+        if formula.broken:
+            raise ReadError(formula.broken, 0)
+        memory.declare(_fact(formula.text, notation), formula.line(0))
+    except ReadError as error:
+        message = f"the assume directive cannot be read: {error.message}"
+        return [formula.source.problem(formula.start, message)]
+    return []

@@ -1,0 +1,86 @@
+"""Put a task's attempts to the engine, and weigh its answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from verify.documents.rereading import otherwise_read
+from verify.documents.slips import is_slip
+from verify.documents.tasks import Attempt, Outcome, Task
+from verify.results import Fact, Judgement, Verdict
+from verify.terms import Term
+from verify.terms.text import to_text
+
+CONFIRMED = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.NUMERIC)
+
+
+def decide(task: Task) -> Outcome:
+    answers: list[tuple[Attempt, Judgement]] = []
+    for attempt in _attempts(task, answers):
+        answer = _judged(attempt, strict=task.strict, fixes=task.strict)
+        if answer.verdict in CONFIRMED:
+            return Outcome(attempt.agreed) if attempt.agreed else _outcome(attempt, answer)
+        answers.append((attempt, answer))
+    outcome = _unconfirmed(task, answers)
+    if any(answer.timed_out for _, answer in answers):
+        return replace(outcome, judgement=replace(outcome.judgement, timed_out=True))
+    return outcome
+
+
+def _attempts(task: Task, answers: list[tuple[Attempt, Judgement]]) -> Iterator[Attempt]:
+    """Those planned, and then other readings of one that would convict the step."""
+    yield from task.attempts
+    refuted = [a for a, answer in answers if a.accuses and answer.verdict is Verdict.REFUTED]
+    if refuted:
+        yield from otherwise_read(refuted[-1], task.written)
+
+
+def _unconfirmed(task: Task, answers: list[tuple[Attempt, Judgement]]) -> Outcome:
+    accusers = [pair for pair in answers if pair[0].accuses]
+    refuted = [pair for pair in accusers if pair[1].verdict is Verdict.REFUTED]
+    if not refuted:
+        if task.otherwise:
+            return Outcome(task.otherwise)
+        return _outcome(*(accusers or answers)[-1])
+    attempt = refuted[-1][0]
+    doubt = attempt.doubt
+    if attempt is not accusers[-1][0]:
+        doubt = doubt or "the page's equations may account for it, and could not be decided"
+    answer = _judged(attempt, strict=task.strict, fixes=True)
+    if answer.verdict is not Verdict.REFUTED or not doubt or is_slip(attempt.claim, answer.fix):
+        return _outcome(attempt, answer)
+    reason = Judgement(Verdict.UNCHECKED, f"not an identity as it stands, but {doubt}")
+    return Outcome(task.otherwise or reason)
+
+
+def _outcome(attempt: Attempt, answer: Judgement) -> Outcome:
+    message = f"{answer.message} ({attempt.note})" if attempt.note else answer.message
+    verdict, conditions = answer.verdict, answer.conditions
+    provisos = [attempt.proviso] if attempt.proviso else []
+    if lapsed := [fact for fact in answer.facts if fact in attempt.lapsed]:
+        conditions = (*(fact.term for fact in lapsed), *conditions)
+        provisos += [f"if {to_text(f.term)}, as on line {f.line}" for f in lapsed]
+    if provisos and verdict in CONFIRMED:
+        message = f"{', and '.join(provisos)}: {message}"
+        verdict = Verdict.CONDITIONAL if verdict is Verdict.PROVED else verdict
+    facts = tuple(dict.fromkeys((*attempt.sources, *answer.facts)))
+    answer = replace(answer, verdict=verdict, message=message, conditions=conditions, facts=facts)
+    return Outcome(answer, attempt.claim, attempt.reaches)
+
+
+def _judged(attempt: Attempt, *, strict: bool, fixes: bool) -> Judgement:
+    """The engine sees facts without their lines, so that an edit above leaves the memo valid."""
+    placed = {replace(fact, line=None): fact for fact in attempt.facts}
+    # A fix points into the claim, and equal claims may stand at different offsets.
+    spans = tuple(side.span for side in attempt.claim.args) if fixes else None
+    answer = _remembered(attempt.claim, tuple(placed), strict, spans)
+    return replace(answer, facts=tuple(placed.get(fact, fact) for fact in answer.facts))
+
+
+@lru_cache(maxsize=2048)
+def _remembered(claim: Term, facts: tuple[Fact, ...], strict: bool, spans: object) -> Judgement:
+    from verify.engine import Options, judge
+
+    return judge(claim, facts, Options(strict=strict, fixes=spans is not None))

@@ -1,0 +1,98 @@
+"""What symbols usually mean when a page does not say. Each use is named in the verdict."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from verify.documents.page.memory import Entry, Memory
+from verify.documents.page.names import Key, only_names
+from verify.reading import ReadError, read
+from verify.reading.vocabulary import DISTRIBUTION_WORDS
+from verify.results import Fact
+from verify.terms import ONE, Term, fn, node, rel, substitute, subterms, sym
+from verify.terms.text import to_text
+
+_AVERAGE = re.compile(r"\\(?:bar|overline)\{(.*)\}")
+_OF_A_VARIABLE = re.compile(r"([fFM])_\{?(?:\\mathrm\{)?([A-Z])\}?\}?")
+# In x, with the parameters a and b.
+_DENSITIES = {
+    "normal": r"\frac{1}{\sqrt{2 \pi b}} \exp(-\frac{(x - a)^2}{2 b})",
+    "lognormal": r"\frac{1}{x \sqrt{2 \pi b}} \exp(-\frac{(\log x - a)^2}{2 b})",
+    "gamma": r"\frac{b^a}{\Gamma(a)} x^{a - 1} \exp(-b x)",
+    "beta": r"\frac{1}{B(a, b)} x^{a - 1} (1 - x)^{b - 1}",
+    "exponential": r"a \exp(-a x)",
+    "poisson": r"\frac{a^x \exp(-a)}{x!}",
+    "binomial": r"\binom{a}{x} b^x (1 - b)^{a - x}",
+    "bernoulli": r"a^x (1 - a)^{1 - x}",
+    "chi_squared": r"\frac{x^{a/2 - 1} \exp(-x/2)}{2^{a/2} \Gamma(a/2)}",
+}
+_X, _A, _B = map(sym, "xab")
+
+
+def conventions_for(
+    claim: Term, keys: set[Key], used: Iterable[Entry], memory: Memory
+) -> list[Fact]:
+    """For those of `keys` that the page leaves undefined."""
+    parts = [part for term in (claim, *(entry.value for entry in used)) for part in subterms(term)]
+    facts: list[Fact] = []
+    for name in sorted(only_names(keys)):
+        if not any(entry.live for entry in memory.definitions_of(name)):
+            call = next((part for part in parts if part.op == "call" and part.name == name), None)
+            facts += _function(call, memory) if call else _average(name, parts)
+    return facts
+
+
+def _average(name: str, parts: list[Term]) -> Iterator[Fact]:
+    """A bar over x, or over an expression in x, where the formulas sum over the x_i."""
+    barred = _AVERAGE.fullmatch(name)
+    try:
+        quantity = read(barred[1]) if barred else None
+    except ReadError:
+        return
+    for total in (part for part in parts if part.op in ("sum", "prod") and quantity):
+        assert quantity
+        body, index, first, last = total.args
+        data = {p.name: p for p in subterms(body) if p.op == "index" and p.args == (index,)}
+        if first == ONE and quantity.free & data.keys():
+            mean = node("sum", substitute(quantity, data), index, first, last) / last
+            meaning = f"{to_text(sym(name))} is the mean of the {to_text(mean.args[0].args[0])}"
+            yield Fact(rel(sym(name), "=", mean), origin=f"convention: {meaning}")
+            return
+
+
+def _function(call: Term, memory: Memory) -> Iterator[Fact]:
+    head, _, bar = call.name.partition("|")
+    word = re.sub(r"\\math[a-z]+|\\text|^f_|[^A-Za-z0-9]", "", head).lower()
+    law = DISTRIBUTION_WORDS.get(word) if len(head) > 1 else None
+    if bar == "1" and law in _DENSITIES:
+        parameters = [_A, _B][: len(_density(law).free) - 1]
+        if len(parameters) == len(call.args) - 1:
+            meaning = f"{to_text(sym(head))} is the {law.replace('_', '-')} density"
+            definition = rel(call.with_args([_X, *parameters]), "=", _density(law))
+            yield Fact(definition, origin=f"convention: {meaning}")
+    elif (match := _OF_A_VARIABLE.fullmatch(call.name)) and len(call.args) == 1:
+        yield from _of_a_variable(call.name, match[1], sym(match[2]), memory)
+
+
+def _of_a_variable(name: str, letter: str, variable: Term, memory: Memory) -> Iterator[Fact]:
+    point = sym("x'")
+    if letter == "F":
+        value, meaning = node("prob", rel(variable, "<=", point)), "distribution function"
+    elif letter == "M":
+        value, meaning = node("expect", fn("exp", point * variable)), "moment-generating function"
+    else:
+        facts = memory.conditions_for([variable.name]) + memory.declared_for([variable.name])
+        laws = [f.term.args[1] for f in facts if f.term.name == "~" and f.term.args[0] == variable]
+        if not laws or laws[0].name not in _DENSITIES:
+            return
+        values = dict(zip("xab", (point, *laws[0].args), strict=False))
+        value, meaning = substitute(_density(laws[0].name), values), "density"
+    origin = f"convention: {to_text(sym(name))} is the {meaning} of {variable.name}"
+    yield Fact(rel(node("call", point, name=name), "=", value), origin=origin)
+
+
+@cache
+def _density(law: str) -> Term:
+    return read(_DENSITIES[law])

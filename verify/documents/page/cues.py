@@ -1,0 +1,54 @@
+"""The words by which authors say what a formula is for. All are matched in lower case."""
+
+from __future__ import annotations
+
+import re
+
+
+def _any(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{words})\b")
+
+
+# It is quoted as a mistake, or only put as a question.
+DENIES = _any(
+    r"wrong\w*|false\w*|incorrect\w*|mistaken\w*|(?:common|typical|classic|the|a) "
+    r"(?:mistake|error) (?:is|would|of|here)|fallacy|erroneous\w*|tempting|naive\w*|whether"
+    r"|contradiction|absurd"
+    r"|(?:not|n't|n’t|never|cannot) (?:\w+ )?(?:true|the case|holds?|valid|correct|follows?|write"
+    r"|say|conclude|claim|imply|implies|mean|have|assume|an identity)"
+)
+NEGATES = _any(r"not|cannot|never|\w+n't|\w+n’t|unless|fails?|diverges|undefined")
+# It holds in one case only.
+SUPPOSES = _any(r"if|when|whenever|cases?|under|otherwise|for (?:example|instance)|e\.g")
+# It is laid down, and so needs no proof.
+STIPULATES = _any(
+    r"let|assum\w+|suppos\w+|hypothes\w+|defin(?:e|es|ing)|denot\w+|set|sets|setting|put|putting"
+    r"|consider|given(?! by| as| in)|if|when|whenever|choose|fix|requir\w+|needs?|want|must"
+    r"|constraints?|conditions?|subject to|satisf\w+"
+)
+# It is true only for the values that are sought.
+SOLVES = _any(
+    r"solv\w+|solutions?|roots?|equat(?:e|es|ing)|(?:the|an|this|following|quadratic) equations?"
+    r"|systems?|such that|so that|find|determine|matching|inequality|exists?|some|curve|line|circle"
+)
+SYSTEM = _any(r"systems?|simultaneous\w*|constraints|conditions|equations|following two|both")
+# A name may now stand for something else.
+REDEFINES = _any(
+    r"let|(?:re)?defin(?:e|es|ing)|instead|new|another|different|suppos\w+|assum\w+|consider|take"
+    r"|choose|if|when|cases?|example|instance|exercise|under|set|setting|put|updat\w+|replac\w+"
+    r"|for §|with §|at §|second|next|other|general\w*|normali[sz]\w+|approximat\w+|ignor\w+"
+    r"|dropp?\w*|up to|rescal\w+|reparam\w+|shift\w*|build|correct\w*"
+)
+SUBSTITUTES = _any(r"substitut\w+|insert\w+|plugg?\w*|replac\w+|switch\w*|swap\w*|renam\w+|set\w*")
+# It is still to be shown.
+PROMISES = _any(
+    r"(?:to|will|shall|must|now|first) (?:show|prove|verify|establish)|we claim"
+    r"|^\W*(?:show|prove|verify) that"
+)
+CONCLUDES = _any(r"then|thus|hence|therefore|it follows|we (?:have|get|obtain|find|see)|gives")
+EXPLAINS = _any(r"where|with|for")
+
+
+def clause(lead: str) -> str:
+    """What is left of a sentence after its last "then"."""
+    return CONCLUDES.split(lead)[-1]

@@ -1,0 +1,141 @@
+"""What a reader remembers of a run: conditions, definitions and equations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verify.documents.page.functions import application
+from verify.documents.page.memory import Entry, Memory, Scope, Value
+from verify.documents.page.names import defined_by, function_of, has_parameters, is_name, mentions
+from verify.documents.rows import Run, Side
+from verify.results import Fact
+from verify.terms import INFINITY, Term, conjuncts, node, rel, subterms, unknowns
+
+_VARIABLES = frozenset("xyztuk")
+_CONDITIONS = ("<", "<=", ">", ">=", "!=", "in", "~")
+
+
+def learn_conditions(
+    run: Run, memory: Memory, scope: Scope, sentence: int, *, stipulated: bool
+) -> list[Entry]:
+    """Unless it is laid down, only a bound on a symbol is taken for a fact."""
+    if not run.listed and any(link.sign == "=" for link in run.links):
+        return []
+    whole = run.whole.term
+    entries = [
+        Entry(Fact(part, run.whole.line), scope, run, sentence)
+        for part in (conjuncts(whole) if whole else ())
+        if _is_condition(part, stipulated)
+    ]
+    for entry in entries:
+        memory.assume(entry, real=r"\mathbb{R}" in run.whole.text)
+    return entries
+
+
+def _is_condition(term: Term, stipulated: bool) -> bool:
+    if term.op != "rel":
+        return term.op in ("random", "independent", "identical")
+    if term.name not in _CONDITIONS or INFINITY in term.args or not unknowns(term):
+        return False
+    subjects = term.args[:1] if term.name in ("in", "~") else term.args
+    if any(side.op in ("sym", "index") for side in subjects):
+        return stipulated or len(subjects) == 1 or not term.args[0].free & term.args[1].free
+    squared = any(side.op == "pow" and is_name(side) for side in subjects)
+    return (stipulated or squared) and term.name not in ("in", "~")
+
+
+def equal_sides(run: Run) -> list[Side]:
+    """The sides that the run says are equal to its first."""
+    count = next((at for at, link in enumerate(run.links) if link.sign != "="), len(run.links))
+    return run.sides[: count + 1]
+
+
+def learn_equalities(
+    run: Run, memory: Memory, scope: Scope, guards: Sequence[Term], *, binding: bool
+) -> list[Entry]:
+    sides = equal_sides(run)
+    terms = [(side, side.term) for side in sides if side.term]
+    if len(sides) < 2:
+        return []
+    entries = []
+    head = sides[0].term
+    values = [pair for pair in terms if not is_name(pair[1]) or _is_reached(pair[1], terms)]
+    if len(terms) > 1:
+        last, value = (values or terms)[-1]
+        if not values and terms[0][1].op == "sym" and value.op == "call":
+            last, value = terms[0][0], value
+        names = [term for side, term in terms if is_name(term) and term != value]
+        entries = [_defined(name, value, last.line, run, memory, scope, guards) for name in names]
+        if values and values[0][1] != value and not (names and head in names):
+            fact = Fact(rel(values[0][1], "=", value), last.line)
+            restricts = len(sides) == 2 or not unknowns(values[0][1])
+            entries.append(Entry(fact, scope, run, constrains=restricts))
+            memory.equate(entries[-1])
+    if not (head and _is_root(head, sides[1].term, memory)):
+        learnt = entries[-1].fact if entries and head and not is_name(head) else None
+        memory.values[sides[0].key].append(Value(sides, scope, binding, learnt))
+    return entries
+
+
+def _is_reached(name: Term, terms: list[tuple[Side, Term]]) -> bool:
+    """Whether a symbol at the end of a calculation is its result, not a new name for it."""
+    earlier = (term for _, term in terms[1:-1])
+    return name is terms[-1][1] and any(defined_by(name) in mentions(term) for term in earlier)
+
+
+def _is_root(name: Term, value: Term | None, memory: Memory) -> bool:
+    """`f'(x) = 0` of a known function seeks an x, and says nothing new of f."""
+    call = application(name)
+    if not call or value is None or unknowns(value) or not name.free:
+        return False
+    known = any(entry.live for entry in memory.functions.get(call.name, ()))
+    return known and not any(part.op == "integral" for part in subterms(value))
+
+
+def _defined(
+    name: Term,
+    value: Term,
+    line: int,
+    run: Run,
+    memory: Memory,
+    scope: Scope,
+    guards: Sequence[Term],
+) -> Entry:
+    call = application(name)
+    root = run.sides[1].term if name is run.sides[0].term else value
+    if name in mentions(value) or (name.op == "sym" and name.name in value.free):
+        root = None
+    if (root is None and run.sides[1].term) or _is_root(name, root, memory):
+        entry = Entry(
+            Fact(rel(name, "=", root or value), line, particular=True), scope, run, constrains=True
+        )
+        memory.equate(entry)
+        return entry
+    particular = bool(call or name.op == "index") and not _is_general(name, value, memory)
+    limits = [guard for guard in guards if call and guard.free & name.free & _VARIABLES]
+    if limits and not particular:
+        value = node("cases", value, limits[0] if len(limits) == 1 else node("and", *limits))
+    entry = Entry(Fact(rel(name, "=", value), line, particular=particular), scope, run)
+    if name.op not in ("derivative", "div"):
+        memory.definitions[entry.key].append(entry)
+    if function := function_of(name):
+        memory.functions[function].append(entry)
+    return entry
+
+
+def _is_general(name: Term, value: Term, memory: Memory) -> bool:
+    """Whether `f(x) = ...` speaks of every x, as `F(m) = 1/2` does not."""
+    call = application(name)
+    if not call:
+        return has_parameters(name)
+    symbols = [arg for arg in call.point if arg.op == "sym"]
+    if not symbols or len(set(symbols)) < len(symbols) or any(not a.free for a in call.point):
+        return False
+    if any(arg.op not in ("sym", "pow") for arg in call.point) or call.name in unknowns(value):
+        return False
+    for entry in memory.functions.get(call.name, ()):
+        known = application(entry.name)
+        parameters = entry.value.free - entry.name.free
+        if entry.live and known and known.point != call.point and name.free & parameters:
+            return False
+    return any(arg.name in value.free | _VARIABLES for arg in symbols)

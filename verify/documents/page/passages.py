@@ -1,0 +1,101 @@
+"""Each formula with the words around it, in the order that a reader takes them in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from verify.documents.files import Assumption, Block, Boundary, Formula, Prose
+from verify.documents.rows import Run, Side, cut
+from verify.reading import Notation
+
+FORMULA = "§"  # stands for a formula among words
+_REMEMBERED = 500  # characters of prose
+_STOP = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bcf)(?<!\b[Ee]q)[.!?](?:[\s)*]+|$)|\n[ \t]*\n")
+_FINAL_STOP = re.compile(r"(?<!\\right)\.(?:\\[\\,; ]|[\s}])*$")
+_EMPHASIS = re.compile(r"[*_\[\]{}~]|\\(?:emph|text[a-z]{2})\b")
+_REFERENCE = re.compile(r"\\(?:eqref|[cC]?ref|autoref)\{([^{}]*)\}|@(eq-[\w-]+)|@ref\(([^()]*)\)")
+_EXPLAINS = re.compile(r"\W*(?:where|with|for|whenever|in which|here|provided|if)\b")
+_GOES_ON = re.compile(r"\b(?:then|thus|hence|therefore|so|we|this|such that|which|gives|yields)\b")
+
+
+@dataclass(eq=False)
+class Passage:
+    formula: Formula
+    runs: list[Run]
+    declared: bool = False  # a directive
+    lead: str = ""  # its sentence so far, since the last display; in lower case
+    gap: str = ""  # the words since the last display
+    tail: str = ""  # the words up to the next formula
+    sentence: int = 0
+    paragraph: int = 0
+    references: tuple[str, ...] = ()  # the labels cited in `gap`
+
+
+def references(text: str) -> tuple[str, ...]:
+    return tuple(label.strip() for m in _REFERENCE.findall(text) for label in "".join(m).split(","))
+
+
+def passages(blocks: Sequence[Block], notation: Notation) -> list[Passage | Boundary]:
+    """In the order written."""
+    found: list[Passage | Boundary] = []
+    lead = gap = ""
+    sentence = paragraph = 0
+    cited: tuple[str, ...] = ()
+    last: Side | None = None
+    for block in blocks:
+        if isinstance(block, Prose):
+            words = _EMPHASIS.sub("", block.text).lower()
+            if found and isinstance(found[-1], Passage):
+                found[-1].tail = " ".join((found[-1].tail + words[:200]).split())[:200]
+            *finished, rest = _STOP.split(words if words.strip() else " ")
+            sentence += len(finished)
+            paragraph += len(re.findall(r"\n[ \t]*\n", words))
+            if finished and not lead and not "".join(finished).strip():
+                sentence -= len(finished)  # A blank line after a display ends no sentence.
+            elif finished and not rest.strip() and not re.search(r"[.!?]\W*$", words):
+                sentence, rest = sentence - 1, ("" if finished[1:] else lead) + finished[-1]
+            lead = (rest if finished else lead + rest)[-_REMEMBERED:]
+            gap = (gap + words)[-_REMEMBERED:]
+            cited = (*cited, *references(block.text))[-8:]
+        elif isinstance(block, Boundary):
+            found.append(block)
+            lead, gap, cited, last = "", "", (), None
+            sentence += 1
+        elif isinstance(block, Assumption):
+            found.append(Passage(block.formula, [], declared=True))
+        else:
+            runs = [] if block.broken else cut(block, notation, last if block.display else None)
+            words, since = " ".join(lead.split()), " ".join(gap.split())
+            found.append(Passage(block, runs, False, words, since, "", sentence, paragraph, cited))
+            if block.display:
+                lead, gap, cited = "", "", ()
+                sentence += bool(_FINAL_STOP.search(block.text[-80:]))
+                last = next((r.sides[-1] for r in reversed(runs) if r.joint != "qualifier"), None)
+            else:
+                lead, gap = f"{lead}{FORMULA}", f"{gap}{FORMULA}"
+    return found
+
+
+def explained_first(items: Sequence[Passage | Boundary]) -> Iterator[Passage | Boundary]:
+    """A trailing "where" or "for" is taken in before the formula that it explains."""
+    at = 0
+    while at < len(items):
+        item, end = items[at], at + 1
+        while isinstance(item, Passage) and end < len(items) and _explains(items, at, end):
+            end += 1
+        yield from items[at + 1 : end]
+        yield item
+        at = end
+
+
+def _explains(items: Sequence[Passage | Boundary], at: int, later: int) -> bool:
+    first, item = items[at], items[later]
+    if not (isinstance(first, Passage) and isinstance(item, Passage)) or item.declared:
+        return False
+    if not first.runs or not first.runs[0].links or not _EXPLAINS.match(first.tail):
+        return False
+    words = item.lead if first.formula.display else item.lead[len(first.lead) :]
+    same_sentence = item.sentence <= first.sentence + first.tail.startswith("here")
+    return same_sentence and not _GOES_ON.search(words)

@@ -1,0 +1,188 @@
+"""Which of the page's facts to try on a claim, from the fewest to the most.
+
+Most steps need none of the page's equations, and a stale one can only mislead. So the first
+attempt unfolds just the names that stand on one side only, and later ones add more.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from verify.documents.page.conventions import conventions_for
+from verify.documents.page.functions import application, with_derivatives
+from verify.documents.page.memory import Entry, Memory
+from verify.documents.page.names import Key, is_name, mentions, only_names
+from verify.documents.rows import Run
+from verify.documents.tasks import Attempt
+from verify.results import Fact
+from verify.terms import Term, subterms, unknowns
+from verify.terms.text import to_text
+
+_MOST_DEFINITIONS = 10
+_MOST_EQUATIONS = 4
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Where on the page a claim stands."""
+
+    memory: Memory
+    run: Run
+    cited: Sequence[Entry] = ()  # by a label
+    nearby: Sequence[Entry] = ()  # stated just before, or in the same display
+    premise: Sequence[Run] = ()  # of an implication, which holds them already
+
+
+@dataclass
+class _Unfolding:
+    """What two sides mention, as definitions are put in one by one."""
+
+    sides: tuple[set[Key], set[Key]]
+    used: dict[Key, Entry] = field(default_factory=dict)
+
+    @property
+    def one_sided(self) -> set[Key]:
+        return self.sides[0] ^ self.sides[1]
+
+    @property
+    def mentioned(self) -> set[Key]:
+        return self.sides[0] | self.sides[1]
+
+    def extend(self, offers: Iterable[Entry]) -> bool:
+        """Put in the first definition that is new and leads round no circle."""
+        for entry in offers:
+            key, body = entry.key, _body(entry)
+            if key not in self.used and not self._leads_to(body, key):
+                self.used[key] = entry
+                for side in self.sides:
+                    if key in side:
+                        side -= {key, *(k for k in side if _is_call_of(k, key))}
+                        side |= body - self.used.keys()
+                return len(self.used) < _MOST_DEFINITIONS
+        return False
+
+    def _leads_to(self, body: frozenset[Key], key: Key) -> bool:
+        inner = (_body(self.used[other]) for other in body if other in self.used)
+        return key in body or any(self._leads_to(keys, key) for keys in inner)
+
+
+def _body(entry: Entry) -> frozenset[Key]:
+    general = isinstance(entry.key, str) and entry.name.op != "pow"
+    return mentions(entry.value) - {arg.name for arg in entry.name.args if general}
+
+
+def _is_call_of(key: Key, name: Key) -> bool:
+    call = application(key) if isinstance(key, Term) else None
+    return bool(call and call.name == name)
+
+
+def attempts_for(
+    claim: Term, setting: Setting, *, note: str = "", doubt: str = "", accuses: bool = True
+) -> list[Attempt]:
+    memory = setting.memory
+    sources: list[Entry] = []
+    claim = with_derivatives(claim, memory, sources)
+    unfolding = _Unfolding((set(mentions(claim.args[0])), set(mentions(claim.args[-1]))))
+    attempts: list[Attempt] = []
+    was_one_sided = set(unfolding.one_sided)
+
+    def attempt(extra: Sequence[Fact] = (), *, lapsed: bool = False) -> None:
+        stated = [*(entry.fact for entry in unfolding.used.values()), *extra]
+        facts = _with_conditions(claim, stated, memory, lapsed=lapsed)
+        if all(set(facts) != set(earlier.facts) for earlier in attempts):
+            why = doubt or _doubt(unfolding, sources)
+            stale = tuple(f for f in facts if lapsed and f not in attempts[-1].facts)
+            used = tuple(entry.fact for entry in sources)
+            blames = accuses and not lapsed
+            attempts.append(Attempt(claim, facts, note, "", stale, blames, why, used))
+
+    def offers(keys: set[Key], *, live: bool) -> list[Entry]:
+        found = [
+            entry
+            for key in keys
+            for entry in memory.definitions_of(key)
+            if _may_use(entry, setting) and (not live or _applies_anywhere(entry, setting))
+        ]
+        return sorted(found, key=lambda e: (e not in setting.cited, not e.live, -e.order))
+
+    while unfolding.extend(memory.fixed[k] for k in unfolding.mentioned if k in memory.fixed):
+        pass
+    attempt()
+    while unfolding.extend(offers(unfolding.one_sided, live=False)):
+        pass
+    attempt(conventions_for(claim, unfolding.one_sided, unfolding.used.values(), memory))
+    while unfolding.extend(offers(unfolding.mentioned, live=True)):
+        pass
+    conventions = conventions_for(claim, unfolding.mentioned, unfolding.used.values(), memory)
+    attempt(conventions)
+    attempt(conventions, lapsed=True)
+    if equations := _equations(claim, was_one_sided | unfolding.one_sided, unfolding, setting):
+        attempt([*conventions, *equations])
+    return attempts
+
+
+def _is_instance(entry: Entry) -> bool:
+    """A number given to a symbol is usually an example, soon forgotten."""
+    return entry.name.op == "sym" and not unknowns(entry.value)
+
+
+def _may_use(entry: Entry, setting: Setting) -> bool:
+    run = entry.run
+    if run is setting.run or run in setting.premise:
+        return False
+    if setting.premise and run and run.arrow and run.arrow.formula is setting.run.links[0].formula:
+        return False  # An earlier row of the same argument adds nothing to the premise.
+    return entry.live or not _is_instance(entry) or entry in setting.cited
+
+
+def _applies_anywhere(entry: Entry, setting: Setting) -> bool:
+    close = entry in setting.nearby or entry in setting.cited
+    return entry.live and (close or not _is_instance(entry))
+
+
+def _equations(
+    claim: Term, one_sided: set[Key], unfolding: _Unfolding, setting: Setting
+) -> list[Fact]:
+    """Those that are no definition, or that could not be used as one."""
+    mentioned = one_sided | unfolding.mentioned
+    parts = {part for part in subterms(claim) if part.args}
+
+    def bears(entry: Entry) -> bool:
+        keys = mentions(entry.fact.term)
+        if entry in setting.cited:
+            return bool(keys & mentioned)
+        if is_name(entry.name):
+            return entry.key in mentioned and bool(
+                mentions(entry.value) & one_sided or entry.constrains
+            )
+        covered = entry.constrains and only_names(keys) <= mentioned
+        return covered or bool(keys & one_sided) or not parts.isdisjoint(entry.fact.term.args)
+
+    found = [*setting.cited, *reversed(setting.nearby), *setting.memory.equations_about(mentioned)]
+    entries = [
+        entry
+        for entry in dict.fromkeys(found)
+        if entry not in unfolding.used.values() and _may_use(entry, setting) and bears(entry)
+    ]
+    return [replace(entry.fact, particular=True) for entry in entries[:_MOST_EQUATIONS]]
+
+
+def _with_conditions(
+    claim: Term, stated: list[Fact], memory: Memory, *, lapsed: bool
+) -> tuple[Fact, ...]:
+    names = unknowns(claim).union(*(unknowns(fact.term) for fact in stated))
+    facts = [*memory.declared_for(names), *memory.conditions_for(names, lapsed=lapsed), *stated]
+    return tuple(dict.fromkeys(facts))
+
+
+def _doubt(unfolding: _Unfolding, sources: list[Entry]) -> str:
+    """Why a counterexample may only show that we missed something that the reader knows."""
+    if names := sorted(only_names(unfolding.one_sided)):
+        shown = ", ".join(to_text(Term("sym", name=name.partition("|")[0])) for name in names[:4])
+        return f"only one side has {shown}, which may stand for something that was not found"
+    if terms := sorted(to_text(key) for key in unfolding.one_sided if isinstance(key, Term)):
+        return f"it may rest on a property of {terms[0]} that no formula states"
+    if lapsed := [e for e in [*unfolding.used.values(), *sources] if not e.live]:
+        return f"the definition on line {lapsed[0].fact.line} may no longer apply"
+    return ""

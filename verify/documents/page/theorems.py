@@ -1,0 +1,68 @@
+"""A theorem is stated first and reached last. It may not be used on the way, and must agree."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from verify.documents.page import cues
+from verify.documents.page.learning import learn_equalities
+from verify.documents.page.links import Place, picked_up
+from verify.documents.page.memory import Memory, Scope
+from verify.documents.page.passages import Passage
+from verify.documents.sites import Site, given
+from verify.documents.tasks import Task
+from verify.results import Verdict
+
+
+class Theorems:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.promised: list[tuple[Place, list[Site], Scope]] = []
+        self.asserting = True  # whether the last formula of the statement was part of its claim
+
+    def is_goal(self, passage: Passage, part: str) -> bool:
+        if part != "statement":
+            self.asserting = True
+            return False
+        words = cues.clause(passage.lead)
+        if cues.STIPULATES.search(words) or cues.EXPLAINS.match(words.lstrip(" ,")):
+            self.asserting = False
+        elif words != passage.lead or (passage.lead[:1].isalpha() and "." in passage.gap):
+            self.asserting = True
+        if not passage.formula.display and cues.EXPLAINS.search(words):
+            return False
+        return self.asserting and not passage.runs[0].is_condition
+
+    def promise(self, place: Place, sites: list[Site], scope: Scope) -> None:
+        self.promised.append((place, sites, scope))
+
+    def conclude(self) -> list[Site]:
+        """The steps of the statement, now that its proof has been read."""
+        concluded = []
+        for place, sites, scope in self.promised:
+            concluded += [self._against_proof(place, site, scope) for site in sites[:1]] + sites[1:]
+        for place, _, _ in self.promised:
+            # Out of its hypotheses' reach, a theorem is used only where it is cited.
+            entries = learn_equalities(place.run, Memory(), Scope(), (), binding=False)
+            for label in place.passage.formula.labels:
+                self.memory.labelled[label] += entries
+        self.promised = []
+        return concluded
+
+    def _against_proof(self, place: Place, site: Site, scope: Scope) -> Site:
+        head, right = place.run.sides[0], place.run.sides[1].term
+        values = self.memory.values.get(head.key)
+        stated = given("the statement that is to be proved")
+        if not isinstance(site.work, Task) and site.work.verdict is Verdict.GIVEN:
+            site = replace(site, work=stated)
+        if not (right and values and values[-1].scope is scope and site.link.sign == "="):
+            return site
+        last = values[-1].sides[-1]
+        agreed = given(f"the statement that is to be proved; line {last.line} agrees with it")
+        attempts = [
+            replace(a, agreed=agreed, note=f"the proof ends otherwise, on line {last.line}")
+            for a in picked_up(place, head, "=", right, accuses=True, latest=True)
+        ]
+        own = site.work.attempts if isinstance(site.work, Task) else ()
+        work = Task((*own, *attempts), stated) if own or attempts else stated
+        return replace(site, work=work, elsewhere=(last,))

@@ -1,0 +1,71 @@
+"""A judged site as a `Step`: its line, its span and what to underline."""
+
+from __future__ import annotations
+
+from verify.documents.difference import differing
+from verify.documents.rows import Side
+from verify.documents.sites import Site
+from verify.documents.tasks import Outcome
+from verify.results import Excerpt, Judgement, Step, Verdict
+from verify.terms import Span, Term, subterms
+
+
+def step_at(site: Site, outcome: Outcome) -> Step:
+    formula, judgement = site.link.formula, outcome.judgement
+    source = formula.source
+    offset = formula.locate((site.link.offset, site.link.offset))[0]
+    line = source.line(offset)
+    here = [side for side in site.sides if side.formula.source is source]
+    lines = [line, *(side.line for side in here[:1]), *(side.last_line for side in here[-1:])]
+    claim = site.claim
+    lines += filter(None, [outcome.reaches])
+    if claim is None or judgement.verdict is Verdict.REFUTED:
+        claim = outcome.claim or claim
+    return Step(
+        source.file,
+        line,
+        (min(lines), max(lines)),
+        claim,
+        judgement,
+        source.column(offset),
+        source.cell,
+        _excerpt(site, claim, judgement),
+        rounded=judgement.verdict is Verdict.NUMERIC and _has_decimal(site.claim),
+    )
+
+
+def _has_decimal(claim: Term | None) -> bool:
+    return bool(claim) and any(p.op == "num" and "." in p.name for p in subterms(claim))  # type: ignore[arg-type]
+
+
+def _excerpt(site: Site, claim: Term | None, judgement: Judgement) -> Excerpt | None:
+    source = site.link.formula.source
+    sides = [side for side in (*site.elsewhere, *site.sides) if side.formula.source is source]
+    if not sides or judgement.verdict not in (Verdict.REFUTED, Verdict.UNCHECKED):
+        return None
+    side, span = sides[-1], sides[-1].span
+    if judgement.verdict is Verdict.REFUTED and claim:
+        parts = [judgement.fix.old] if judgement.fix else _differing(claim)
+        side, span = _found(parts, sides) or (side, span)
+    elif claim is None:
+        side = next((side for side in site.sides if side.error and side in sides), side)
+        start, end = side.span
+        offset = side.error.offset if side.error else start
+        span = (offset if start <= offset < end else start, end)
+    return source.excerpt(side.formula.locate(span))
+
+
+def _differing(claim: Term) -> list[Term]:
+    old, new = claim.args[0], claim.args[-1]
+    parts = differing(old, new)
+    return [arg for part in parts for arg in (part.args if part.op == "rel" else [part])]
+
+
+def _found(parts: list[Term], sides: list[Side]) -> tuple[Side, Span] | None:
+    """Spans are offsets in a formula, so the side that holds the part tells in which."""
+    spans = [part.span for part in parts if part.span]
+    for side in reversed(sides):
+        held = {(part.span, part.op) for part in subterms(side.term)} if side.term else set()
+        if spans and any((part.span, part.op) in held for part in parts):
+            return side, (min(span[0] for span in spans), max(span[1] for span in spans))
+    return None

@@ -1,0 +1,45 @@
+"""Lines of plain text, where nothing but a line end and ordinary words sets the maths apart."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from verify.reading import Piece, split
+
+_WORD = (
+    "so|thus|hence|then|therefore|and|or|let|where|for|all|since|because|we|have|get|gets|find|is"
+    "|the|answer|gives|giving|with|if|when|now|next|first|finally|by|which|that|this|it|put|set"
+    "|setting|using|assume|suppose|solve|solving|also|but|of|to|as|are|means|i\\.e\\."
+)
+# A phrase opens with a common word, and takes in the longer words that follow it.
+_PHRASE = re.compile(
+    rf"(?<![\w\\{{^])(?:(?:{_WORD})(?![\w(\[_^])"
+    r"(?:[ ,]+(?!(?:alpha|beta|gamma|delta|theta|lambda|mu|nu|pi|rho|sigma|tau|phi|psi|omega"
+    r"|log|ln|exp|sin|cos|tan|sqrt|in|inf)\b)[a-z]{2,}(?![\w(\[_^])(?!\s*[-+*/=<>]))*[,:]?"
+    r"|^[ \t]*[a-z][a-z ]{2,}:(?!=))|(?<= )[#%] .*|(?<=\s)\((?:by|since|from|using)\b.*",
+    re.IGNORECASE,
+)
+
+
+def split_lines(text: str) -> list[Piece]:
+    pieces: list[Piece] = []
+    for line in re.finditer(r"[^\n]+", text):
+        at = 0
+        for phrase in [*_PHRASE.finditer(line[0]), None]:
+            end = phrase.start() if phrase else len(line[0])
+            if line[0].count("{", 0, end) > line[0].count("}", 0, end) and phrase:
+                continue
+            pieces += [_moved(piece, line.start() + at) for piece in split(line[0][at:end])]
+            if phrase:
+                words = " ".join(phrase[0].lower().split())
+                pieces.append(
+                    _moved(Piece("words", phrase[0], *phrase.span(), words), line.start())
+                )
+                at = phrase.end()
+        pieces.append(Piece("row", "\n", line.end(), line.end() + 1))
+    return pieces
+
+
+def _moved(piece: Piece, by: int) -> Piece:
+    return replace(piece, start=piece.start + by, end=piece.end + by)

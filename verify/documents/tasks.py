@@ -1,0 +1,42 @@
+"""What planning hands to judging. A task knows nothing of the page, so any worker can take it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from verify.documents.rows import Written
+from verify.results import Fact, Judgement
+from verify.terms import Term
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One thing that the author may have meant, with the facts to judge it by."""
+
+    claim: Term
+    facts: tuple[Fact, ...] = ()
+    note: str = ""  # how the step was understood, if not as it stands
+    proviso: str = ""  # the step is at best conditional on this
+    lapsed: tuple[Fact, ...] = ()  # those of the facts that are no longer in force
+    accuses: bool = False  # a counterexample to this is a counterexample to the step
+    doubt: str = ""  # why a counterexample needs more evidence of a slip
+    sources: tuple[Fact, ...] = ()  # already put into the claim
+    agreed: Judgement | None = None  # in place of a confirmation, when that would say too much
+    reaches: int | None = None  # the line of a side that comes from another display
+
+
+@dataclass(frozen=True)
+class Task:
+    """The first attempt to be confirmed settles the step; else the last that accuses."""
+
+    attempts: tuple[Attempt, ...]
+    otherwise: Judgement | None = None  # when the step is neither confirmed nor refuted
+    written: tuple[Written, ...] = ()  # the sides, to be read in other ways if need be
+    strict: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    judgement: Judgement
+    claim: Term | None = None  # the one that the judgement is about
+    reaches: int | None = None
