@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import importlib
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from verify.cli.errors import FAILED, INTERRUPTED, PIPE_CLOSED, UsageError
@@ -23,12 +25,25 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """With no `argv`, the whole process is ours."""
+    if argv is not None:
+        return _status(argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every console has Greek
+    # Of bs4 we use only the decoder. Its CSS engine is optional, and a sixth of our start-up.
+    sys.modules["soupsieve"] = None  # type: ignore[assignment]
+    warnings.filterwarnings("ignore", "The soupsieve package is not installed")
+    gc.set_threshold(50_000)  # terms are many, and hold no cycles
+    status = _status(sys.argv[1:])
+    gc.freeze()  # or Python would search them all once more as it exits
+    return status
+
+
+def _status(argv: Sequence[str]) -> int:
     try:
         try:
-            return _run(sys.argv[1:] if argv is None else argv)
+            return _run(argv)
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
