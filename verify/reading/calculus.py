@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 LONE_DIFFERENTIAL = "a differential outside an integral or a derivative is not supported"
 MAX_ORDER = 9
-_USUAL_VARIABLES = frozenset("xyztuvws")
+_USUAL_VARIABLES = frozenset("xyztuvwspq")
 
 
 def is_differential(tokens: list[Token], place: int) -> bool:
@@ -96,6 +96,8 @@ def _integral(p: Parser) -> Term:
     if call := spelled_out(p, "integral", start):
         return call
     scripts = p.limits(digitwise=True)
+    if not scripts and p.next.text == "[]" and len(cut(p.next.items, ",")) == 2:
+        scripts = {"_": [p.take()]}
     named, lower = _named_end(p, scripts.get("_", []), start)
     upper = _named_end(p, scripts.get("^", []), start)[1]
     ends = [p.value(end, start) for end in (lower, upper)] if upper else []
@@ -189,7 +191,8 @@ def _varying(p: Parser, candidates: frozenset[str], place: int) -> Term:
         written = re.findall(r"(?<![A-Za-z])d\}?\s*(\\[A-Za-z]+|[A-Za-z])", p.text[:place])
         latest = [name for name in written if name in candidates][-1:]
         known = candidates & p.notation.variables
-        candidates = frozenset(latest) or known or candidates & _USUAL_VARIABLES
+        usual = candidates & {"x"} or candidates & _USUAL_VARIABLES
+        candidates = frozenset(latest) or known or usual
     if len(candidates) != 1:
         raise ReadError("it is not clear which variable is meant; name it, as in x = 0", place)
     return sym(min(candidates))
@@ -214,7 +217,7 @@ def _evaluated(p: Parser, body: Term, scripts: dict[str, list[Token]], start: in
 def subscripted_group(p: Parser, inside: Term, group: Token) -> Term:
     """[F]_a^b, [F]_{t=0}, or the rising factorial (a)_k."""
     scripts = p.limits(digitwise=True)
-    lower = scripts["_"]
+    lower = scripts.get("_", [])
     if group.text == "()" and "^" not in scripts and not any(t.kind == "rel" for t in lower):
         return p.make("fn", group.start, inside, p.value(lower, group.start), name="rising")
     return _evaluated(p, inside, scripts, group.start)
@@ -224,6 +227,8 @@ def evaluate_terms(p: Parser, terms: list[Term]) -> None:
     """A bar applies to the term before it, and to earlier terms that hold its variable."""
     bar = p.take()
     scripts = p.limits(digitwise=True)
+    if "_" not in scripts:
+        raise ReadError(f"{p.source(bar)} is not understood here", bar.start)
     start = terms[-1].span[0] if terms[-1].span else bar.start
     last = _evaluated(p, p.scalar(terms[-1]), scripts, start)
     bound = last.args[1] if "^" in scripts else _named_end(p, scripts["_"], start)[0]
@@ -245,6 +250,8 @@ def primed_group(p: Parser, term: Term, start: int) -> Term:
     bound = _varying(p, term.free, start)
     while p.accept("'"):
         term = p.make("derivative", start, term, bound, bound)
+    if p.next.text == "()" and len(p.next.items) == 1:  # (fg)'(x)
+        raise ReadError("write the functions with their arguments", start)
     return term
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from verify.reading import calculus, names, statements
 from verify.reading import vocabulary as known
 from verify.reading.errors import MATRICES, ReadError
-from verify.reading.groups import cut
+from verify.reading.groups import cut, group_of
 from verify.reading.names import Name
 from verify.reading.tokens import WIDE_SPACE, Token
 from verify.terms import FUNCTIONS, Term, fn, fresh, unknowns
@@ -67,12 +67,14 @@ def named(p: Parser) -> Term:
         return statements.number_set(p)
     if moment := _moment(p):
         return moment
-    if token.text == "d" and not p.peek(1).gap and calculus.is_differential(p.tokens, p.at):
-        if "d" not in p.notation.symbols:
-            raise ReadError(calculus.LONE_DIFFERENTIAL, token.start)
+    touching = token.text == "d" and not p.peek(1).gap and "d" not in p.notation.symbols
+    if touching and calculus.is_differential(p.tokens, p.at):
+        raise ReadError(calculus.LONE_DIFFERENTIAL, token.start)
     word = is_word(p)
     written = names.name(p)
     term = _applied(p, written, token) or _symbol(p, written, word)
+    if written.order and (term.name, len(term.args)) != ("polygamma", 2):
+        raise ReadError("the polygamma function needs one argument in brackets", token.start)
     return term if written.power is None else p.make("pow", token.start, term, written.power)
 
 
@@ -91,7 +93,10 @@ def _symbol(p: Parser, written: Name, word: bool) -> Term:
 
 def _applied(p: Parser, written: Name, head: Token) -> Term | None:
     """The name applied to the bracket after it, unless it only multiplies that bracket."""
-    ahead = 2 if p.next.kind == "^" and p.peek(1).kind != "-" else 0
+    ahead = 2 if p.next.kind == "^" and p.peek(1).kind in ("number", "letter", "group") else 0
+    if [p.peek(place).text for place in range(4)] == ["^", "-", "1", "()"]:  # F^-1(q)
+        first, last = p.peek(1), p.peek(2)
+        p.tokens[p.at + 1 : p.at + 3], ahead = [group_of([first, last], "{}", first, last)], 2
     group = p.peek(ahead)
     if group.kind != "group" or group.text not in ("()", "[]", "set"):
         return None
@@ -106,7 +111,7 @@ def _applied(p: Parser, written: Name, head: Token) -> Term | None:
     else:
         term = _call(p, written, group, power == _MINUS_ONE)
     if written.primes or written.mark.startswith("("):
-        term = _differentiated(p, term, written, builtin)
+        term = _differentiated(p, term, written)
     return term if power in (None, _MINUS_ONE) else p.make("pow", written.start, term, power or 1)
 
 
@@ -135,6 +140,8 @@ def _builtin(p: Parser, name: str, written: Name, group: Token, power: Term | No
     args = [_argument(p, part, group, keyword=True) for part in cut(group.items, ",", ";")]
     if written.subscript:
         args.insert(0, p.value(written.subscript, written.start))
+    if written.order:
+        name, args = "polygamma", [written.order, *args]
     if power == _MINUS_ONE:
         if name != "normal_cdf":
             raise ReadError("this may be an inverse or a reciprocal", written.start)
@@ -164,6 +171,8 @@ def _is_call(p: Parser, written: Name, head: Token, group: Token, raised: bool) 
     else:
         verdict = (usual or simple) and not is_symbol and name not in CONSTANTS
         p.usage.bracketed.update([name] if verdict else [])
+        if verdict and len(items) == 1 and items[0].text in set("kstuxyz") - {name}:
+            p.usage.called.add(name)
         if written.subscript and not usual:
             verdict = verdict and written.base not in p.notation.families
     if verdict:
@@ -193,8 +202,9 @@ def _call(p: Parser, written: Name, group: Token, inverse: bool = False) -> Term
 
 
 def _argument(p: Parser, tokens: list[Token], group: Token, keyword: bool) -> Term:
-    if len(tokens) > 1 and _is_prose(tokens):
+    if len(tokens) > 1 and _is_prose(tokens) and not p.indices:
         words = p.text[tokens[0].start : tokens[-1].end].replace(r"\text", "").lower()
+        words = words.replace("∩", " cap ").replace("∪", " cup ")
         tokens = [Token("words", words, tokens[0].start, tokens[-1].end)]
     if len(tokens) == 1 and tokens[0].kind == "words":
         return p.within(tokens, named, group.start)
@@ -205,18 +215,18 @@ def _argument(p: Parser, tokens: list[Token], group: Token, keyword: bool) -> Te
 
 
 def _is_prose(tokens: list[Token]) -> bool:
-    """As in P(both are defective)."""
+    """As in P(both are defective) and P(A ∩ B)."""
+    kinds = {token.kind for token in tokens}
+    if kinds & {"cap", "cup", "words"} and "rel" not in kinds:
+        return True
     return all(t.kind in ("name", "words", "letter", "number") for t in tokens) and any(
         t.kind in ("name", "words") and t.text not in known.FUNCTION_WORDS for t in tokens
     )
 
 
-def _differentiated(p: Parser, term: Term, written: Name, builtin: str) -> Term:
-    """f'(a), f^{(3)}(a) and ψ^{(n)}(a)."""
+def _differentiated(p: Parser, term: Term, written: Name) -> Term:
+    """f'(a) and f^{(3)}(a)."""
     order = written.mark.strip("()") if written.mark.startswith("(") else str(written.primes)
-    if builtin == "digamma" and not written.primes:
-        count = Term("num" if order.isdigit() else "sym", name=order)
-        return p.make("fn", written.start, count, *term.args, name="polygamma")
     if not order.isdigit() or len(order) > 1 or term.op not in ("call", "fn"):
         raise ReadError("only derivatives of a small, fixed order are supported", written.start)
     place = term.name.count(SLOT)
@@ -256,7 +266,8 @@ def _moment(p: Parser) -> Term | None:
         if term is None:
             raise ReadError(f"{p.source(token)} needs brackets", token.start)
         return term
-    p.at += 1
+    if p.take() is not group:
+        raise ReadError(f"{p.source(token)} needs brackets", token.start)
     if subscript or kinds & set(_GIVEN) or (op == "prob" and "rel" not in kinds):
         term = _call(p, Name(rf"\mathrm{{{_MOMENT_NAMES[op]}}}", token.start, subscript), group)
     elif op == "prob":

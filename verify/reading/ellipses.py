@@ -73,7 +73,7 @@ def _candidates(written: list[Term], last: Term | None, index: Term) -> Iterator
     numbers = [int(t.name) for t in subterms(model) if t.op == "num" and t.name.isdigit()]
     for steps in combinations(_STEPS, repeat=len(numbers)) if len(numbers) <= _MAX_NUMBERS else ():
         counting = [(number, step) for number, step in zip(numbers, steps, strict=True) if step]
-        if not counting:
+        if not counting or (len(written) == 1 and min(steps) < 0):
             continue
         number, step = counting[0]
         latest = number // step if step > 0 else len(written) - 1
@@ -110,8 +110,10 @@ def _solved(body: Term, index: Term, last: Term) -> Term | None:
         part, target = inside[0]
     form = _linear(Term("add", (target, -part)))
     slope = -form.pop(index, Fraction(0))
-    end = {key: value / slope for key, value in form.items() if value} if slope else {None: slope}
-    if not slope or any(v.denominator != 1 or (k and k.op != "sym") for k, v in end.items()):
+    if not slope:
+        return None
+    end = {key: value / slope for key, value in form.items() if value}
+    if any(v.denominator != 1 or (k and k.op != "sym") for k, v in end.items()):
         return None
     solution = _term(end)
     value = _value(last)

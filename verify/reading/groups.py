@@ -99,6 +99,8 @@ def _close(levels: list[_Level], closer: Token) -> None:
     elif closer.text == "}" and any(outer.opener.text == "{" for outer in levels):
         _abandon(levels)
         _close(levels, closer)
+    elif closer.text == "]" and items:  # F]_0^1
+        items.append(Token("at", "]", closer.start, closer.end))
     else:
         message = f"this {_SHOWN.get(closer.text, closer.text)} closes nothing"
         items.append(Token("error", message, closer.start, closer.end))

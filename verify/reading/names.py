@@ -33,10 +33,7 @@ class Name:
     primes: int = 0
     mark: str = ""  # a superscript that is no power: `*`, `(1)`
     power: Term | None = None  # one that stood before the subscript
-
-    @property
-    def is_plain(self) -> bool:
-        return not (self.subscript or self.primes or self.mark)
+    order: Term | None = None  # the n of the polygamma function ψ^{(n)}
 
 
 def name(p: Parser) -> Name:
@@ -67,6 +64,8 @@ def _superscript(p: Parser, result: Name) -> bool:
         result.primes += len(items)
     elif not result.mark and items and all(item.kind in ("*", "dagger") for item in items):
         result.mark = _label(p, items, [])
+    elif result.base == r"\psi" and after.text == "{}" and [t.text for t in items] == ["()"]:
+        result.order = p.value(items[0].items, after.start)
     elif not result.mark and _is_numbered(p, result, after):
         result.mark = f"({_label(p, items[0].items, [])})"
     elif p.peek(2).kind == "_" and not result.subscript and result.power is None:
@@ -85,7 +84,7 @@ def _is_numbered(p: Parser, result: Name, script: Token) -> bool:
     inside = script.items[0].items
     if len(inside) != 1 or result.base == "e":
         return False
-    if inside[0].text in (*p.indices, "i", "j") and result.base != r"\psi":
+    if inside[0].text in (*p.indices, "i", "j"):
         raise ReadError("an index written as a superscript is not supported", script.start)
     return True
 
@@ -145,9 +144,9 @@ def _indices(p: Parser, base: str, tokens: list[Token]) -> list[Term]:
         scaled = tokens[0].kind == "number" and tokens[0].text not in "01" and len(tokens) == 2
         if len(tokens) > 1 and not scaled:
             p.usage.tables.add(base)
-        if base in p.notation.tables and len(tokens) == 1 and len(tokens[0].text) == 2:
-            if tokens[0].kind == "number":
-                return [Term("num", name=digit) for digit in tokens[0].text]
+        digits = tokens[0].text if len(tokens) == 1 and tokens[0].text.isdigit() else ""
+        if base in p.notation.tables and len(digits) == 2:
+            return [Term("num", name=digit) for digit in digits]
         if base in p.notation.tables or not scaled:
             parts = [[token] for token in tokens]
     return [p.value(part, tokens[0].start) for part in parts]

@@ -52,6 +52,8 @@ class Parser:
         self.indices: list[str] = []  # bound by the sums, products and limits around
         self.in_integral = False
         self.depth = 0
+        # A few constructs are read twice, which nesting could make exponential.
+        self.factors_left = 4 * len(text)
 
     @property
     def next(self) -> Token:
@@ -227,8 +229,9 @@ class Parser:
     def factor(self) -> Term:
         start = self.next.start
         self.depth += 1
+        self.factors_left -= 1
         try:
-            if self.depth > MAX_NESTING:
+            if self.depth > MAX_NESTING or self.factors_left < 0:
                 raise ReadError(TOO_DEEP, start)
             return self.postfix(self._primary(), start)
         finally:
@@ -251,9 +254,9 @@ class Parser:
     def exponent(self, base: Term | None = None) -> Term:
         mark = self.take()
         token = self.next
-        if token.text == "T" and base is not None and base != E and base.op != "num":
-            if token.label == "upright" or "T" not in self.notation.symbols:
-                raise ReadError(MATRICES, token.start)
+        transposes = token.text == "T" and (token.label or "T" not in self.notation.symbols)
+        if transposes and base is not None and base != E and base.op != "num":
+            raise ReadError(MATRICES, token.start)
         if mark.kind == "**":
             return self.scalar(self._signed(self.factor))
         power = self._signed(self.script)
@@ -286,7 +289,7 @@ class Parser:
         found: dict[str, list[Token]] = {}
         while self.next.kind in ("_", "^") and self.next.kind not in found:
             mark = self.take().kind
-            sign = [self.take()] if self.next.kind in ("+", "-") and self.peek(1).kind else []
+            sign = [self.take()] if self.next.kind in ("+", "-") else []
             if self.next.text == "frac":
                 found[mark] = [*sign, self.take(), self.take(), self.take()]
             elif self.next.text == "()" and len(cut(self.next.items, ",")) == 1:

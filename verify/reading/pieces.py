@@ -50,26 +50,19 @@ def with_tokens(text: str) -> list[tuple[Piece, list[Token]]]:
         pieces.append((Piece(kind, shown, token.start, token.end, name, token.label), [token]))
 
     tokens = grouped(text, 0, len(text))
+    columns = 0
     for place, token in enumerate(tokens):
         kind = _KINDS.get(token.kind)
+        columns = 0 if kind == "row" else columns + (token.kind == "&")
         if kind == "relation":
             add(kind, token, token.text if token.text in (*RELATIONS, ":=", "=:") else "other")
         elif kind:
             add(kind, token, token.kind if kind in ("separator", "row") else token.text)
         elif token.kind != "&":
             run.append(token)
-        elif _starts_column(tokens, place):
+        elif columns % 2 == 0 and not any(
+            beside.kind in ("rel", "arrow") for beside in tokens[place - 1 : place + 2]
+        ):  # as in `a &= b & c &= d` and `a &= b && reason`
             add("separator", token, "&")
     end_run()
     return pieces
-
-
-def _starts_column(tokens: list[Token], place: int) -> bool:
-    """In `a &= b & c &= d` and `a &= b && reason`, an even `&` starts a new column."""
-    count = 0
-    for token in reversed(tokens[: place + 1]):
-        if token.kind == "row":
-            break
-        count += token.kind == "&"
-    beside = {token.kind for token in tokens[max(place - 1, 0) : place + 2]}
-    return count % 2 == 0 and not beside & {"rel", "arrow"}

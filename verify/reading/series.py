@@ -79,7 +79,7 @@ def _last_use(p: Parser, variables: list[Term], whole_sum: bool) -> int:
             if rebound:
                 break
         rebound = rebound or (place > p.at and _rebinds(p.tokens, place, names))
-        if not rebound and _uses(token, names):
+        if not rebound and _uses(p.tokens, place, names):
             last = place
     return last
 
@@ -94,13 +94,17 @@ def _rebinds(tokens: list[Token], place: int, names: set[str]) -> bool:
     return True
 
 
-def _uses(token: Token, names: set[str]) -> bool:
-    if token.kind != "group":
-        return token.kind == "letter" and token.text in names
-    for place, item in enumerate(token.items):
-        if _rebinds(token.items, place, names):
+def _uses(tokens: list[Token], place: int, names: set[str]) -> bool:
+    token = tokens[place]
+    if token.kind == "letter" and token.text in names:  # x̄ and x_0 are not x
+        before, after = tokens[place - 1 : place], tokens[place + 1 : place + 2]
+        if any(t.kind in ("_", "^") for t in before):
+            return True
+        return not any(t.kind == "accent" for t in before) and not any(t.kind == "_" for t in after)
+    for inner in range(len(token.items)):
+        if _rebinds(token.items, inner, names):
             return False
-        if _uses(item, names):
+        if _uses(token.items, inner, names):
             return True
     return False
 
@@ -152,6 +156,8 @@ def _unstated_range(
         if not used or (len(used) > 1 and used[0].name != "i"):
             raise ReadError("the index of this sum or product is not stated", start)
         variable = used[0]
+    if variable.name in "xyz" and not (lower or upper):  # over all the values of x
+        return [variable], [sym(rf"\mathcal{{{variable.name.upper()}}}")]
     if lower and upper:
         return [variable], [p.value(lower, start), upper]
     ranges = [

@@ -40,9 +40,8 @@ def trimmed(tokens: list[Token]) -> list[Token]:
 def statement(p: Parser, tokens: list[Token], place: int) -> Term:
     """A statement, or else an expression."""
     tokens = trimmed(tokens)
-    if len(tokens) == 1 and tokens[0].text in ("()", "{}"):
-        if any(item.kind in ("rel", "arrow") for item in tokens[0].items):
-            return statement(p, tokens[0].items, place)
+    if _is_bracketed_statement(tokens):
+        return statement(p, tokens[0].items, place)
     if not any(token.kind in _JOINING or token.text == "iid" for token in tokens):
         return _side(p, tokens, place)
     arrows = [token for token in tokens if token.kind == "arrow"]
@@ -54,6 +53,12 @@ def statement(p: Parser, tokens: list[Token], place: int) -> Term:
         for arrow, pair in zip(arrows, pairwise(parts), strict=True)
     ]
     return _all(links)
+
+
+def _is_bracketed_statement(tokens: list[Token]) -> bool:
+    if len(tokens) != 1 or tokens[0].text not in ("()", "{}"):
+        return False
+    return any(item.kind in ("rel", "arrow") for item in tokens[0].items)
 
 
 def condition(p: Parser, tokens: list[Token], place: int) -> Term:
@@ -120,7 +125,7 @@ def _conjunction(p: Parser, tokens: list[Token], place: int) -> Term:
             if described := _described(p, waiting, item):
                 found.append(described)
                 waiting = []
-            elif len(item) == 1 and any(t.kind in ("rel", "arrow") for t in item[0].items):
+            elif _is_bracketed_statement(item):
                 found.append(condition(p, item, place))
             elif found and _is_property(item):  # X, Y independent and identically distributed
                 found += _properties(list(found[-1].args), item)
@@ -195,9 +200,9 @@ def _chain(
     p: Parser, waiting: list[list[Token]], sides: list[list[Token]], signs: list[Token]
 ) -> list[Term]:
     if [sign.text for sign in signs] == ["="] and all(_is_tuple(side) for side in sides):
-        left, right = (cut(side[0].items, ",") for side in sides)
-        if len(left) == len(right) and not waiting:
-            return [_chain(p, [], list(pair), signs)[0] for pair in zip(left, right, strict=True)]
+        names, values = (cut(side[0].items, ",") for side in sides)
+        if len(names) == len(values) and not waiting:
+            return [_chain(p, [], list(pair), signs)[0] for pair in zip(names, values, strict=True)]
     found: list[Term] = []
     lefts = _subjects(p, [*waiting, sides[0]], signs[0].start)
     for sign, side in zip(signs, sides[1:], strict=True):
@@ -286,11 +291,13 @@ def _membership(p: Parser, subject: Term, sign: Token, tokens: list[Token]) -> T
     for part in cut(kept, "cup"):
         if len(part) == 1 and part[0].text in ("set", "{}"):
             options.append(_one_of(p, subject, cut(part[0].items, ","), part[0].start))
+        elif [token.kind for token in part] == ["number"] and len(part) < len(kept):  # ℕ ∪ 0
+            options.append(_one_of(p, subject, [part], part[0].start))
         elif (within := domain(p, part, sign.end)).style == "half-line":
             options.append(rel(subject, ">" if within.name == "()" else ">=", 0))
         else:
             options.append(_spanning("rel", (subject, within), "in"))
-    if options == [member(subject, "N"), rel(subject, "in", node("finite_set", 0))]:
+    if set(options) == {member(subject, "N"), rel(subject, "in", node("finite_set", 0))}:
         options = [member(subject, "N0")]
     excluded = [_outside(subject, domain(p, part, sign.end), sign.start) for part in removed]
     return _all([_all(options, "or"), *excluded])

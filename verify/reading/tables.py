@@ -24,7 +24,7 @@ def environment(p: Parser, group: Token) -> Term | None:
     if group.text == "cases":
         rows = [row for row in cut(group.items, "row") if row]
         return _cases(p, [_value_and_condition(row, group) for row in rows], group.start)
-    if group.text == "abs" and (matrix := _matrix(group)):
+    if group.text == "abs" and (matrix := _matrix(group)) and matrix.text != "vmatrix":
         group = matrix
     elif group.text != "vmatrix":
         if group.text in MATRIX_ENVIRONMENTS:

@@ -56,7 +56,7 @@ _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _EXPONENT = re.compile(r"[eE]([-+]?)[0-9]{1,2}(?![0-9.A-Za-z])")
 _UNEQUAL = re.compile(r"(?<=[^\W\d])!=\s*-?(?:[0-9.]+|[^\W\d]+)\s*(?:$|[,;)]|and|or)")
 _ROW_SPACE = re.compile(r"\*?(?:\[\s*-?[0-9.]+\s*[a-z]{2}\s*\])?")
-_OPTION = re.compile(r"\s*\[[a-z]\]")
+_OPTION = re.compile(r"\s*\[[tbc]\]")
 _COMBINING = {mark: name for name, mark in ACCENTS.items()} | {"\u0305": "bar"}
 _NEGATED = {"=": "!=", "in": "notin"}
 
@@ -236,7 +236,8 @@ class _Tokenizer:
     def _environment(self, command: str) -> None:
         name = self._raw_argument().rstrip("*")
         if command == r"\begin":
-            if option := _OPTION.match(self.text, self.at, self.end):
+            option = _OPTION.match(self.text, self.at, self.end)
+            if option and name.endswith(("array", "ed", "edat")):
                 self.at = option.end()
             if name in ("array", "alignat", "alignedat"):
                 self._argument()
@@ -252,7 +253,9 @@ class _Tokenizer:
         word = raw.strip() if font != "text" or raw.strip() in known.FUNCTION_WORDS else raw
         word = re.sub(r"^\\[,;!]|\\[,;!]$", "", word)
         letter = known.SIGNS.get(word, ("", ""))[0] == "letter" or re.fullmatch("[A-Za-z]", word)
-        if letter and font in ("text", "mathrm"):
+        if word == "ar" and self.tokens and self.tokens[-1].text == r"\mathbb{V}":
+            self.tokens[-1].end = self.at
+        elif letter and font in ("text", "mathrm"):
             self._add("d" if word == "d" else "letter", word, "upright")
         elif letter:
             font = "boldsymbol" if font == "mathbf" and len(word) > 1 else font

@@ -45,7 +45,12 @@ def parts_of(word: str, is_latex: bool, alone: bool) -> tuple[Part, ...]:
         pieces = [part for piece in pieces for part in (piece if piece == "pi" else [piece])]
     if _is_name(word, pieces):
         return (("name", word, size),)
-    return tuple((*_KNOWN.get(piece, ("letter", piece)), len(piece)) for piece in pieces)
+    return tuple(_part(piece) for piece in pieces)
+
+
+def _part(piece: str) -> Part:
+    kind, text = _KNOWN.get(piece, ("letter", piece))
+    return kind, text, len(piece)
 
 
 def _is_name(word: str, pieces: list[str]) -> bool:

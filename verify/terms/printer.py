@@ -153,7 +153,7 @@ class Printer(ABC):
             negative = part.op == "neg"
             inner = part.args[0] if negative else part
             reaching = _reaching(inner)
-            captures = reaching and any(reaching & later.free for later in terms[place + 1 :])
+            captures = reaching and any(_mentions(later, reaching) for later in terms[place + 1 :])
             shown = self.bracket(self.show(inner)) if captures else self._summand(inner)
             if place:
                 text = self.form("minus" if negative else "plus", text, shown)
@@ -278,6 +278,13 @@ def _reaching(term: Term) -> frozenset[str]:
         own = () if term.op == "derivative" else (term.args[1].name,)
         return _reaching(term.args[0]).union(own)
     return frozenset()
+
+
+def _mentions(term: Term, names: frozenset[str]) -> bool:
+    """Whether a sum or a limit over one of the names would seem to cover this later term."""
+    if term.op in ("sum", "prod", "limit") and term.args[1].name in names:
+        return not names.isdisjoint(term.free)
+    return (term.op == "sym" and term.name in names) or any(_mentions(a, names) for a in term.args)
 
 
 def _needs_dot(left: Term, right: Term, bracketed: bool) -> bool:

@@ -18,7 +18,13 @@ _SIGNS |= {"plus": "+", "minus": "−", "and": "and", "or": "or"}
 class _Text(Printer):
     FORMS: ClassVar[Mapping[str, str]] = {
         **{key: f"{{0}} {sign} {{1}}" for key, sign in _SIGNS.items()},
-        **{"R": "ℝ", "Z": "ℤ", "N": "ℕ", "N0": "ℕ₀", "pi": "π", "e": "e", "inf": "∞"},
+        "R": "ℝ",
+        "Z": "ℤ",
+        "N": "ℕ",
+        "N0": "ℕ₀",
+        "pi": "π",
+        "e": "e",
+        "inf": "∞",
         **dict.fromkeys(("word", "operator", "slot"), "{0}"),
         "neg": "−{0}",
         "times": "{0}·{1}",
