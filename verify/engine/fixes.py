@@ -17,6 +17,7 @@ _LARGEST_CLAIM = 400  # nodes
 _OPPOSITES = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _MIXED_UP = [("sin", "cos"), ("sinh", "cosh"), ("min", "max"), ("floor", "ceil"), ("erf", "erfc")]
 _PARTNERS = dict(_MIXED_UP) | {b: a for a, b in _MIXED_UP}
+_NOT_NUMBERS = ("rel", "and", "or", "set", "interval", "finite_set")
 _TWO = as_term(2)
 
 Path = tuple[tuple[Term, int], ...]  # the parents of a part, outermost first, and its place in each
@@ -29,7 +30,7 @@ def suggest_fix(
     proves: Callable[[Term], bool],
     facts: Sequence[Term] = (),
 ) -> Fix | None:
-    """`claim` is as written. `unfold` applies the definitions, and `facts` have had them applied."""
+    """`claim` is as written. `unfold` applies the definitions, as was done to `facts`."""
     if sum(1 for _ in subterms(claim)) > _LARGEST_CLAIM:
         return None
     sieve, proofs = Sieve(counterexample, facts), 0
@@ -47,69 +48,78 @@ def _candidates(claim: Term) -> Iterator[Fix]:
     if claim.op not in ("rel", "implies", "iff"):
         return
     letters = [sym(name) for name in sorted(claim.free)]
-    ranked = []
-    for side in (1, 0):
+    yield from (Fix(claim, turned, turned) for turned in _turned(claim))
+    tried = {claim}
+    # The right side first: the left has usually been checked already, by the step before.
+    for side, edits in ((1, _slips), (1, _larger_slips), (0, _slips), (0, _larger_slips)):
         opposite = set(subterms(claim.args[1 - side]))
-        for old, path in _sites(claim.args[side], ((claim, side),), opposite):
-            for kind, new in enumerate(_edits(old, path, letters)):
-                spine = _spine(new, path)
-                likeness = sum(part in opposite for part in spine if part.args)
-                # The earlier line has usually been checked already, by the step before.
-                order = (side == 0, -likeness, old in opposite and bool(old.args), kind)
-                ranked.append((order, old, new, spine[-1]))
-    ranked.sort(key=lambda entry: entry[0])
-    if claim.name in _OPPOSITES:
-        for name in (_OPPOSITES[claim.name], claim.name[0] + "="):
-            turned = Term("rel", claim.args, name, claim.span)
-            ranked.append((ranked[0][0], claim, turned, turned))
-    seen = {claim}
-    for _, old, new, edited in ranked:
-        if edited not in seen:
-            seen.add(edited)
-            yield Fix(old, new, edited)
+        ranked = []
+        for old, path, is_shared in _sites(claim.args[side], ((claim, side),), opposite):
+            for new in edits(old, path, letters):
+                likeness = sum(part in opposite for part in _spine(new, path[-2:]) if part.args)
+                ranked.append(((is_shared, -likeness, len(path)), old, new, path))
+        for _, old, new, path in sorted(ranked, key=lambda entry: entry[0]):
+            edited = _spine(new, path)[-1]
+            if edited not in tried:
+                tried.add(edited)
+                yield Fix(old, new, edited)
 
 
-def _sites(term: Term, path: Path, opposite: set[Term]) -> Iterator[tuple[Term, Path]]:
-    """The parts that may be edited, innermost first. What both sides share is left whole."""
-    if term not in opposite and term.op != "index":
-        for place, arg in enumerate(term.args):
-            is_variable = term.op in BINDERS and arg == term.args[1] and place > 0
-            if not is_variable or (term.op in ("sum", "prod", "integral") and place > 1):
-                yield from _sites(arg, (*path, (term, place)), opposite)
-    yield term, path
+def _sites(term: Term, path: Path, opposite: set[Term]) -> Iterator[tuple[Term, Path, bool]]:
+    """The parts that may be edited, and whether the other side has each with its grandparent."""
+    yield term, path, len(path) > 2 and path[-2][0] in opposite
+    for place, arg in enumerate(term.args if term.op != "index" else ()):
+        is_variable = place == 1 or (term.op in ("derivative", "antiderivative") and place == 2)
+        if term.op not in BINDERS or not is_variable:
+            yield from _sites(arg, (*path, (term, place)), opposite)
 
 
 def _spine(new: Term, path: Path) -> list[Term]:
-    """The new part, and each of its parents up to the whole claim."""
+    """The new part, and each of its parents along the path."""
     spine = [new]
     for parent, place in reversed(path):
         spine.append(parent.with_args((*parent.args[:place], spine[-1], *parent.args[place + 1 :])))
     return spine
 
 
-def _edits(part: Term, path: Path, letters: list[Term]) -> Iterator[Term]:
+def _turned(relation: Term) -> Iterator[Term]:
+    if relation.op == "rel" and relation.name in _OPPOSITES:
+        for name in dict.fromkeys((relation.name[0] + "=", _OPPOSITES[relation.name])):
+            if name != relation.name:
+                yield Term("rel", relation.args, name, relation.span)
+
+
+def _slips(part: Term, path: Path, letters: list[Term]) -> Iterator[Term]:
+    """A sign, a bound, or something off by one."""
     parent, place = path[-1]
-    if part.op == "rel":
-        if part.name in _OPPOSITES:
-            yield Term("rel", part.args, _OPPOSITES[part.name], part.span)
+    if part.op in _NOT_NUMBERS:
+        yield from _turned(part)
         return
-    if part.op in ("and", "or", "set", "interval", "finite_set"):
-        return
-    is_whole = parent.op in ("rel", "add") or (parent.op in BINDERS and place == 0)
     is_bound = parent.op in BINDERS and place > 1
-    is_argument = parent.op in ("fn", "call") or (parent.op == "pow" and place == 1)
-    if part.op == "neg":
-        yield part.args[0]
-    elif (is_whole or is_argument) and part != ZERO:
-        yield -part
+    is_argument = parent.op in ("fn", "call") or (parent.op, place) == ("pow", 1)
     if is_bound or is_argument or part.op == "num" or (parent.op, place) == ("div", 1):
         yield from _shifted(part)
-    if is_bound:
+    if is_bound and place == 2:
         yield from (ONE, ZERO)
+    if part.op == "neg":
+        yield part.args[0]
+    elif part != ZERO and (parent.op == "rel" or (parent.op == "add" and place)):
+        yield -part
+
+
+def _larger_slips(part: Term, path: Path, letters: list[Term]) -> Iterator[Term]:
+    """A factor, a term or a square that is lost or spare, or one symbol for another."""
+    parent, place = path[-1]
+    if part.op in _NOT_NUMBERS:
+        return
+    is_whole = parent.op in ("rel", "add") or (parent.op in BINDERS and place == 0)
     yield from _rearranged(part)
-    if is_whole or (parent.op == "div" and part.op != "num"):
-        yield from _scaled(part, letters)
-    if part.op in ("sym", "add", "index") and parent.op != "pow" and not is_bound:
+    if part.op != "neg" and (is_whole or parent.op in ("fn", "pow")):
+        yield -part
+    if is_whole or parent.op == "div":
+        bound = [outer.args[1] for outer, at in path if outer.op in BINDERS and not at]
+        yield from _scaled(part, [*bound, *letters])
+    if part.op in ("sym", "add", "index") and parent.op not in ("pow", *BINDERS):
         yield part**2
     if part.op in ("sym", "num"):
         yield from letters

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import islice
 
 from verify.numeric.evaluation.frame import Frame, Key, Point, Work
-from verify.numeric.evaluation.shape import shape
+from verify.numeric.evaluation.shape import interned, shape
 from verify.numeric.numbers.arithmetic import load
 from verify.numeric.numbers.values import Exhausted, Failure, Undefined, Value
 from verify.numeric.outcomes import Agreement, NoValue, Outcome
@@ -23,12 +23,13 @@ from verify.results.judgement import Counterexample
 from verify.terms import Term, rel
 
 # In counted steps, of which Arb does some five million a second.
-QUICK_STEPS = 60_000
+QUICK_STEPS = 100_000
 CHECK_STEPS = 3_000_000
 HUNT_STEPS = 1_200_000
 
 _FULL_DIGITS = 100
 _LEAST_DIGITS = 30
+_DEARER = 8  # 100 digits of an integral against 30
 _CHEAP_BITS = 1200  # where nothing converges slowly, far more than the digits claimed are compared
 
 Plan = Callable[[Callable[[int], Trial]], Outcome]  # is given the trial for each kind of stand-in
@@ -64,7 +65,7 @@ def examine(
         return _hunt(trial, digits) if thorough else _cross_check(trial(1), digits)
 
     with working(digits, arithmetic) as frame:
-        return _Examination(frame, plan, strict=thorough).of(claim, list(facts))
+        return _Examination(frame, plan, strict=thorough).of(interned(claim), list(facts))
 
 
 def quick_counterexample(
@@ -79,7 +80,7 @@ def quick_counterexample(
         return NoValue("")
 
     with working(_LEAST_DIGITS, arithmetic) as frame:
-        outcome = _Examination(frame, plan, strict=False).of(claim, list(facts))
+        outcome = _Examination(frame, plan, strict=False).of(interned(claim), list(facts))
     return outcome if isinstance(outcome, Counterexample) else None
 
 
@@ -171,7 +172,7 @@ def _together(outcomes: Iterator[Outcome]) -> Outcome:
 
 def _cross_check(trial: Trial, digits: int) -> Outcome:
     trial.steps_left = steps = CHECK_STEPS * max(1, digits // _LEAST_DIGITS) ** 3
-    points = trial.try_varied(3, digits, bits_for(digits), steps // 2)
+    points = trial.try_varied(3, digits, bits_for(digits), steps if trial.is_closed else steps // 2)
     return Agreement(digits, points) if points else NoValue(trial.reason)
 
 
@@ -198,11 +199,13 @@ def _agreement(trial: Trial, digits: int) -> Outcome:
     trial.steps_left = steps = CHECK_STEPS * max(1, digits // _LEAST_DIGITS) ** 3
     quick = not trial.is_costly and shape(trial.claim).kinds.isdisjoint(("derivative", "bar"))
     wanted = 24 if quick else 5
-    points = trial.try_varied(wanted, least, bits_for(least), steps // 2, careful=True)
+    points = trial.try_varied(wanted, least, bits_for(least), steps, careful=True)
     has_room = any(trial.facts.domain(name).is_infinite for name in trial.facts.symbols)
     enough = 3 if has_room and not trial.every_solution and not trial.facts.conditions else 1
     if points < enough:
         return NoValue(trial.reason)
+    if (steps - trial.steps_left) * min(points, 3) * _DEARER > steps * points:
+        return Agreement(least, points)
     trial.steps_left = min(trial.steps_left, steps * 2 // 3)
     bits = max(bits_for(full), _CHEAP_BITS * quick)
     closer = trial.try_varied(min(points, wanted // 2 + 1), full, bits, steps // 2, careful=True)

@@ -67,7 +67,7 @@ def _vary_enough(trial: Trial, points: Iterator[Point]) -> bool:
     seen: dict[str, set[str]] = {name: set() for name in trial.facts.symbols}
     for point in points:
         for name, values in seen.items():
-            values.add(value_text(trial.ar, point[name], 12))
+            values.add(value_text(trial.ar, point[name], 60))
         if all(len(values) >= _MANY_VALUES for values in seen.values()):
             return all(_goes_far(trial, point, name) for name in seen)
     return False

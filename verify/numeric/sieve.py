@@ -9,7 +9,7 @@ from flint import fmpq
 
 from verify.numeric.evaluation.compiler import cell_key, compile_term
 from verify.numeric.evaluation.frame import Frame, Key, Point, Work
-from verify.numeric.evaluation.shape import is_costly, shape
+from verify.numeric.evaluation.shape import interned, is_costly, shape
 from verify.numeric.examination import working
 from verify.numeric.numbers.values import Exhausted, Failure, Value, integer
 from verify.numeric.search.antiderivatives import without_antiderivatives
@@ -20,8 +20,8 @@ from verify.numeric.search.trial import Trial
 from verify.results.judgement import Counterexample
 from verify.terms import Term, substitute, transform
 
-_STEPS = 250_000
-_CLAIM_STEPS = 300  # for building and compiling an edited claim
+_STEPS = 120_000
+_CLAIM_STEPS = 400  # for building and compiling an edited claim
 _DIGITS = 4
 _ROUGH_BITS = 44
 _ROUNDED_BITS = 44  # to which an irrational value of a counterexample is written
@@ -47,6 +47,7 @@ class Sieve:
         with working(_DIGITS, "arb") as frame, suppress(Failure, Exhausted, RecursionError):
             frame.work = self.work
             self.work.spend(_CLAIM_STEPS)
+            claim = interned(claim)
             if claim.op == "rel" and claim.name != "propto":
                 claim = without_antiderivatives(claim)
                 return self._mends(claim, frame) and self._holds_elsewhere(claim, (), frame)

@@ -7,12 +7,15 @@ from contextlib import suppress
 from operator import add, mul
 from typing import Protocol
 
+from flint import fmpq
+
 from verify.numeric.evaluation.curve import Body, Curve, fine_bits
 from verify.numeric.evaluation.frame import Code, Frame
 from verify.numeric.evaluation.limits import derivative, limit
 from verify.numeric.evaluation.quadrature import integrate
-from verify.numeric.evaluation.series import bounded, infinite_sum
+from verify.numeric.evaluation.series import infinite_sum
 from verify.numeric.evaluation.shape import is_costly, shape
+from verify.numeric.numbers.functions import EXACT_BITS
 from verify.numeric.numbers.values import (
     Failure,
     Infinite,
@@ -84,13 +87,15 @@ def _sum_or_product(term: Term, compiler: Compiler) -> Code:
         if count > _MOST_TERMS:
             raise Unsure(f"a sum or product has more than {_MOST_TERMS:,} terms")
         # A product up to k, inside a sum over k, goes on from where it last stopped.
-        outer = [frame[slot] for slot in outer_slots]
+        outer = [frame[slot] for slot in outer_slots] if outer_slots else ()
         key = (body, start, *map(id, outer))
         partial = frame.hoisted.setdefault(key, ([empty], outer))[0] if reusable else [empty]
         if len(partial) <= count:
             f = Curve(body, frame).function()
             for k in range(start + len(partial) - 1, start + count):
-                partial.append(bounded(frame.ar, combine(partial[-1], f(integer(k)))))
+                value = combine(partial[-1], f(integer(k)))
+                is_long = type(value) is fmpq and value.height_bits() > EXACT_BITS
+                partial.append(frame.ar.ball(value) if is_long else value)
         return partial[count]
 
     def endless(frame: Frame, first: Value, last: Value) -> Value:

@@ -178,29 +178,44 @@ def _flattened(term: Term, op: str) -> Iterator[Term]:
         yield from _flattened(arg, op) if arg.op == op else (arg,)
 
 
-def _add_or_multiply(term: Term, scope: Scope) -> Code:
-    args = list(term.args)
-    if scope.slots:  # Gather the operands that can be hoisted together.
-        groups: dict[tuple[Scope, bool], list[Term]] = {}
-        for arg in _flattened(term, term.op):
-            groups.setdefault((scope.narrowed(arg), shape(arg).is_random), []).append(arg)
-        if len(groups) > 1:
-            args = [Term(term.op, tuple(g)) if len(g) > 1 else g[0] for g in groups.values()]
-    first, second, *rest = map(scope.part, args)
+def _operands(term: Term, scope: Scope) -> list[Term]:
+    """Those of a sum or product, gathered so that as much as possible is hoisted."""
+    groups: dict[tuple[Scope, bool], list[Term]] = {}
+    for arg in _flattened(term, term.op) if scope.slots else ():
+        groups.setdefault((scope.narrowed(arg), shape(arg).is_random), []).append(arg)
+    if len(groups) < 2:
+        return list(term.args)
+    return [Term(term.op, tuple(args)) if len(args) > 1 else args[0] for args in groups.values()]
 
-    def add(frame: Frame) -> Value:
-        result = first(frame) + second(frame)
-        for code in rest:
+
+def _add(term: Term, scope: Scope) -> Code:
+    # Negating would round p first, and 1 - p needs all of its bits when it is near 1.
+    head, *tail = sorted(_operands(term, scope), key=lambda arg: arg.op == "neg")
+    first = scope.part(head)
+    added = [scope.part(arg) for arg in tail if arg.op != "neg"]
+    taken = [scope.part(arg.args[0]) for arg in tail if arg.op == "neg"]
+
+    def run(frame: Frame) -> Value:
+        result = first(frame)
+        for code in added:
             result = result + code(frame)
+        for code in taken:
+            result = result - code(frame)
         return result
 
-    def multiply(frame: Frame) -> Value:
+    return run
+
+
+def _multiply(term: Term, scope: Scope) -> Code:
+    first, second, *rest = map(scope.part, _operands(term, scope))
+
+    def run(frame: Frame) -> Value:
         result = first(frame) * second(frame)
         for code in rest:
             result = result * code(frame)
         return result
 
-    return add if term.op == "add" else multiply
+    return run
 
 
 def _negate(term: Term, scope: Scope) -> Code:
@@ -266,8 +281,8 @@ def _determinant(term: Term, scope: Scope) -> Code:
 _COMPILERS: dict[str, Callable[[Term, Scope], Code]] = {
     "num": _number,
     "const": _constant,
-    "add": _add_or_multiply,
-    "mul": _add_or_multiply,
+    "add": _add,
+    "mul": _multiply,
     "neg": _negate,
     "div": _divide,
     "pow": _power,

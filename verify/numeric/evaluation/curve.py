@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from verify.numeric.evaluation.shape import (
     JUMPS,
     LOOPS,
     WAVES,
+    bumps,
     degree,
     is_costly,
     landmarks,
@@ -21,9 +22,12 @@ from verify.numeric.evaluation.shape import (
     shape,
 )
 from verify.numeric.numbers.values import Failure, Function, Infinite, Value
-from verify.terms import Term
+from verify.terms import Term, node, sym
 
 _FINE_BITS = 640
+_LEAST_GOAL = 16
+_CALL_STEPS = 14
+_SUMMIT_BITS = 160
 
 
 def fine_bits(frame: Frame) -> int:
@@ -43,7 +47,7 @@ class Body:
         self.slot = slot
         self.compile_part = compile_part
         self.code = compile_part(term)
-        self.cost = shape(term).cost + 4
+        self.cost = shape(term).cost
 
     @cached_property
     def moving_parts(self) -> list[Term]:
@@ -69,6 +73,12 @@ class Body:
         return [(self.compile_part(mark), degree(mark, self.name) == 1) for mark in marks]
 
     @cached_property
+    def bump_slopes(self) -> list[Code]:
+        x = sym(self.name)
+        slopes = (node("derivative", bump, x, x) for bump in bumps(self.term, self.name))
+        return list(map(self.compile_part, slopes))
+
+    @cached_property
     def phases(self) -> list[Code]:
         """The arguments of its periodic functions."""
         waves = [part for part in self.moving_parts if part.op == "fn" and part.name in WAVES]
@@ -92,10 +102,15 @@ class Curve:
         self.frame = frame
         self.ar = frame.ar
 
+    @property
+    def goal(self) -> int:
+        """The bits that a sum or an integral of it should have."""
+        return max(self.ar.goal - self.frame.slack, _LEAST_GOAL)
+
     def function(self, code: Code | None = None) -> Function:
         """The body, or a part of it, with each call charged for the present precision."""
         frame, slot, spend = self.frame, self.body.slot, self.frame.work.spend
-        run, cost = code or self.body.code, self.body.cost * step_cost(self.ar.bits)
+        run, cost = code or self.body.code, self.body.cost * step_cost(self.ar.bits) + _CALL_STEPS
 
         def at(x: Value) -> Value:
             spend(cost)
@@ -103,6 +118,20 @@ class Curve:
             return run(frame)
 
         return at
+
+    def roughly(self, x: Value, slack: int) -> Value:
+        """For a term that should be so many bits smaller than the sum that it joins."""
+        frame, f, outer = self.frame, self.function(), self.frame.slack
+        if slack <= 0 or frame.careful:
+            return f(x)
+        frame.slack += slack
+        try:
+            value = f(x)
+            if self.ar.error(value) < self.ar.size(value) - self.goal + 8:
+                return value
+        finally:
+            frame.slack = outer
+        return f(x)
 
     def precisely(self, x: Value, bits: int) -> Value:
         with self.frame.precision(bits):
@@ -126,13 +155,21 @@ class Curve:
     def landmarks(self, low: Value, high: Value) -> list[Value]:
         """The poles, jumps, corners and peaks strictly inside a range, ascending."""
         found: list[Value] = []
+
+        def keep(roots: Iterable[Value]) -> None:
+            for root in roots:
+                if low < root and high > root and all(root != other for other in found):
+                    found.append(root)
+
         for code, is_linear in self.body.landmarks:
             with suppress(Failure), self.frame.precision(fine_bits(self.frame)):
                 f = self.function(code)
                 roots = linear_root(f) if is_linear else rational_roots(f, self.frame)
-                for root in self._scan(f, low, high, found) if roots is None else roots:
-                    if low < root and high > root and all(root != other for other in found):
-                        found.append(root)
+                keep(self._scan(f, low, high, found) if roots is None else roots)
+        for code in self.body.bump_slopes if self.frame.careful else ():
+            with suppress(Failure), self.frame.precision(_SUMMIT_BITS):
+                summits = self._scan(self.function(code), low, high, found)
+                keep(self.ar.fraction(x) for x in summits if all(x != other for other in found))
         return sorted(found, key=self.ar.fraction)
 
     def _scan(self, f: Function, low: Value, high: Value, known: list[Value]) -> list[Value]:

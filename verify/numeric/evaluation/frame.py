@@ -48,13 +48,23 @@ class Frame(dict[Any, Value]):
     A `careful` evaluation looks harder for narrow peaks and late terms.
     """
 
-    __slots__ = ("ar", "careful", "hoisted", "hoisted_by_bits", "outcomes", "point", "work")
+    __slots__ = (
+        "ar",
+        "careful",
+        "hoisted",
+        "hoisted_by_bits",
+        "outcomes",
+        "point",
+        "slack",
+        "work",
+    )
 
     def __init__(self, point: Point, ar: Arithmetic, work: Work, careful: bool = False) -> None:
         self.point = point
         self.ar = ar
         self.work = work
         self.careful = careful
+        self.slack = 0  # bits that the sums and integrals inside may leave out
         self.hoisted: dict[Any, Any] = {}
         self.hoisted_by_bits: dict[int, dict[Any, Any]] = {}
         self.outcomes: dict[Any, Value] = {}

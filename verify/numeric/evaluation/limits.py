@@ -15,6 +15,7 @@ from verify.numeric.numbers.arithmetic import Arithmetic
 from verify.numeric.numbers.values import (
     Imprecise,
     Infinite,
+    NotReal,
     Undefined,
     Unsure,
     Value,
@@ -37,7 +38,10 @@ def derivative(curve: Curve, x: Value, order: int) -> Value:
     blur = max(0, ar.error(x) + depth)
     with curve.frame.precision(ar.bits + order * ar.goal + max(0, ar.size(x))):
         f, centre = curve.function(), x if type(x) is fmpq else ar.centre(x)
-        row = [f(ar.ball(centre + k * step) if k else centre) for k in offsets]
+        try:
+            row = [f(ar.ball(centre + k * step) if k else centre) for k in offsets]
+        except NotReal as error:  # It may be real on one side.
+            raise Undefined(str(error)) from error
         if any(isinstance(value, Infinite) for value in row):
             if all(isinstance(value, Infinite) for value in row):
                 return Infinite(0)

@@ -27,10 +27,11 @@ from verify.numeric.numbers.values import (
 )
 
 _LEVELS = 11
+_WAVE_LEVELS = 9
 _UNIT = 1 << _LEVELS  # positions are integers: t = position / _UNIT
 _FARTHEST = 10 * _UNIT
 _DEEPEST_RETRY = 3000
-_NODE_COST = 8
+_NODE_STEPS = 30  # to place a node whose range is not shared
 
 Node = tuple[Value, Value, int]  # place, weight, and the bits that the place shares with its end
 
@@ -50,7 +51,7 @@ def _piece(curve: Curve, low: Value, high: Value) -> Value:
     try:
         return rule.integral()
     except Unsure:
-        if not (rule.direction and curve.body.phases) or curve.body.is_costly:
+        if not rule.is_wave:
             raise
     return _by_half_waves(curve, rule.start, rule.direction)
 
@@ -77,7 +78,9 @@ def _by_half_waves(curve: Curve, start: Value, direction: int) -> Value:
         if curve.scale() > 8 or not sizes[2] < sizes[1] - 2 < sizes[0] - 4:
             raise Unsure("an integral oscillates too much")
         ends = [start, *(ar.centre(start + step * k) for k in range(1, ar.bits // 2))]
-        areas = [_Rule(curve, *pair[::direction]).integral() for pair in pairwise(ends)]
+        areas = [
+            _Rule(curve, *pair[::direction], smooth=True).integral() for pair in pairwise(ends)
+        ]
         if any(sign(a) == sign(b) for a, b in pairwise(areas[4:])):
             raise Unsure("an integral oscillates too much")
         return sum(areas[:4]) + accelerate(ar, areas[4:], ar.goal - 24)
@@ -104,14 +107,16 @@ def _known_nodes(ar: Arithmetic, bits: int, low: str, high: str) -> dict[int, No
 class _Rule:
     """The trapezoid sums over one range, with no landmark inside and at most one infinite end."""
 
-    def __init__(self, curve: Curve, low: Value, high: Value) -> None:
+    def __init__(self, curve: Curve, low: Value, high: Value, smooth: bool = False) -> None:
+        self.careful = curve.frame.careful and not smooth
         self.curve, self.ar, self.f = curve, curve.ar, curve.function()
         self.low, self.high = low, high
         self.direction = isinstance(high, Infinite) - isinstance(low, Infinite)
         self.start = high if self.direction < 0 else low
         self.width = integer(1) if self.direction else high - low
-        self.goal = self.ar.goal
-        exact = all(isinstance(end, (fmpq, Infinite)) for end in (low, high))
+        self.goal = curve.goal
+        self.is_wave = bool(self.direction and curve.body.phases) and not curve.body.is_costly
+        self.is_exact = exact = all(isinstance(end, (fmpq, Infinite)) for end in (low, high))
         self.nodes = _known_nodes(self.ar, self.ar.bits, str(low), str(high)) if exact else {}
         self.sizes: dict[int, int] = {}
         self.peak = NOTHING
@@ -138,7 +143,7 @@ class _Rule:
             place = ar.centre(offset + end)
         return place, weight * self.width, shared
 
-    def _add(self, position: int) -> int:
+    def _add(self, position: int, slack: int = 0) -> Value:
         node = self.nodes.get(position)
         if node is None:
             node = self.nodes[position] = self._node(position)
@@ -146,7 +151,7 @@ class _Rule:
         ar = self.ar
         may_retry = 12 < depth < _DEEPEST_RETRY and not self.curve.body.is_costly
         try:
-            term = self.f(place) * weight
+            term = (self.curve.roughly(place, slack) if slack > 0 else self.f(place)) * weight
             size = ar.size(term)
             retry = may_retry and ar.error(term) > max(size, self.peak) - self.goal
         except Imprecise:
@@ -160,7 +165,16 @@ class _Rule:
         self.sizes[position] = size
         if size > self.peak:
             self.peak = size
-        return size
+        return term
+
+    def _add_between(self, positions: range, step: int) -> None:
+        if not self.curve.body.is_costly:
+            for position in positions:
+                self._add(position)
+            return
+        for position in positions:
+            beside = max(self.sizes.get(position + way, self.peak) for way in (-step, step))
+            self._add(position, self.peak - beside - 4)
 
     def _divergence(self, side: int) -> Infinite | None:
         end, inwards = self._end(side)
@@ -172,19 +186,22 @@ class _Rule:
 
     def _walk_out(self, side: int) -> Infinite | None:
         """Take the first, coarse nodes towards one end, until they no longer count."""
-        least = (9 if self.curve.frame.careful else 6) * _UNIT // 2
+        least = (9 if self.careful else 6) * _UNIT // 2
         if self.curve.body.is_costly:
             least = 2 * _UNIT
         last, faded = self.sizes[0], False
         for distance in range(_UNIT // 2, _FARTHEST + 1, _UNIT // 2):
             try:
-                size = self._add(side * distance)
+                term = self._add(side * distance)
             except Imprecise:
                 if faded:
                     return None
                 break
+            was_faded = faded  # One small value may be a zero that the body only passes through.
+            size, is_noise = self.sizes[side * distance], not (term > 0 or term < 0)
             faded = size <= last and (size < self.peak - self.goal or size == NOTHING)
-            if faded and distance >= least:
+            faded = faded or (is_noise and size < self.peak - self.goal // 2)
+            if was_faded and faded and distance >= least:
                 return None
             if not faded and distance == 5 * _UNIT and (infinite := self._divergence(side)):
                 return infinite
@@ -209,29 +226,33 @@ class _Rule:
 
     def _refine(self) -> Value:
         ar, frame = self.ar, self.curve.frame
-        thorough = frame.careful and not self.curve.body.is_costly and not self.curve.body.nested
-        least = 6 if thorough else 3 if frame.careful else 2
+        thorough = self.careful and not self.curve.body.is_costly and not self.curve.body.nested
+        least = 6 if thorough else 3 if self.careful else 2
         left, right = min(self.sizes), max(self.sizes)
         before, old_change = self.total / 2, 0
-        for level in range(2, _LEVELS + 1):
+        for level in range(2, (_WAVE_LEVELS if self.is_wave else _LEVELS) + 1):
             step = _UNIT >> level
             if not (thorough and level <= least):
-                floor = self.peak - self.goal
-                counting = [at for at, size in self.sizes.items() if size >= floor]
+                floor = self.peak - self.goal - 6
+                counting = [at for at, size in self.sizes.items() if size >= floor] or [0]
                 left = max(left, min(counting) - 2 * step)
                 right = min(right, max(counting) + 2 * step)
             positions = range(left + step, right, 2 * step)
-            frame.work.spend(_NODE_COST * len(positions))
-            for position in positions:
-                self._add(position)
+            frame.work.spend(0 if self.is_exact else _NODE_STEPS * len(positions))
+            self._add_between(positions, step)
             estimate = self.total / (1 << level)
-            scale = max(ar.size(estimate), self.peak - level)
+            scale = max(ar.size(estimate), self.peak - 3)
             change = ar.size(ar.centre(estimate - before)) - scale
             error = change
-            if not frame.careful and change < 1.6 * old_change < -12:
+            if not self.careful and change < 1.6 * old_change < -12:
                 error = change * 7 // 4  # Each level has been doubling the digits.
-            settled = error <= -self.goal or change + scale <= ar.error(estimate) + 1
-            if level >= least and (settled or self.peak == NOTHING):
+            settled = error <= -self.goal or self.peak == NOTHING
+            if not settled and change + scale <= ar.error(estimate) + 1:
+                # Rounding hides the change. With no digits at all, only a body of zero will do.
+                if ar.error(estimate) > scale - 12 and not -2 * ar.bits < scale < -self.goal // 2:
+                    raise Imprecise("an integral loses all its digits")
+                settled = True
+            if level >= least and settled:
                 return ar.widen(estimate, scale + max(error, -self.goal) + 1)
             before, old_change = estimate, change
         raise Unsure("an integral did not settle")

@@ -10,11 +10,13 @@ from flint import ctx, fmpq
 
 from verify.numeric.evaluation.frame import Frame
 from verify.numeric.numbers.arithmetic import load
+from verify.numeric.numbers.functions import divide
 from verify.numeric.numbers.ratio import UNKNOWN, Ratio
 from verify.numeric.numbers.values import (
     Failure,
     Function,
     Imprecise,
+    Infinite,
     Value,
     integer,
     sign,
@@ -32,7 +34,7 @@ _REACH = [
 def linear_root(f: Function) -> list[Value]:
     at_zero = f(integer(0))
     slope = f(integer(1)) - at_zero
-    return [-at_zero / slope] if slope != 0 else []
+    return [-at_zero / slope] if slope != 0 and not isinstance(slope, Infinite) else []
 
 
 def rational_roots(f: Function, frame: Frame) -> list[Value] | None:
@@ -94,23 +96,37 @@ def _sign_at(f: Function, x: Value) -> int | None:
 
 
 def _refine(f: Function, frame: Frame, low: Value, high: Value) -> Value:
-    """The secant method, with bisection whenever it leaves the bracket or is slow."""
+    """Bisection until the function is nearly straight, and then the secant method."""
     ar = frame.ar
-    old, new = low, high
-    at_old, at_new = f(old), f(new)
-    low_sign, start = sign(at_old), max(ar.size(at_old), ar.size(at_new))
-    for turn in range(60):
-        slope = at_new - at_old
-        x = ar.centre(new - at_new * (new - old) / slope) if slope != 0 else None
-        slow = turn and ar.size(at_new) >= ar.size(at_old) - 1
-        if x is None or slow or not low <= x <= high:
-            x = ar.centre((low + high) / 2)
+    with frame.precision(_SCAN_BITS + 32):
+        at_low, at_high = f(low), f(high)
+        for _ in range(_SCAN_BITS):
+            middle = (low + high) / 2
+            value = f(middle)
+            bend = ar.size(at_low + at_high - 2 * value) - ar.size(at_high - at_low)
+            if not (value > 0 or value < 0):
+                low = high = middle
+            elif sign(value) == sign(at_low):
+                low, at_low = middle, value
+            else:
+                high, at_high = middle, value
+            if bend < -4 or low == high:
+                break
+        else:
+            raise Imprecise("the sign changes at a pole or a jump")
+        start = max(ar.size(at_low), ar.size(at_high))
+    if low == high:
+        return low
+    old, new, at_old, at_new = low, high, f(low), f(high)
+    for _ in range(24):
+        x = ar.centre(new - divide(at_new * (new - old), at_new - at_old))
+        if not low <= x <= high:
+            break
         old, at_old, new, at_new = new, at_new, x, f(x)
-        if not at_new != 0 or ar.size(new - old) < ar.size(new) - ar.goal:  # noqa: SIM202
-            if at_new != 0 and ar.size(at_new) > start - 20:
-                break  # a pole or a jump
+        if not (at_new > 0 or at_new < 0) or ar.size(at_new) < start - ar.bits:
             return ar.fraction(new)
-        low, high = (new, high) if sign(at_new) == low_sign else (low, new)
+        if ar.size(new - old) < ar.size(new) - ar.goal and ar.size(at_new) < start - 20:
+            return ar.fraction(new)
     raise Imprecise("no root was found")
 
 

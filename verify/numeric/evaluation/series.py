@@ -10,8 +10,9 @@ from flint import fmpq
 
 from verify.numeric.evaluation.curve import Curve
 from verify.numeric.evaluation.growth import Growth, growth
+from verify.numeric.evaluation.shape import shape
 from verify.numeric.numbers.arithmetic import Arithmetic
-from verify.numeric.numbers.functions import EXACT_BITS, divide
+from verify.numeric.numbers.functions import divide
 from verify.numeric.numbers.values import (
     NOTHING,
     Failure,
@@ -23,23 +24,20 @@ from verify.numeric.numbers.values import (
 )
 
 _MOST_TERMS = 20_000
-_TERM_COST = 8
-
-
-def bounded(ar: Arithmetic, x: Value) -> Value:
-    """Keep a running total exact only while that is cheap."""
-    return ar.ball(x) if type(x) is fmpq and x.height_bits() > EXACT_BITS else x
 
 
 def infinite_sum(curve: Curve, first: int) -> Value:
-    ar, f, goal = curve.ar, curve.function(), curve.ar.goal
+    ar, f, goal = curve.ar, curve.function(), curve.goal
     regular_from = _last_landmark(curve, first)
-    least = regular_from + (64 if curve.frame.careful and not curve.body.is_costly else 0)
+    can_afford = not (curve.body.is_costly or curve.body.nested)
+    least = regular_from + (64 if curve.frame.careful and can_afford else 0)
     review = regular_from + goal + 40
-    total, peak, quiet, last, earlier = integer(0), NOTHING, 0, NOTHING, NOTHING
-    for count in range(1, _MOST_TERMS):
-        term = f(integer(first + count - 1))
-        total = bounded(ar, total + term)
+    is_costly = curve.body.is_costly
+    total, peak, quiet, last, earlier = ar.ball(integer(0)), NOTHING, 0, NOTHING, NOTHING
+    for count in range(1, 8 * review if "index" in shape(curve.body.term).kinds else _MOST_TERMS):
+        index = integer(first + count - 1)
+        term = curve.roughly(index, peak - max(last, earlier) - 4) if is_costly else f(index)
+        total += term
         size = ar.size(term)
         if size > peak:
             peak = size
@@ -55,7 +53,6 @@ def infinite_sum(curve: Curve, first: int) -> Value:
             if size == NOTHING or curve.frame.careful:
                 least = _late_term(curve, first, count, floor)
             if count >= least:
-                curve.frame.work.spend(_TERM_COST * count)
                 return ar.widen(total, floor)
             review = min(review, count + 1) if least > _MOST_TERMS else review
         if count == review:
@@ -81,7 +78,7 @@ def _last_landmark(curve: Curve, first: int) -> int:
 def _late_term(curve: Curve, first: int, count: int, floor: int) -> int:
     """Look far ahead for a term that counts, as in k!/1000^k, and say how many come before it."""
     doublings = 0 if curve.body.is_costly else 2 if curve.body.has_loops else 20
-    ahead = [count << n for n in range(1, doublings + 1)]
+    ahead = [count << n for n in range(1, doublings + 1, 4 if curve.body.nested else 1)]
     if not curve.body.has_loops:
         ahead += [1 << 40, 1 << 60]
     with curve.frame.precision(96):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from verify.terms import BINDERS, MOMENTS, PI, Term, fn, substitute, sym
+from verify.terms import BINDERS, MOMENTS, PI, Term, fn, rel, substitute, subterms, sym
 
 WAVES = frozenset({"sin", "cos", "tan", "cot", "sec", "csc", "floor", "ceil"})
 JUMPS = frozenset({"cases", "sign", "floor", "ceil", "max", "min"})
@@ -18,8 +18,8 @@ _STEEP_AT_ZERO = frozenset({"tanh", "cosh", "arctan", "erf", "erfc", "normal_cdf
 _COSTS = {
     **dict.fromkeys(("gamma", "factorial", "digamma", "erf", "erfc", "normal_cdf"), 16),
     **dict.fromkeys(("binomial", "beta", "rising", "double_factorial"), 32),
-    **dict.fromkeys(("zeta", "polygamma", "erfinv", "lower_gamma", "upper_gamma"), 150),
-    **dict.fromkeys(("incomplete_beta", "regularized_beta", "hyp1f1", "hyp2f1"), 400),
+    **dict.fromkeys(("zeta", "polygamma", "erfinv", "lower_gamma", "upper_gamma"), 400),
+    **dict.fromkeys(("incomplete_beta", "regularized_beta", "hyp1f1", "hyp2f1"), 800),
 }
 
 
@@ -45,6 +45,12 @@ def shape(term: Term) -> Shape:
     )
 
 
+@lru_cache(maxsize=16384)
+def interned(term: Term) -> Term:
+    """One object for all equal terms, so that the caches here compare them at a glance."""
+    return term.with_args(map(interned, term.args)) if term.args else term
+
+
 def is_costly(term: Term) -> bool:
     """Whether its cost grows quickly with the precision."""
     kinds = shape(term).kinds
@@ -59,6 +65,9 @@ def degree(term: Term, name: str) -> int | None:
         return 0
     if term.op == "sym":
         return 1
+    if term.op in ("sum", "integral", "derivative"):
+        is_linear = all(name not in arg.free for arg in term.args[1:])
+        return degree(term.args[0], name) if is_linear else None
     if term.op not in ("add", "neg", "mul", "div", "pow"):
         return None
     degrees = [d for arg in term.args if (d := degree(arg, name)) is not None]
@@ -88,6 +97,36 @@ def landmarks(term: Term, name: str) -> list[Term]:
     return list(dict.fromkeys(zero for mark in found for zero in _factors(mark, name)))
 
 
+def domain_conditions(term: Term) -> list[Term]:
+    """Under these, its logarithms, roots and powers are real."""
+    return [
+        rel(part.args[0], ">", 0)
+        for part in parts_in(term, "")
+        if (part.op == "fn" and part.name in ("log", "sqrt", "logbase"))
+        or (part.op == "pow" and part.args[1].op != "num" and part.args[0].free)
+    ]
+
+
+def bumps(term: Term, name: str) -> list[Term]:
+    """The summands that may be a narrow peak, which the other summands would hide."""
+    sums = (part for part in parts_in(term, name) if part.op == "add")
+    summands = dict.fromkeys(arg for part in sums for arg in part.args if name in arg.free)
+    return [
+        summand
+        for summand in summands
+        if LOOPS.isdisjoint(shape(summand).kinds)
+        and any(_is_steep(part, name) for part in parts_in(summand, name))
+    ]
+
+
+def _is_steep(part: Term, name: str) -> bool:
+    if name not in part.free or part.op not in ("pow", "fn"):
+        return False
+    if part.op == "fn":
+        return part.name in ("exp", "binomial", "gamma", "factorial")
+    return part.args[1].op != "num" or len(part.args[1].name) > 1
+
+
 def _marks(part: Term, name: str) -> list[Term]:
     if name not in part.free or not part.args:
         return []
@@ -106,6 +145,8 @@ def _marks(part: Term, name: str) -> list[Term]:
         return [first - 1, fn("sin", PI * first)]
     if kind in ("max", "min"):
         return [a - b for place, a in enumerate(part.args) for b in part.args[:place]]
+    if kind in ("sum", "prod", "binomial") and "inf" not in shape(part).kinds:
+        return [part.args[-1] - part.args[-2]]  # On one side of it, they are empty.
     if kind != "rel":
         return []
     if part.name == "in":
@@ -130,4 +171,5 @@ def _factors(term: Term, name: str) -> list[Term]:
         return _factors(term.args[0], name)
     if term.op == "fn" and term.name in ("gamma", "factorial", "cosh"):
         return []
-    return [term]
+    loops = (part for part in subterms(term) if part.op in ("sum", "prod"))
+    return [] if any(name in end.free for loop in loops for end in loop.args[2:]) else [term]

@@ -75,6 +75,8 @@ class Arithmetic(ABC):
 
     def size(self, x: Value) -> int:
         """An integer n with |x| < 2**n, and nearly the least."""
+        if type(x) is self.ball_type:
+            return self.ball_size(x)
         if type(x) is fmpq:
             return int(x.p.bit_length() - x.q.bit_length() + 1) if x else NOTHING
         return self.ball_size(self.ball(x))

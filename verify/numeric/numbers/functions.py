@@ -25,6 +25,7 @@ from verify.numeric.numbers.values import (
 EXACT_BITS = 4096  # a fraction that grows beyond this inside a loop becomes a ball
 _EXACT_FACTORS = 1000
 _LARGEST_PARAMETER = 14  # the size beyond which a special function takes unbounded time
+_MOST_SPECIAL_BITS = 2000
 _ZERO, _ONE, _HALF = integer(0), integer(1), fmpq(1, 2)
 
 
@@ -199,6 +200,8 @@ def _beta(ar: Arithmetic, a: Value, b: Value) -> Value:
 
 
 def _moderate(ar: Arithmetic, *parameters: Value) -> None:
+    if ar.bits > _MOST_SPECIAL_BITS:
+        raise Unsure("a special function is needed to too many digits")
     if any(ar.size(x) > _LARGEST_PARAMETER for x in parameters):
         raise Unsure("a parameter of a special function is too large")
 
@@ -206,8 +209,7 @@ def _moderate(ar: Arithmetic, *parameters: Value) -> None:
 def _zeta(ar: Arithmetic, x: Value) -> Value:
     if not sign(x - 1):
         raise Undefined("zeta is at its pole")
-    if x < 0:
-        _moderate(ar, x)
+    _moderate(ar, x)
     return ar.apply("zeta", x)
 
 
@@ -226,7 +228,7 @@ def _incomplete_gamma(name: str, ar: Arithmetic, s: Value, x: Value) -> Value:
         raise Undefined("an incomplete Gamma function is outside its domain")
     if x == 0:
         return _ZERO if lower else _gamma(ar, s)
-    _moderate(ar, s)
+    _moderate(ar, s * s if s < 0 else s)
     return ar.apply(name, s, x)
 
 

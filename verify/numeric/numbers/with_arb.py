@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import frexp
 
 from flint import arb, ctx
 
@@ -28,6 +29,9 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
 
 
 def _size(bound: Value) -> int:
+    rough = float(bound)
+    if 1e-300 < rough < 1e300:
+        return frexp(rough)[1]
     if not bound.is_finite():
         raise Imprecise("a number is too large, or all its digits were lost")
     mantissa, exponent = bound.man_exp()

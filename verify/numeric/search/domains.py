@@ -87,15 +87,25 @@ class Domain:
 
     def around(self, marks: list[Value]) -> list[Value]:
         """Fractions at, between and beside some ascending ones, the simplest first."""
+        between = [simplest_between(low, high) for low, high in self._gaps(marks)]
+        wholes = [fmpq(x.floor()) + k for x in marks for k in (0, 1, -1)]
+        return sorted(self._inside([*marks, *between, *wholes]), key=lambda x: x.height_bits())
+
+    def between(self, marks: list[Value], seed: int) -> list[Value]:
+        """A varied value in each stretch that some ascending fractions cut it into."""
+        share = fmpq(1 + seed % 126, 127)
+        values = [low + (high - low) * share for low, high in self._gaps(marks)]
+        return self._inside([fmpq(x.floor()) for x in values] if self.whole else values)
+
+    def _gaps(self, marks: list[Value]) -> list[tuple[Value, Value]]:
         inner = [x for x in marks if self.low is None or x > self.low]
         inner = [x for x in inner if self.high is None or x < self.high]
         if not inner:
-            return self._inside(marks)
-        low = inner[0] - 2 if self.low is None else self.low
-        high = inner[-1] + 2 if self.high is None else self.high
-        between = [simplest_between(a, b) for a, b in pairwise([low, *inner, high]) if a < b]
-        wholes = [fmpq(x.floor()) + k for x in inner for k in (0, 1, -1)]
-        return sorted(self._inside([*marks, *between, *wholes]), key=lambda x: x.height_bits())
+            return []
+        room = 6 if self.whole else 2
+        low = inner[0] - room if self.low is None else self.low
+        high = inner[-1] + room if self.high is None else self.high
+        return [(a, b) for a, b in pairwise([low, *inner, high]) if a < b]
 
     def varied(self, attempt: int, seed: int) -> Value | None:
         """Attempts 0, 1 and 2 give small, large and negative values; later ones mix them."""

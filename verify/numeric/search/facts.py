@@ -14,7 +14,18 @@ from verify.numeric.evaluation.frame import Frame, Key
 from verify.numeric.evaluation.shape import shape
 from verify.numeric.numbers.values import Failure, Infinite, Value, integer
 from verify.numeric.search.domains import Domain
-from verify.terms import BINDERS, Term, as_term, conjuncts, rel, substitute, subterms, unknowns
+from verify.terms import (
+    BINDERS,
+    ONE,
+    ZERO,
+    Term,
+    as_term,
+    conjuncts,
+    rel,
+    substitute,
+    subterms,
+    unknowns,
+)
 
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
 _ANYTHING = Domain()
@@ -106,8 +117,8 @@ class Facts:
         strict = sign in ("<", ">") or type(bound) is not fmpq
         if type(bound) is not fmpq:
             ar = self._frame.ar
-            inwards = fmpq(2) ** (max(ar.size(bound), 0) - 40) * (1 if sign[0] == ">" else -1)
-            bound = ar.fraction(bound) + inwards
+            inwards = fmpq(2) ** max(ar.size(bound) - 60, ar.error(bound) + 2, -100_000)
+            bound = ar.fraction(bound) + (inwards if sign[0] == ">" else -inwards)
         if sign == "=":
             self.domains[key] = domain.among([bound])
         elif sign == "!=":
@@ -147,7 +158,8 @@ class Facts:
             ends = first.free | last.free
             if not ends.isdisjoint(bound):
                 continue
-            implied = [rel(first, "<=", last)] if undeclared & ends and first.op != "num" else []
+            is_plain = first in (ZERO, ONE) and last.op in ("sym", "const")
+            implied = [rel(first, "<=", last + 1)] if undeclared & ends and not is_plain else []
             summed = {p.name for p in subterms(body) if p.op == "index" and variable in p.args}
             for cell, index in loose:
                 is_free = index.op == "sym" and index.name not in ends and index.name in self._used

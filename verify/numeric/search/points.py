@@ -36,6 +36,11 @@ def scattered_points(facts: Facts) -> Iterator[Point]:
     """Simple values that differ from each other, which the first simple points do not."""
     for attempt in count():
         ranks: dict[Key, int] = {name: seeded(name, attempt) % 6 for name in facts.symbols}
+        if not attempt:  # 0, 1 and -1 hide the most
+            for place, name in enumerate(facts.symbols):
+                values = facts.domain(name).simple
+                telling = [rank for rank, x in enumerate(values) if x.height_bits() > 1][:3]
+                ranks[name] = telling[place % len(telling)] if telling else 0
         yield _ranked(facts, ranks | {(family,): 3 + attempt for family in facts.families})
 
 

@@ -47,7 +47,7 @@ class Solver:
         if not conditions and not self.facts.universal:
             yield point
             return
-        point = self._repaired(point, [c for c in conditions if c.name not in ("=", "")])
+        point = self.repaired(point, [c for c in conditions if c.name not in ("=", "")])
         indices = self.indices(point)
         if len(indices) > _MOST_INDICES:
             return
@@ -58,7 +58,7 @@ class Solver:
             return
         bits = self.frame.ar.bits
         fine = bits + 32 if any(is_costly(g) or "derivative" in shape(g).kinds for g in gaps) else 0
-        found = self._solve(self._repaired(point, others), gaps, [], fine or 2 * bits)
+        found = self._solve(self.repaired(point, others), gaps, [], fine or 2 * bits)
         for solved in found:
             if all(self._holds(c, solved) for c in others) and self.indices(solved) == indices:
                 yield solved
@@ -79,7 +79,7 @@ class Solver:
 
     def _evaluate(self, term: Term, point: Point) -> tuple[Value, Frame]:
         frame = self.frame.at(point)
-        frame.work.spend(shape(term).cost * step_cost(frame.ar.bits) + 40)
+        frame.work.spend(shape(term).cost * step_cost(frame.ar.bits) + 70)
         return compile_term(term)(frame), frame
 
     def _holds(self, condition: Term, point: Point) -> bool:
@@ -94,7 +94,7 @@ class Solver:
             compile_term(term)(frame)
         return list(dict.fromkeys([*frame.reads(), *sorted(term.free)]))
 
-    def _repaired(self, point: Point, conditions: list[Term]) -> Point:
+    def repaired(self, point: Point, conditions: list[Term]) -> Point:
         for sweep in range(4):
             before = point
             for condition in conditions:
@@ -114,10 +114,11 @@ class Solver:
                 with suppress(Failure):
                     marks = sorted(map(self.frame.ar.fraction, self._roots(gap, point, key, [])))
             values = [*domain.around(marks), *domain.simple]
-            fits = (x for x in values if self._holds(condition, point.moved(key, x)))
-            if good := list(islice(fits, 3)):
-                turn = seeded(str(point[key])) if point[key].height_bits() > 3 else 0
-                return point.moved(key, good[turn % len(good)])
+            if type(point[key]) is fmpq and point[key].height_bits() > 3:  # It should stay varied.
+                values[:0] = domain.between(marks, seeded(str(point[key])))
+            for value in values:
+                if self._holds(condition, moved := point.moved(key, value)):
+                    return moved
         return point
 
     def _solve(

@@ -26,6 +26,7 @@ from verify.terms import (
 )
 
 _NEEDING = frozenset({"call", "sum_over", "integral_over"}) | MOMENTS
+_MOVING = ("derivative", "integral", "limit")
 _CONDITIONAL_MOMENTS = ("E", "Var", "Cov", "Pr")
 
 
@@ -51,10 +52,37 @@ def concrete(claim: Term, facts: Sequence[Term], variant: int) -> Setting:
     if needs_standins([claim, *setting.facts]):
         _replace_sets(setting)
         _replace_functions(setting, variant)
+    if not shape(claim).kinds.isdisjoint(_MOVING):
+        _mind_moving_variables(setting)
     space = Space(setting.claim, setting.facts)
     setting.claim, setting.facts = space.rewritten()
     setting.cannot_confirm = space.weakness
     return setting
+
+
+def _mind_moving_variables(setting: Setting) -> None:
+    """In dy/dx, or under x^2 + y^2 = 1, y is no constant. And given x > 0, x tends to 0 from above."""
+    equations = [f for f in setting.facts if f.name == "=" and "derivative" not in shape(f).kinds]
+    for part in subterms(setting.claim):
+        if part.op in _MOVING:
+            body, variable = part.args[:2]
+            others = body.free - {variable.name}
+            is_tied = any(variable.name in fact.free and fact.free & others for fact in equations)
+            if is_tied or (part.op == "derivative" and body.op == "sym" and others):
+                setting.cannot_refute = f"a symbol may be a function of {variable.name}"
+
+    def sided(term: Term) -> Term:
+        if term.op == "limit" and not term.name:
+            _, x, point = term.args
+            for side, sign, flipped in (("+", ">", "<"), ("-", "<", ">")):
+                stated = {rel(x, sign, point), rel(x, f"{sign}=", point)}
+                stated |= {rel(point, flipped, x), rel(point, f"{flipped}=", x)}
+                if not stated.isdisjoint(setting.facts):
+                    return Term("limit", term.args, side)
+        return term
+
+    if "limit" in shape(setting.claim).kinds:
+        setting.claim = transform(setting.claim, sided)
 
 
 def _replace_sets(setting: Setting) -> None:

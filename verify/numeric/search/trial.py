@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 
+from flint import fmpq
+
 from verify.numeric.evaluation.compiler import as_body, compile_term
 from verify.numeric.evaluation.curve import Curve
 from verify.numeric.evaluation.frame import Frame, Key, Point, Work
-from verify.numeric.evaluation.shape import is_costly, shape
+from verify.numeric.evaluation.shape import domain_conditions, is_costly, shape
 from verify.numeric.numbers.values import Exhausted, Failure, Infinite, NotReal, Undefined, Unsure
 from verify.numeric.search.comparing import Comparison, bits_for, compare, confirm
 from verify.numeric.search.facts import Facts
@@ -21,9 +23,11 @@ from verify.numeric.search.standins import Setting
 from verify.results.judgement import Counterexample
 
 TOO_MUCH_WORK = "it needs more work than one step is allowed"
-_ROUGH_BITS = 56
+_ROUGH_BITS = 50
 _FINE_BITS = 420
-_SOLVING_STEPS = 300_000
+_MODERATE_BITS = 14  # of a parameter of an integral or a series
+_SOLVING_STEPS = 400_000
+_SIMPLIFYING_STEPS = 30_000
 _CONFIRMING_STEPS = 5_000_000
 
 
@@ -94,11 +98,39 @@ class Trial:
             if not Solver(self.facts, frame).covers(point, found.reads):
                 raise Unsure("a fact on every index could not be honoured")
             if found.holds is False:
+                point, found = self._simplest(point, found, bits)
                 found = confirm(self.claim, Frame(point, self.ar, self.spare), bits, found)
             if found.holds is False:
                 self._refute(point, found)
             return found if found.digits >= digits else None
         return None
+
+    def _simplest(self, point: Point, found: Comparison, bits: int) -> tuple[Point, Comparison]:
+        """Make one value after another simpler, for as long as the claim still fails."""
+        frame = Frame(point, self.ar, Work(_SIMPLIFYING_STEPS))
+        keys = [*self.facts.symbols, *_cells(found.reads)[:4]]
+        with suppress(Exhausted):
+            for key in keys:
+                for value in self.facts.domain(key).simple[:3]:
+                    if type(point[key]) is fmpq and point[key] == value:
+                        break
+                    solver = Solver(self.facts, frame, pinned=key)
+                    with suppress(Failure, StopIteration):
+                        simpler = next(solver.solutions(point.moved(key, value), 0))
+                        again = compare(self.claim, frame.at(simpler), bits, 5)
+                        is_simpler = self._height(simpler) <= self._height(point) + 1
+                        if (
+                            again.holds is False
+                            and is_simpler
+                            and solver.covers(simpler, again.reads)
+                        ):
+                            point, found = simpler, again
+                            break
+        return point, found
+
+    def _height(self, point: Point) -> int:
+        values = (point[name] for name in self.facts.symbols)
+        return sum(x.height_bits() if type(x) is fmpq else 64 for x in values)
 
     def _note_undefined(self, error: Undefined, point: Point) -> None:
         if self.every_solution:
@@ -151,7 +183,8 @@ class Trial:
             for key, value in sweeps(self.claim, self.facts, frame, keys):
                 if self.steps_left <= 0:
                     break
-                self._try([base.moved(key, value)], steps, key)
+                if not self.is_costly or value.height_bits() <= _MODERATE_BITS:
+                    self._try([base.moved(key, value)], steps, key)
 
     def try_varied(
         self, wanted: int, digits: int, bits: int, steps: int, careful: bool = False
@@ -163,11 +196,14 @@ class Trial:
         for turn, start in enumerate(islice(points, 1 if self.is_closed else None)):
             if len(seen) >= wanted or self.steps_left <= 0:
                 break
+            if self._unreal_at is not None:
+                with self.allowing(_SIMPLIFYING_STEPS, start) as frame:
+                    start = Solver(self.facts, frame).repaired(start, domain_conditions(self.claim))
             for point in self.solutions(start, turn, 4 if careful and self.every_solution else 1):
                 found = self.test(point, bits, digits, steps, careful)
                 if found and found.holds:
                     values = (point[key] for key in (*self.facts.symbols, *found.reads))
-                    seen.add(" ".join(value_text(self.ar, x, 12) for x in values))
+                    seen.add(" ".join(value_text(self.ar, x, 60) for x in values))
                 elif found and turn < 3:
                     self.doubt = "no digit tells the two sides apart"
         return len(seen)
