@@ -26,7 +26,7 @@ from verify.terms.term import (
     Term,
     as_term,
 )
-from verify.terms.walk import conjuncts, fresh, substitute, subterms, transform, unknowns
+from verify.terms.walk import conjuncts, fresh, match, substitute, subterms, transform, unknowns
 
 __all__ = [
     "BINDERS",
@@ -47,6 +47,7 @@ __all__ = [
     "conjuncts",
     "fn",
     "fresh",
+    "match",
     "member",
     "node",
     "product",

@@ -57,3 +57,27 @@ def conjuncts(condition: Term) -> list[Term]:
     if condition.op != "and":
         return [condition]
     return [part for arg in condition.args for part in conjuncts(arg)]
+
+
+def match(pattern: Term, term: Term, slots: Collection[str]) -> dict[str, Term] | None:
+    """The values of the slots that make the pattern into the term, whatever its bound letters."""
+    found: dict[str, Term] = {}
+
+    def fits(pattern: Term, term: Term, bound: dict[str, Term]) -> bool:
+        if pattern.op == "sym":
+            if pattern.name in bound:
+                return bound[pattern.name] == term
+            if any(variable.name in term.free for variable in bound.values()):
+                return False
+            is_slot = pattern.name in slots
+            return (found.setdefault(pattern.name, term) if is_slot else pattern) == term
+        if (pattern.op, pattern.name, len(pattern.args)) != (term.op, term.name, len(term.args)):
+            return False
+        pairs = list(zip(pattern.args, term.args, strict=True))
+        if pattern.op in BINDERS:
+            (body, inside), (variable, its), *pairs = pairs
+            if not fits(body, inside, {**bound, variable.name: its}):
+                return False
+        return all(fits(part, other, bound) for part, other in pairs)
+
+    return found if fits(pattern, term, {}) else None

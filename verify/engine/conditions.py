@@ -1,0 +1,132 @@
+"""Finding the plain conditions that an author left unsaid: signs, ranges and integrality."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from verify.engine.options import Options
+from verify.engine.question import Question
+from verify.numeric import satisfiable
+from verify.proof import NoProof, Proof, prove
+from verify.terms import BINDERS, Term, member, node, rel, substitute, subterms, sym, unknowns
+
+WORK = 4_000  # for each of the several proofs that a search tries
+ROUNDS = 4
+COUNTING_LETTERS = frozenset("ijkmnN")
+_OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "!=": "="}
+
+
+def search(
+    question: Question, failure: NoProof, options: Options
+) -> tuple[list[Term], Proof | None]:
+    """The fewest conditions found that give a proof; or else all that a careful reader would grant."""
+    conditions: list[Term] = []
+    result: Proof | NoProof = failure
+    is_last = False
+    for attempt in range(ROUNDS + 1):
+        assert isinstance(result, NoProof)
+        wishes = result.wishes if attempt < ROUNDS else ()
+        more = _granted(question, conditions, (c for w in wishes for c in _plainest(question, w)))
+        if not more and not is_last:
+            more, is_last = _granted(question, conditions, _customary(question)), True
+        if not more:
+            break
+        conditions += more
+        result = prove(question.claim, (*question.facts, *conditions), options.lemmas, WORK)
+        if isinstance(result, Proof):
+            fewest, proof = _fewest(question, conditions, result, options)
+            return (fewest, proof) if _are_plain(question, fewest) else ([], None)
+    return conditions, None
+
+
+def _follows(claim: Term, facts: Iterable[Term]) -> bool:
+    return isinstance(prove(claim, tuple(facts), work=150), Proof)
+
+
+def _granted(question: Question, conditions: list[Term], wanted: Iterable[Term]) -> list[Term]:
+    """Those of the wanted conditions that are new, and that leave the facts some room."""
+    more: list[Term] = []
+    for condition in dict.fromkeys(wanted):
+        known = [*question.facts, *conditions, *more]
+        if condition in known or len(known) - len(question.facts) > 16:
+            continue
+        if condition.name in _OPPOSITE:
+            left, right = condition.args
+            closed = _OPPOSITE[condition.name] + "=" * (condition.name in ("<=", ">="))
+            if _follows(condition, known) or _follows(rel(left, closed, right), known):
+                continue
+            if question.premises and _follows(
+                node("implies", *question.premises, rel(left, closed, right)), known
+            ):
+                continue
+        more.append(condition)
+    return more
+
+
+def _subjects(term: Term) -> list[Term]:
+    """The symbols, families and unknown functions of a term, each for every index or argument."""
+    found, indices = [], set()
+    for part in subterms(term):
+        if part.op in ("index", "call"):
+            letters = "ijklmn" if part.op == "index" else "xyzuvw"
+            found.append(part.with_args(map(sym, letters[: len(part.args)])))
+            indices |= {arg.name for arg in part.args if part.op == "index"}
+    return [*map(sym, sorted(term.free - indices)), *dict.fromkeys(found)]
+
+
+def _plainest(question: Question, wish: Term) -> list[Term]:
+    """`σ > 0` rather than `σ²/n > 0`, when that is enough."""
+    subjects = _subjects(wish)
+    if wish.name in (">", ">=", "<", "<="):
+        positive = [rel(subject, ">", 0) for subject in subjects]
+        if wish.args[0] not in subjects or wish.name == ">":
+            if _follows(wish, [*question.facts, *positive]):
+                return positive
+    is_internal = any(part.op in BINDERS for part in subterms(wish)) or any(
+        subject.op == "sym" and subject.name not in _all_names(question) for subject in subjects
+    )
+    if is_internal:
+        return [rel(s, ">", 0) for s in subjects if s.name in _all_names(question)]
+    return [_lettered(wish, question)]
+
+
+def _all_names(question: Question) -> frozenset[str]:
+    return unknowns(question.claim).union(*map(unknowns, question.facts))
+
+
+def _lettered(wish: Term, question: Question) -> Term:
+    """The kernel's own variable, which can only be an index here, gets the usual letter."""
+    foreign = sorted(wish.free - _all_names(question))
+    letters = [sym(letter) for letter in "ijklm" if letter not in wish.free]
+    return substitute(wish, dict(zip(foreign, letters, strict=False)))
+
+
+def _customary(question: Question) -> list[Term]:
+    random = {variable.name for variable in question.random}
+    subjects = [s for s in _subjects(question.claim) if s.op != "call" and s.name not in random]
+    whole = [member(s, "Z") for s in subjects if s.op == "sym" and s.name in COUNTING_LETTERS]
+    return [*(rel(subject, ">", 0) for subject in subjects), *whole]
+
+
+def _fewest(
+    question: Question, conditions: list[Term], proof: Proof, options: Options
+) -> tuple[list[Term], Proof]:
+    for condition in conditions[::-1]:
+        if not (rest := [other for other in conditions if other != condition]):
+            break
+        result = prove(question.claim, (*question.facts, *rest), options.lemmas, WORK // 2)
+        if isinstance(result, Proof):
+            conditions, proof = rest, result
+    return conditions, proof
+
+
+def _are_plain(question: Question, conditions: list[Term]) -> bool:
+    """Conditions leave every variable room, and are never the claim itself in other words."""
+    goal = question.claim.args[1] if question.premises else question.claim
+    if goal.name in _OPPOSITE and all(_follows(c, [*question.facts, goal]) for c in conditions):
+        return False
+    ranges = [fact for fact in question.facts if fact.name in _OPPOSITE or fact.name == "in"]
+    touched = frozenset().union(*map(unknowns, conditions))
+    bearing = [fact for fact in ranges if not touched.isdisjoint(unknowns(fact))]
+    plain = [c for c in (*bearing, *conditions) if all(p.op != "call" for p in subterms(c))]
+    return satisfiable(plain, roomy=True)

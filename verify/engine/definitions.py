@@ -1,0 +1,141 @@
+"""Telling definitions from other equations, and putting their bodies in place of their names."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from verify.results import Fact
+from verify.terms import BINDERS, MOMENTS, Term, fresh, match, substitute, subterms, unknowns
+
+MOST_NODES = 20_000
+
+
+class TooLarge(Exception):
+    """The definitions unfold to more than `MOST_NODES`."""
+
+
+@dataclass(frozen=True)
+class Definition:
+    head: Term
+    slots: frozenset[str]  # the head's symbols that stand for anything
+    body: Term
+    fact: Fact
+
+
+class Definitions:
+    def __init__(self, *, follow_binders: bool = True) -> None:
+        # With y = x², `d/dx y` differentiates x²; in the other reading y is held fixed.
+        self.follow_binders = follow_binders
+        self.met_choice = False
+        self.used: dict[Fact, None] = {}
+        self._by_head: dict[tuple[str, str], list[Definition]] = {}
+        self._nodes = 0
+
+    def adopt(self, equation: Term, fact: Fact) -> bool:
+        """Take the equation as a definition, if one side is a new name for the other."""
+        sides = [equation.args, equation.args[::-1]]
+        for head, body in sorted(sides, key=lambda pair: not _is_named(pair[0])):
+            if not _is_named(head) or self._find(head, frozenset()):
+                continue
+            slots = frozenset() if fact.particular else _slots(head)
+            if head.op not in ("sym", "index", "call") and self.peek(head) != head:
+                continue
+            unfolded = self.peek(body)
+            if not _mentions(unfolded, head) and not _free_indices(unfolded) - slots - head.free:
+                self._by_head.setdefault((head.op, head.name), []).append(
+                    Definition(head, slots, body, fact)
+                )
+                return True
+        return False
+
+    def peek(self, term: Term) -> Term:
+        """Unfold without noting what was used."""
+        used, choice = dict(self.used), self.met_choice
+        try:
+            return self.unfold(term)
+        finally:
+            self.used, self.met_choice = used, choice
+
+    def unfold(self, term: Term) -> Term:
+        self._nodes = 0
+        return self._unfold(term, frozenset()) if self._by_head else term
+
+    def _find(self, term: Term, bound: frozenset[str]) -> tuple[Definition, dict[str, Term]] | None:
+        for definition in self._by_head.get((term.op, term.name), ()):
+            if bound.isdisjoint(definition.head.free - definition.slots):
+                values = match(definition.head, term, definition.slots)
+                if values is not None:
+                    return definition, values
+        return None
+
+    def _unfold(self, term: Term, bound: frozenset[str]) -> Term:
+        self._nodes += 1
+        if self._nodes > MOST_NODES:
+            raise TooLarge
+        if found := self._find(term, bound):
+            definition, values = found
+            self.used[definition.fact] = None
+            return self._unfold(substitute(definition.body, values), bound)
+        if term.op in BINDERS:
+            return self._binder(term, bound)
+        if not term.args:
+            return term
+        changed = term.with_args([self._unfold(arg, bound) for arg in term.args])
+        # F(x) may be known at the value that x turns out to have.
+        return self._unfold(changed, bound) if self._find(changed, bound) else changed
+
+    def _binder(self, term: Term, bound: frozenset[str]) -> Term:
+        body, variable, *rest = term.args
+        outside = [self._unfold(arg, bound) for arg in rest]
+        following = self._unfold(body, bound | {variable.name})
+        if following == body or not any(self._reaches(variable.name)):
+            return term.with_args([following, variable, *outside])
+        other = fresh(variable.name + "'", following.free | body.free)
+        fixed = self._unfold(substitute(body, {variable.name: other}), bound | {other.name})
+        self.met_choice |= variable.name in fixed.free
+        if self.follow_binders or variable.name not in fixed.free:
+            return term.with_args([following, variable, *outside])
+        return term.with_args([fixed, other, *outside])
+
+    def _reaches(self, name: str) -> list[bool]:
+        return [name in d.body.free - d.slots for found in self._by_head.values() for d in found]
+
+
+def _is_named(term: Term) -> bool:
+    if term.op == "derivative":
+        return term.args[0].op == "call" or _is_named(term.args[0]) and term.args[0].op != "sym"
+    return term.op in ("sym", "index", "call") or term.op in MOMENTS
+
+
+def _slots(head: Term) -> frozenset[str]:
+    if head.op == "derivative":
+        return head.free if head.args[2].op == "sym" else frozenset()
+    if head.op in MOMENTS:
+        return _free_indices(head)
+    return frozenset(arg.name for arg in head.args if arg.op == "sym")
+
+
+def _free_indices(term: Term) -> frozenset[str]:
+    indices = (arg for part in subterms(term) if part.op == "index" for arg in part.args)
+    return frozenset(arg.name for arg in indices if arg.op == "sym") & term.free
+
+
+def _mentions(body: Term, head: Term) -> bool:
+    if head.op == "sym":
+        return head.name in body.free
+    if head.op in MOMENTS:
+        return any(part.op in MOMENTS for part in subterms(body))
+    while head.op == "derivative":
+        head = head.args[0]
+    return any(p.name == head.name and p.op == head.op for p in subterms(body))
+
+
+def names_in(fact: Term) -> frozenset[str]:
+    """What a fact is about. The index of `x_i > 0` is not part of that."""
+    return unknowns(fact) - (_free_indices(fact) - _outside_indices(fact))
+
+
+def _outside_indices(term: Term) -> frozenset[str]:
+    if term.op in ("sym", "index"):
+        return term.free if term.op == "sym" else frozenset()
+    return frozenset().union(*map(_outside_indices, term.args))

@@ -1,0 +1,226 @@
+"""From a proof, a counterexample or neither, to a verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from verify.engine import conditions, rounding
+from verify.engine.definitions import MOST_NODES, TooLarge
+from verify.engine.options import Options
+from verify.engine.question import Question, Unclear, prepare
+from verify.numeric import Agreement, NoValue, Outcome, examine, quick_counterexample, satisfiable
+from verify.numeric.search.proportion import constant_ratio, likely_variables, shared_unknowns
+from verify.proof import NoProof, Proof, prove
+from verify.results import Counterexample, Fact, Judgement, Verdict
+from verify.results.wording import counted, describe
+from verify.terms import MOMENTS, Term, subterms, transform
+from verify.terms.text import to_text
+
+FIRST_TRY = 400  # counted steps: most true steps need fewer, and most false ones fail at once
+_DEFAULTS = Options()
+
+
+def judge(claim: Term, facts: Sequence[Fact] = (), options: Options = _DEFAULTS) -> Judgement:
+    """Decide one relation or implication under the facts."""
+    try:
+        question = prepare(claim, facts)
+        judgement = _decide(question, options)
+        if judgement.verdict is Verdict.REFUTED and question.definitions.met_choice:
+            other = _decide(prepare(claim, facts, follow_binders=False), options)
+            if other.verdict is not Verdict.REFUTED:
+                return _unchecked("it holds only if a defined symbol is held fixed under a binder")
+        return judgement
+    except Unclear as unclear:
+        return _unchecked(str(unclear))
+    except TooLarge:
+        return _unchecked(f"its definitions unfold past the limit of {MOST_NODES:,} symbols")
+    except RecursionError:
+        return _unchecked("it is nested too deeply")
+
+
+def _unchecked(why: str) -> Judgement:
+    return Judgement(Verdict.UNCHECKED, why)
+
+
+def _decide(question: Question, options: Options) -> Judgement:
+    if question.claim.name == "propto":
+        return _proportion(question, options)
+    if any(part.op == "rel" and part.name == "approx" for part in subterms(question.claim)):
+        return _approximation(question, options)
+    result = prove(question.claim, question.facts, options.lemmas, FIRST_TRY)
+    found: Outcome | None = None
+    if isinstance(result, NoProof):
+        found = quick_counterexample(
+            question.evaluable, question.facts, arithmetic=options.arithmetic
+        )
+        if found is None and result.ran_out:
+            result = prove(question.claim, question.facts, options.lemmas)
+    if isinstance(result, Proof):
+        return _cross_checked(question, result, [], options)
+    if options.strict:
+        found = found or _examined(question, options)
+        if isinstance(found, Counterexample):
+            return _refuted(question, found, options)
+    granted, proof = conditions.search(question, result, options)
+    if proof:
+        return _cross_checked(question, proof, granted, options)
+    found = found or _examined(question, options)
+    if isinstance(found, Counterexample) and granted:
+        # The author may have meant these conditions, so the counterexample must meet them too.
+        found = _examined(question.given(granted), options)
+    else:
+        granted = []
+    if isinstance(found, Counterexample):
+        return _refuted(question, found, options, granted)
+    if isinstance(found, NoValue):
+        return _unchecked(f"no proof was found, and {found.reason}")
+    message = f"no proof was found, but {_agreement(found)}"
+    return Judgement(
+        Verdict.NUMERIC,
+        message + (f", if {_listed(granted)}" if granted else "") + _randomness(question),
+        conditions=tuple(granted),
+        facts=question.sources,
+        digits=found.digits,
+        points=found.points,
+    )
+
+
+def _examined(question: Question, options: Options, *, thorough: bool = True) -> Outcome:
+    return examine(
+        question.evaluable,
+        question.facts,
+        digits=options.digits,
+        thorough=thorough,
+        arithmetic=options.arithmetic,
+    )
+
+
+def _cross_checked(
+    question: Question, proof: Proof, granted: list[Term], options: Options
+) -> Judgement:
+    found = _examined(question.given(granted), options, thorough=False)
+    if isinstance(found, Counterexample):
+        return _unchecked(
+            "a proof was found, but the cross-check disagrees, which is a fault in stepcheck "
+            f"or in a lemma of yours ({describe(found)})"
+        )
+    if isinstance(found, NoValue) and not _can_hold(question.given(granted)):
+        what = "the premise has no solution under the facts" if question.premises else ""
+        return _unchecked(f"{what or 'the facts contradict each other'}, as far as could be found")
+    if isinstance(found, NoValue):
+        nowhere = _examined(question.given(granted), options)
+        if isinstance(nowhere, Counterexample):
+            return _refuted(question, nowhere, options, granted)
+    needed = (*granted, *proof.assumed)
+    trusted = tuple(lemma.name for lemma in options.lemmas if lemma.name in proof.rules)
+    message = f"by {', '.join(proof.rules)}"
+    if needed:
+        message = f"holds if {_listed(needed)}, {message}"
+    if proof.excluded:
+        message += f", for {_listed(proof.excluded)}"
+    if trusted:
+        message += f"; it trusts your {', '.join(trusted)}"
+    checked = _agreement(found) if isinstance(found, Agreement) else "it could not be evaluated"
+    return Judgement(
+        Verdict.CONDITIONAL if needed else Verdict.PROVED,
+        f"{message}; {checked}{_randomness(question)}",
+        rules=proof.rules,
+        trusted=trusted,
+        side_conditions=proof.side_conditions,
+        conditions=needed,
+        excluded=proof.excluded,
+        facts=question.sources,
+        digits=found.digits if isinstance(found, Agreement) else 0,
+        points=found.points if isinstance(found, Agreement) else 0,
+    )
+
+
+def _can_hold(question: Question) -> bool:
+    """Facts on unknown functions and moments cannot be searched, so they are left out."""
+    searchable = [
+        fact
+        for fact in (*question.facts, *question.premises)
+        if fact.op in ("rel", "and", "or")
+        and not any(p.op in ("call", "sum_over", "distribution", *MOMENTS) for p in subterms(fact))
+    ]
+    return not searchable or satisfiable(searchable)
+
+
+def _refuted(
+    question: Question, example: Counterexample, options: Options, granted: Sequence[Term] = ()
+) -> Judgement:
+    if explained := rounding.judge_figures(question.given(granted), options):
+        return explained
+    if question.doubt:
+        return _unchecked(f"no proof was found, and {question.doubt}")
+    fix = None
+    if options.fixes:
+        from verify.engine.fixes import suggest_fix
+
+        facts, unfold = (*question.facts, *granted), question.definitions.peek
+
+        def proves(claim: Term) -> bool:
+            result = prove(unfold(claim), facts, options.lemmas, conditions.WORK)
+            return isinstance(result, Proof) and not result.assumed
+
+        fix = suggest_fix(question.written, example, unfold, proves, facts)
+    if question.premises:
+        why = "the implication fails"
+    else:
+        why = "the two sides differ" if question.claim.name == "=" else "the relation fails"
+    return Judgement(
+        Verdict.REFUTED,
+        f"{why}{_randomness(question)}: {describe(example)}",
+        facts=question.sources,
+        counterexample=example,
+        fix=fix,
+    )
+
+
+def _approximation(question: Question, options: Options) -> Judgement:
+    def exactly(part: Term) -> Term:
+        return Term("rel", part.args, "=") if part.op == "rel" and part.name == "approx" else part
+
+    exact = replace(question, claim=transform(question.claim, exactly))
+    result = prove(exact.claim, exact.facts, options.lemmas, FIRST_TRY)
+    if isinstance(result, Proof):
+        return _cross_checked(exact, result, [], options)
+    if explained := rounding.judge_figures(question, options):
+        return explained
+    if rounding.is_plain_figure(question.claim):
+        if isinstance(found := _examined(exact, options), Counterexample):
+            return _refuted(exact, found, replace(options, fixes=False))
+    return _unchecked("an approximation is checked only against a printed figure")
+
+
+def _proportion(question: Question, options: Options) -> Judgement:
+    claim = question.claim
+    likely = likely_variables(question.written) or likely_variables(claim)
+    shared = shared_unknowns(claim)
+    verdicts = []
+    for name in [name for name in shared if name in likely] or shared:
+        ratio, facts = constant_ratio(claim, list(question.facts), name)
+        constant = replace(question, claim=ratio, facts=tuple(facts))
+        judgement = _decide(constant, replace(options, fixes=False))
+        if judgement.verdict not in (Verdict.REFUTED, Verdict.UNCHECKED):
+            variable = to_text(Term("sym", name=name))
+            return replace(judgement, message=f"as functions of {variable}, {judgement.message}")
+        verdicts.append(judgement)
+    if verdicts and isinstance(found := _examined(question, options), Counterexample):
+        if all(judgement.verdict is Verdict.REFUTED for judgement in verdicts):
+            return _refuted(question, found, replace(options, fixes=False))
+    return _unchecked("it is not clear in which variable the sides are proportional")
+
+
+def _listed(terms: Sequence[Term]) -> str:
+    return " and ".join(map(to_text, terms))
+
+
+def _agreement(found: Agreement) -> str:
+    return f"the sides agree to {found.digits} digits at {counted(found.points, 'point')}"
+
+
+def _randomness(question: Question) -> str:
+    names = ", ".join(to_text(Term("sym", name=variable.name)) for variable in question.random)
+    return f" (taking {names} as random)" if names else ""

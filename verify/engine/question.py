@@ -1,0 +1,140 @@
+"""A claim made ready to decide: its definitions unfolded, and only the facts that bear on it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from verify.engine import randomness
+from verify.engine.definitions import Definitions, names_in
+from verify.results import Fact
+from verify.terms import (
+    BINDERS,
+    MOMENTS,
+    Term,
+    conjuncts,
+    node,
+    substitute,
+    subterms,
+    sym,
+    unknowns,
+)
+from verify.terms.distributions import law
+from verify.terms.text import to_text
+
+
+class Unclear(Exception):
+    """The claim has no single meaning; the message says why."""
+
+
+@dataclass(frozen=True)
+class Question:
+    written: Term
+    claim: Term
+    facts: tuple[Term, ...]
+    sources: tuple[Fact, ...]
+    definitions: Definitions
+    random: tuple[Term, ...] = ()
+    doubt: str = ""  # why a counterexample would not be believed
+
+    def given(self, conditions: Sequence[Term]) -> Question:
+        return replace(self, facts=(*self.facts, *conditions))
+
+    @property
+    def premises(self) -> list[Term]:
+        return [self.claim.args[0]] if self.claim.op in ("implies", "iff") else []
+
+    @property
+    def evaluable(self) -> Term:
+        return randomness.under_laws(self.claim, self.facts, frozenset(v.name for v in self.random))
+
+
+def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True) -> Question:
+    definitions = Definitions(follow_binders=follow_binders)
+    relevant = _relevant(written, [(part, f) for f in facts for part in conjuncts(f.term)])
+    others, about_moments = [], []
+    for part, fact in relevant:
+        if not (part.op == "rel" and part.name == "=" and definitions.adopt(part, fact)):
+            others.append((part, fact))
+        elif any(side.op in MOMENTS for side in part.args):
+            about_moments.append((part, fact))
+    claim = definitions.unfold(written)
+    unfolded = [(definitions.peek(part), fact) for part, fact in others]
+    if _has_moments(claim):
+        # E[X] = μ still matters inside E[(X - μ)²], where no substitution reaches.
+        unfolded += [(_inside_only(definitions, part), fact) for part, fact in about_moments]
+    kept = _relevant(claim, unfolded, also_closed=True)
+    terms = [part for part, _ in kept]
+    for fact in terms.copy():
+        if fact.name == "~" and fact.args[1].op == "distribution":
+            terms += law(fact.args[1], sym("x")).conditions
+    random: list[Term] | None = []
+    if any(map(_has_moments, (claim, *terms))):
+        if (random := randomness.random_variables(claim, terms)) is None:
+            raise Unclear("it is not clear which symbol is random")
+        terms.append(node("random", *random))
+    sources = tuple(dict.fromkeys([*definitions.used, *(fact for _, fact in kept)]))
+    claim, doubt = _with_dependence(claim, [part for part, _ in relevant])
+    return Question(written, claim, tuple(terms), sources, definitions, tuple(random or ()), doubt)
+
+
+def _has_moments(term: Term) -> bool:
+    return any(part.op in MOMENTS for part in subterms(term))
+
+
+def _inside_only(definitions: Definitions, equation: Term) -> Term:
+    return equation.with_args(
+        side.with_args(map(definitions.peek, side.args))
+        if side.op in MOMENTS
+        else definitions.peek(side)
+        for side in equation.args
+    )
+
+
+def _relevant(
+    claim: Term, facts: list[tuple[Term, Fact]], *, also_closed: bool = False
+) -> list[tuple[Term, Fact]]:
+    """The facts that share a name with the claim, or with another such fact."""
+    names = set(unknowns(claim))
+    subjects = [names_in(part) for part, _ in facts]
+    chosen = [also_closed and not about for about in subjects]
+    grew = True
+    while grew:
+        grew = False
+        for place, about in enumerate(subjects):
+            if not chosen[place] and not names.isdisjoint(about):
+                chosen[place] = grew = True
+                names |= about
+    return [fact for fact, is_chosen in zip(facts, chosen, strict=True) if is_chosen]
+
+
+def _with_dependence(claim: Term, facts: list[Term]) -> tuple[Term, str]:
+    """`dy/dx` makes y a function of x; and an equation may tie other symbols to a bound one."""
+    doubt = ""
+    equations = [fact.free for fact in facts if fact.name == "=" and not _is_general(fact)]
+    for part in subterms(claim):
+        if part.op not in BINDERS:
+            continue
+        body, variable = part.args[:2]
+        if part.op == "derivative" and body.op == "sym" and body != variable:
+            function = node("call", variable, name=body.name)
+            doubt = f"{to_text(body)} is an unknown function of {to_text(variable)}"
+            return _with_dependence(_captured(claim, body.name, function), [])[0], doubt
+        if any(
+            variable.name in tied and len(tied & body.free - {variable.name}) for tied in equations
+        ):
+            doubt = f"an equation ties {to_text(variable)} to other symbols under its binder"
+    return claim, doubt
+
+
+def _is_general(equation: Term) -> bool:
+    return any(side.op in ("call", "index", "derivative") for side in equation.args)
+
+
+def _captured(term: Term, name: str, value: Term) -> Term:
+    """Substitute, letting binders take hold of the value's symbols."""
+    if term.op in BINDERS and term.args[1].name == name:
+        return substitute(term, {name: value})
+    if term.op == "sym":
+        return value if term.name == name else term
+    return term.with_args(_captured(arg, name, value) for arg in term.args)

@@ -1,0 +1,97 @@
+"""Which symbols are random, and what a stated distribution makes of E, Var, Cov and Pr."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from verify.terms import (
+    BINDERS,
+    MOMENTS,
+    OTHERWISE,
+    Term,
+    fresh,
+    node,
+    substitute,
+    subterms,
+    transform,
+)
+from verify.terms.distributions import law
+
+_CAPITAL = re.compile(r"(\\(bar|hat|tilde|overline)\{)?[A-Z]\}?(_.*)?")
+
+
+def _variables(term: Term, bound: frozenset[str] = frozenset()) -> list[Term]:
+    """The symbols and family entries in a term, apart from indices and the limits of sums."""
+    if term.op in ("sym", "index"):
+        return [] if term.op == "sym" and term.name in bound else [term]
+    if term.op in BINDERS:
+        ends = () if term.op in ("sum", "prod", "sum_over") else term.args[2:]
+        inside = _variables(term.args[0], bound | {term.args[1].name})
+        return inside + [found for end in ends for found in _variables(end, bound)]
+    return [found for arg in term.args for found in _variables(arg, bound)]
+
+
+def _outside_moments(term: Term) -> frozenset[str]:
+    if term.op in MOMENTS:
+        return frozenset()
+    if term.op in BINDERS:
+        inside = _outside_moments(term.args[0]) - {term.args[1].name}
+        return inside.union(*map(_outside_moments, term.args[2:]))
+    own = {term.name} if term.op in ("sym", "index") else set()
+    return frozenset(own).union(*map(_outside_moments, term.args))
+
+
+def random_variables(claim: Term, facts: Sequence[Term]) -> list[Term] | None:
+    """One term for each random symbol or family; None if a bracket's cannot be told."""
+    declared = [a for f in facts if f.op in ("random", "independent", "identical") for a in f.args]
+    declared += [f.args[0] for f in facts if f.op == "rel" and f.name == "~"]
+    found = {variable.name: variable for variable in declared}
+    bound = {p.args[1].name for p in subterms(claim) if p.op in BINDERS} - claim.free
+    brackets = [
+        {v.name: v for v in _variables(part, frozenset(bound))}
+        for term in (claim, *facts)
+        for part in subterms(term)
+        if part.op in MOMENTS
+    ]
+    if not any(fact.op == "random" for fact in facts):
+        for bracket in brackets:
+            found |= {name: v for name, v in bracket.items() if _CAPITAL.fullmatch(name)}
+        fixed = _outside_moments(claim)
+        for bracket in brackets:
+            if len(bracket) == 1 and fixed.isdisjoint(bracket):
+                found |= bracket
+    if any(bracket for bracket in brackets) and not found:
+        return None
+    return list(found.values())
+
+
+def under_laws(term: Term, facts: Sequence[Term], random: frozenset[str]) -> Term:
+    """Moments of symbols with stated distributions, as integrals and sums."""
+    laws = {f.args[0]: f.args[1] for f in facts if f.name == "~" and f.args[1].op == "distribution"}
+    groups = [set(fact.args) for fact in facts if fact.op == "independent"]
+
+    def mean(quantity: Term, variables: list[Term]) -> Term:
+        for variable in variables:
+            x = fresh("x", quantity.free | laws[variable].free)
+            quantity = law(laws[variable], x).mean_of(substitute(quantity, {variable.name: x}))
+        return quantity
+
+    def change(part: Term) -> Term:
+        if part.op not in MOMENTS:
+            return part
+        variables = list(dict.fromkeys(v for v in _variables(part) if v.name in random))
+        if not all(
+            v.op == "sym" and v in laws and random.isdisjoint(laws[v].free) for v in variables
+        ):
+            return part
+        if not variables or (len(variables) > 1 and not any(g >= set(variables) for g in groups)):
+            return part
+        first, last = part.args[0], part.args[-1]
+        if part.op == "prob":
+            return mean(node("cases", 1, first, 0, OTHERWISE), variables)
+        if part.op == "expect":
+            return mean(first, variables)
+        return mean(first * last, variables) - mean(first, variables) * mean(last, variables)
+
+    return transform(term, change) if laws else term

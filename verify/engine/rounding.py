@@ -1,0 +1,100 @@
+"""Printed decimals: is the figure a correct rounding of what it stands for?"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from verify.engine.options import Options
+from verify.engine.question import Question
+from verify.numeric import Agreement, examine
+from verify.results import Judgement, Verdict
+from verify.terms import Term, as_term, fn, rel, subterms, total, unknowns
+
+MOST_FIGURES = 8
+
+
+def _equation(claim: Term) -> Term | None:
+    goal = claim.args[1] if claim.op == "implies" else claim
+    return goal if goal.op == "rel" and goal.name in ("=", "approx") else None
+
+
+def _is_lone_number(term: Term) -> bool:
+    return term.op == "num" or (term.op == "neg" and _is_lone_number(term.args[0]))
+
+
+def _figures(side: Term, approximate: bool) -> list[Term]:
+    """A whole number is a figure only when it stands alone after ≈."""
+    whole_too = approximate and _is_lone_number(side)
+    return [p for p in subterms(side) if p.op == "num" and (whole_too or "." in p.name)]
+
+
+def _unit(figure: Term) -> Fraction:
+    whole, point, decimals = figure.name.partition(".")
+    if point:
+        return Fraction(1, 10 ** len(decimals))
+    return Fraction(10 ** (len(whole) - len(whole.rstrip("0") or "0")))
+
+
+def _moved(term: Term, figure: Term, units: Fraction) -> Term:
+    if term is figure:
+        return as_term(figure.value + units * _unit(figure))
+    return term.with_args(_moved(arg, figure, units) for arg in term.args) if term.args else term
+
+
+def judge_figures(question: Question, options: Options) -> Judgement | None:
+    """For an equation that is not exactly true. None if rounding cannot explain it."""
+    claim = question.evaluable
+    if (equation := _equation(claim)) is None:
+        return None
+    left, right = equation.args
+    if _is_lone_number(left) and not _is_lone_number(right):
+        left, right = right, left
+    approximate, gap = equation.name == "approx", left - right
+    printed, inputs = _figures(right, approximate), _figures(left, False)
+    if not 0 < len(printed) + len(inputs) <= MOST_FIGURES:
+        return None
+
+    def holds(condition: Term) -> bool:
+        whole = claim.with_args([claim.args[0], condition]) if claim.op == "implies" else condition
+        found = examine(whole, question.facts, thorough=True, arithmetic=options.arithmetic)
+        return isinstance(found, Agreement)
+
+    half = Fraction(1, 2)
+    for figure in printed:
+        if holds(rel(_moved(gap, figure, -half) * _moved(gap, figure, half), "<=", 0)):
+            digits = len(figure.name.replace(".", "").lstrip("0"))
+            message = f"{figure.name} is a correct rounding, to {digits} digits"
+            return Judgement(Verdict.NUMERIC, message, digits=digits, facts=question.sources)
+    return _near_miss(gap, printed, inputs, approximate, options, holds)
+
+
+def _near_miss(
+    gap: Term,
+    printed: list[Term],
+    inputs: list[Term],
+    approximate: bool,
+    options: Options,
+    holds: Callable[[Term], bool],
+) -> Judgement | None:
+    loose = printed if options.strict else printed + [f for f in inputs if len(f.name) > 3]
+    slack = [fn("abs", _moved(gap, figure, Fraction(1, 2)) - gap) for figure in loose]
+    if len(printed) == 1 and holds(rel(gap * _moved(gap, printed[0], Fraction(1)), "<=", 0)):
+        why = f"{printed[0].name} is cut short rather than rounded"
+    elif len(loose) > bool(printed) and holds(rel(fn("abs", gap), "<=", total(slack))):
+        why = "the sides differ by no more than the rounding of their figures"
+    elif (
+        approximate
+        and not options.strict
+        and holds(rel(fn("abs", gap / gap.args[0]) * 20, "<=", 1))
+    ):
+        why = "the figure is within 5%, but is not a correct rounding"
+    else:
+        return None
+    return Judgement(Verdict.UNCHECKED, why)
+
+
+def is_plain_figure(claim: Term) -> bool:
+    """A `≈` between two constants, one of them a printed number, can be wrong."""
+    equation = _equation(claim)
+    return bool(equation and not unknowns(claim) and any(map(_is_lone_number, equation.args)))

@@ -1,0 +1,10 @@
+"""Exact proofs.
+
+It accepts a relation or an implication, and facts. Both sides go to one normal form (`algebra`),
+in which whatever is unfamiliar stays opaque; sums, integrals and limits (`calculus`) enter it only
+with their side conditions shown. It stops when its counted work is spent, and it never refutes.
+"""
+
+from verify.proof.prover import NoProof, Proof, prove
+
+__all__ = ["NoProof", "Proof", "prove"]

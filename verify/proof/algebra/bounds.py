@@ -1,0 +1,117 @@
+"""Bounds on one factor: those that the facts give, and those that its function always obeys."""
+
+from __future__ import annotations
+
+from verify.proof.algebra import constants, powers, signs
+from verify.proof.algebra.forms import (
+    ONE,
+    PI,
+    ZERO,
+    Atom,
+    E,
+    Factor,
+    Form,
+    as_form,
+    coefficients,
+    raised,
+)
+from verify.proof.context import Context
+
+Bounds = list[tuple[Form, bool]]  # each with whether it is strict
+
+
+def of_factor(ctx: Context, factor: Factor, removed: tuple[Factor, ...]) -> tuple[Bounds, Bounds]:
+    atom, exponent = factor
+    lows, highs = _always(ctx, factor)
+    for fact, strict in ctx.positive if exponent == 1 else ():
+        if not atom.variables <= fact.variables:
+            continue
+        line = coefficients(fact, atom)
+        if line and len(line) == 2 and (slope := line[1].number):
+            (lows if slope > 0 else highs).append((-line[0] / slope, strict))
+
+    def usable(found: Bounds) -> Bounds:
+        return [b for b in found if not any(f in removed for f in b[0].factors())][::-1]
+
+    return usable(lows), usable(highs)
+
+
+def _always(ctx: Context, factor: Factor) -> tuple[Bounds, Bounds]:
+    atom, exponent = factor
+    whole = raised(atom, exponent)
+    if not whole.variables and (ends := constants.enclosure(whole, 64)):
+        return [(as_form(ends[0]), False)], [(as_form(ends[1]), False)]
+    if isinstance(exponent, Form):
+        return _of_power(ctx, atom, exponent)
+    if atom.kind != "fn":
+        return [], []
+    u = atom.args[0]
+    match atom.name:
+        case "sin" if signs.holds(ctx, u, ">="):
+            return [(-ONE, False), (u - u**3 / 6, False)], [(ONE, False), (u, False)]
+        case "sin":
+            return [(-ONE, False)], [(ONE, False)]
+        case "cos":
+            return [(-ONE, False), (1 - u * u / 2, False)], [(ONE, False)]
+        case "step":
+            return [(ZERO, False)], [(ONE, False)]
+        case "erf":
+            return [(-ONE, True)], [(ONE, True)]
+        case "arctan" | "arcsin":
+            return [(-PI / 2, atom.name == "arctan")], [(PI / 2, atom.name == "arctan")]
+        case "abs":
+            return [(u, False), (-u, False)], []
+        case "floor":
+            return [(u - 1, True)], [(u, False)]
+        case "log":
+            apart = signs.holds(ctx, u - 1, "!=")
+            return [(1 - powers.inverse(ctx, u), apart)], [(u - 1, apart)]
+    return [], []
+
+
+def _of_power(ctx: Context, atom: Atom, exponent: Form) -> tuple[Bounds, Bounds]:
+    if atom.kind == "prime" and atom.name == "-1":
+        return [(-ONE, False)], [(ONE, False)]
+    if signs.of_atom(ctx, atom) != signs.POSITIVE:
+        return [], []
+    lows: Bounds = [(ZERO, True)]
+    highs: Bounds = []
+    if atom == E:
+        lows.append((exponent + 1, signs.holds(ctx, exponent, "!=")))
+    base = atom.args[0] if atom.kind == "base" else raised(atom, 1)
+    growth = signs.times(signs.sign(ctx, base - 1), signs.sign(ctx, exponent))
+    if not growth & signs.NEGATIVE:
+        lows.append((ONE, growth == signs.POSITIVE))
+    if not growth & signs.POSITIVE:
+        highs.append((ONE, growth == signs.NEGATIVE))
+    return lows, highs
+
+
+def function_sign(ctx: Context, atom: Atom) -> int:
+    u = atom.args[0]
+
+    def all_above_zero(*forms: Form) -> int:
+        if all(signs.holds(ctx, form, ">") for form in forms):
+            return signs.POSITIVE
+        return signs.NOT_NEGATIVE if all(signs.holds(ctx, f, ">=") for f in forms) else signs.ANY
+
+    match atom.name:
+        case "abs":
+            return signs.POSITIVE | signs.sign(ctx, u) & signs.NULL
+        case "step":
+            return signs.NOT_NEGATIVE
+        case "log":
+            return signs.sign(ctx, u - 1)
+        case "arctan" | "arcsin" | "erf" | "erfinv":
+            return signs.sign(ctx, u)
+        case "gamma" | "lower_gamma" | "incomplete_beta":
+            return all_above_zero(*atom.args)
+        case "polygamma" if u.integer and signs.holds(ctx, atom.args[1], ">"):
+            return signs.POSITIVE if u.integer % 2 else signs.NEGATIVE
+        case "sin":
+            return all_above_zero(u, PI - u) & signs.flipped(all_above_zero(-u, PI + u))
+        case "cos":
+            return all_above_zero(PI / 2 + u, PI / 2 - u)
+        case "floor" if signs.holds(ctx, u, ">="):
+            return signs.POSITIVE if signs.holds(ctx, u - 1, ">=") else signs.NOT_NEGATIVE
+    return signs.ANY

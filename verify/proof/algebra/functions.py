@@ -1,0 +1,157 @@
+"""Each built-in function, applied to forms. Most are defined by a few that stay as atoms."""
+
+from __future__ import annotations
+
+from math import floor
+
+from verify.proof.algebra import constants, gamma, powers, signs, trigonometry
+from verify.proof.algebra.forms import (
+    HALF,
+    ONE,
+    PI,
+    ZERO,
+    Atom,
+    Form,
+    Stuck,
+    as_form,
+    monomial_form,
+)
+from verify.proof.algebra.polynomials import cancel, multiply_out
+from verify.proof.context import Context
+
+_GAMMA_FAMILY = frozenset(
+    {"binomial", "rising", "double_factorial", "polygamma", "zeta"}
+    | {"lower_gamma", "incomplete_beta"}
+)
+
+
+def leads_negative(form: Form) -> bool:
+    """True for exactly one of u and -u, so that odd and even functions have one spelling."""
+    return bool(form) and form.terms[max(form.terms, key=str)] < 0
+
+
+def apply(ctx: Context, name: str, *args: Form) -> Form:
+    u = args[0]
+    match name:
+        case "exp":
+            return powers.exp(ctx, u)
+        case "log":
+            return powers.log(ctx, u)
+        case "abs":
+            return powers.absolute(ctx, u)
+        case "sin" | "cos":
+            return trigonometry.sine_and_cosine(ctx, u)[name == "cos"]
+        case "arcsin" | "arctan":
+            return trigonometry.inverse_function(ctx, name, cancel(u))
+        case "erf" | "erfinv":
+            return _odd_inverse_pair(ctx, name, cancel(u))
+        case "sign":
+            return _step(ctx, u) - _step(ctx, -u)
+        case "step":
+            return _step(ctx, u)
+        case "delta" if not u or signs.holds(ctx, u, "!="):
+            return ZERO if u else ONE
+        case "floor":
+            return _floor(ctx, cancel(u))
+        case "max" | "min":
+            for other in args[1:]:
+                gap = powers.absolute(ctx, u - other)
+                u = (u + other + (gap if name == "max" else -gap)) / 2
+            return u
+        case "gamma":
+            return gamma.gamma(ctx, u)
+    if name in _GAMMA_FAMILY:
+        value: Form = getattr(gamma, name)(ctx, *args)
+        return value
+    return ctx.known(Atom("fn", name, tuple(map(cancel, args))))
+
+
+def _odd_inverse_pair(ctx: Context, name: str, u: Form) -> Form:
+    if not u:
+        return ZERO
+    if leads_negative(u):
+        return -_odd_inverse_pair(ctx, name, -u)
+    if u.atom and u.atom.is_fn("erf", "erfinv") and u.atom.name != name:
+        return u.atom.args[0]
+    return ctx.known(Atom("fn", name, (u,)))
+
+
+def _step(ctx: Context, u: Form) -> Form:
+    """1 where u > 0, and 0 elsewhere."""
+    possible = signs.sign(ctx, u)
+    if possible == signs.POSITIVE or not possible & signs.POSITIVE:
+        return ONE if possible == signs.POSITIVE else ZERO
+    coefficient, factors = powers.factored(ctx, u)
+    unsure = [f for f in factors if signs.of_power(ctx, *f) != signs.POSITIVE]
+    u = multiply_out(monomial_form(unsure, 1 if coefficient > 0 else -1))
+    ctx.ledger.splits[u] = None
+    return as_form(Atom("fn", "step", (u,)))
+
+
+def _floor(ctx: Context, u: Form) -> Form:
+    whole = Form({m: c for m, c in u.terms.items() if signs.is_integer(ctx, Form({m: c}))})
+    whole += floor((u - whole).constant)
+    u -= whole
+    if signs.is_integer(ctx, u) or u.number is not None:
+        return whole + (u if u.number is None else ZERO)
+    guesses = range(-12, 13)
+    if not u.variables and (ends := constants.enclosure(u, 256)):
+        guesses = range(floor(ends[0]), floor(ends[0]) + 1)
+    if signs.holds(ctx, u - guesses[0], ">="):
+        below = next(n for n in reversed(guesses) if signs.holds(ctx, u - n, ">="))
+        if signs.holds(ctx, u - below - 1, "<"):
+            return whole + below
+        if signs.holds(ctx, u - below - 4, "<="):
+            ctx.ledger.splits[u - below - 1] = None
+    return whole + as_form(Atom("fn", "floor", (u,)))
+
+
+def derivative(ctx: Context, atom: Atom, position: int) -> Form:
+    """The partial derivative of a function's atom in one of its arguments."""
+    u = atom.args[position]
+    match atom.name, position:
+        case "antiderivative", _:
+            return ZERO if position else atom.args[1]
+        case "log", _:
+            return powers.inverse(ctx, u)
+        case "abs", _:
+            return apply(ctx, "sign", u)
+        case "sin", _:
+            return apply(ctx, "cos", u)
+        case "cos", _:
+            return -apply(ctx, "sin", u)
+        case "arcsin", _:
+            return powers.power(ctx, 1 - u * u, -HALF)
+        case "arctan", _:
+            return powers.inverse(ctx, 1 + u * u)
+        case "erf", _:
+            return powers.exp(ctx, -u * u) * powers.power(ctx, PI, -HALF) * 2
+        case "erfinv", _:
+            return powers.exp(ctx, as_form(atom) ** 2) * powers.root(ctx, PI) / 2
+        case "gamma", _:
+            return as_form(atom) * gamma.polygamma(ctx, ZERO, u)
+        case "polygamma", 1:
+            return gamma.polygamma(ctx, atom.args[0] + 1, u)
+        case "lower_gamma", 1:
+            return powers.power(ctx, u, atom.args[0] - 1) * powers.exp(ctx, -u)
+        case "incomplete_beta", 0:
+            _, a, b = atom.args
+            return powers.power(ctx, u, a - 1) * powers.power(ctx, 1 - u, b - 1)
+    raise Stuck
+
+
+def smooth_where(atom: Atom) -> list[Form] | None:
+    """Forms that are all positive where the function is analytic; None if it is not known."""
+    u = atom.args[-1]
+    match atom.name:
+        case "sin" | "cos" | "arctan" | "erf":
+            return []
+        case "log" | "gamma" | "polygamma":
+            return [u]
+        case "arcsin" | "erfinv":
+            return [1 - u, 1 + u]
+        case "lower_gamma":
+            return list(atom.args)
+        case "incomplete_beta":
+            return [*atom.args, 1 - atom.args[0]]
+    return None

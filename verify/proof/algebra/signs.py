@@ -1,0 +1,287 @@
+"""Which signs a form can take under the facts, wherever it is defined.
+
+It reads signs term by term, then factor by factor, and then removes one unknown at a time: with
+x between a and b, a polynomial in x is not negative if none of its Bernstein coefficients is.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import comb, floor
+
+from verify.proof import rebuilding
+from verify.proof.algebra import bounds, constants, monotone
+from verify.proof.algebra.forms import (
+    MINUS_ONE,
+    Atom,
+    Exponent,
+    Factor,
+    Form,
+    Monomial,
+    Number,
+    Stuck,
+    add_all,
+    as_form,
+    coefficients,
+)
+from verify.proof.algebra.polynomials import factorise
+from verify.proof.calculus import binders
+from verify.proof.context import Context
+
+NEGATIVE, NULL, POSITIVE = 1, 2, 4
+NOT_NEGATIVE, NOT_POSITIVE, NOT_NULL, ANY = 6, 3, 5, 7
+ALLOWED = {">": POSITIVE, ">=": NOT_NEGATIVE, "<": NEGATIVE, "<=": NOT_POSITIVE}
+ALLOWED |= {"!=": NOT_NULL, "=": NULL}
+DEEPEST_ELIMINATION = 4
+JUMPING = ("floor", "step", "delta")
+
+
+def flipped(signs: int) -> int:
+    return signs & NULL | (signs & NEGATIVE) << 2 | signs >> 2
+
+
+def times(a: int, b: int) -> int:
+    return (b if a & POSITIVE else 0) | (flipped(b) if a & NEGATIVE else 0) | a & NULL
+
+
+def _of_number(number: Number) -> int:
+    return POSITIVE if number > 0 else NEGATIVE if number else NULL
+
+
+def holds(ctx: Context, form: Form, relation: str) -> bool:
+    """Is the form known to stand in this relation to zero, or to be an "integer"?"""
+    if relation == "integer":
+        return is_integer(ctx, form)
+    unwanted = ~ALLOWED[relation]
+    return not termwise(ctx, form) & unwanted or not sign(ctx, form) & unwanted
+
+
+def sign(ctx: Context, form: Form) -> int:
+    signs = termwise(ctx, form)
+    if signs in (POSITIVE, NEGATIVE, NULL):
+        return signs
+    if form not in ctx.memory:
+        ctx.memory[form] = signs  # what a circular question gets
+        ctx.memory[form] = _search(ctx, form, signs)
+    return ctx.memory.get(form, signs)
+
+
+def termwise(ctx: Context, form: Form) -> int:
+    seen, can_vanish = 0, True
+    for monomial, coefficient in form.terms.items():
+        signs = _of_number(coefficient)
+        for atom, exponent in monomial:
+            signs = times(signs, of_power(ctx, atom, exponent))
+        seen |= signs & NOT_NULL
+        can_vanish = can_vanish and bool(signs & NULL)
+    if seen == NOT_NULL and len(form.terms) > 1:
+        return ANY
+    return seen | NULL * can_vanish
+
+
+def of_power(ctx: Context, atom: Atom, exponent: Exponent) -> int:
+    signs = of_atom(ctx, atom)
+    if signs == POSITIVE:
+        return signs
+    number = as_form(exponent).number
+    if atom.is_fn("gamma"):
+        return ANY  # its reciprocal vanishes at the poles
+    if number is None:
+        return (ANY if signs & NEGATIVE else NOT_NEGATIVE) & (signs | NOT_NULL)
+    if number.denominator != 1 or number % 2 == 0:
+        signs = signs & NULL | POSITIVE
+    return signs & NOT_NULL or ANY if number < 0 else signs
+
+
+def of_atom(ctx: Context, atom: Atom) -> int:
+    if atom.kind in ("prime", "const"):
+        return NEGATIVE if atom == MINUS_ONE else POSITIVE
+    if atom not in ctx.memory:
+        ctx.memory[atom] = ANY
+        signs = _intrinsic(ctx, atom)
+        if signs not in (POSITIVE, NEGATIVE):
+            ctx.memory[atom] = signs
+            signs = _by_facts(ctx, as_form(atom), signs)
+        ctx.memory[atom] = signs
+    return ctx.memory.get(atom, ANY)
+
+
+def _intrinsic(ctx: Context, atom: Atom) -> int:
+    if atom.kind == "base":
+        return sign(ctx, atom.args[0])
+    if atom.kind == "expect":
+        inside = sign(ctx, atom.args[0])
+        return inside if inside in (POSITIVE, NEGATIVE) else inside | NULL
+    if atom.kind in ("sum", "prod", "integral", "sum_over", "integral_over"):
+        return binders.sign_of(ctx, atom)
+    return bounds.function_sign(ctx, atom) if atom.kind == "fn" else ANY
+
+
+def _search(ctx: Context, form: Form, signs: int) -> int:
+    ctx.ledger.budget.spend()
+    if form.atom:
+        return signs
+    if not form.variables:
+        low, high = constants.enclosure(form, 64) or (0, 0)
+        if low <= 0 <= high:
+            low, high = constants.enclosure(form, 1024) or (0, 0)
+        if low > 0 or high < 0:
+            return _of_number(low)
+    if not is_linear(form):
+        factored = factorise(form)
+        if not _is_just(factored, form):
+            signs &= termwise(ctx, factored)
+    signs = _by_facts(ctx, form, signs)
+    if (signs & NEGATIVE and signs & POSITIVE) or signs in (NOT_NEGATIVE, NOT_POSITIVE):
+        for other in monotone.equivalents(ctx, form):
+            signs &= sign(ctx, other)
+    return signs or ANY
+
+
+def is_linear(form: Form) -> bool:
+    return all(len(m) < 2 for m in form.terms) and all(
+        e == 1 and a.kind in ("sym", "index") for a, e in form.factors()
+    )
+
+
+def _is_just(factored: Form, form: Form) -> bool:
+    return factored == form or [(a.args, e) for a, e in factored.factors()] == [((form,), 1)]
+
+
+def _by_facts(ctx: Context, form: Form, signs: int) -> int:
+    if signs in (POSITIVE, NEGATIVE, NULL):
+        return signs
+    for variable, point in ctx.near.items():
+        # A continuous form keeps a strict sign in a neighbourhood.
+        if variable in form.variables and not any(a.is_fn(*JUMPING) for a in form.atoms()):
+            try:
+                there = sign(ctx, rebuilding.substitute(ctx, form, variable, point))
+            except Stuck:
+                return signs
+            return signs if there & NULL else signs & there
+    if signs & POSITIVE:
+        signs &= (ANY, NOT_NEGATIVE, POSITIVE)[_level(ctx, form, ())]
+    if signs & NEGATIVE:
+        signs &= (ANY, NOT_POSITIVE, NEGATIVE)[_level(ctx, -form, ())]
+    if signs & NULL and signs != NULL:
+        off_the_integers = is_integer(ctx, form - form.constant) and form.constant % 1
+        if off_the_integers or any(_ratio(form, known) for known in ctx.nonzero):
+            signs &= NOT_NULL
+    return signs or ANY
+
+
+def _ratio(form: Form, other: Form) -> bool:
+    if form.terms.keys() != other.terms.keys():
+        return False
+    return len({Fraction(c) / other.terms[m] for m, c in form.terms.items()}) == 1
+
+
+def _grade(signs: int) -> int:
+    return 0 if signs & NEGATIVE else 1 if signs & NULL else 2
+
+
+def _level(ctx: Context, form: Form, removed: tuple[Factor, ...]) -> int:
+    """2 if the form is shown positive, 1 if not negative, else 0."""
+    signs = termwise(ctx, form)
+    best = _grade(signs)
+    if best == 2 or not signs & POSITIVE or len(removed) > DEEPEST_ELIMINATION:
+        return best
+    key = (form, removed)
+    if key not in ctx.memory:
+        ctx.ledger.budget.spend()
+        for level in _attempts(ctx, form, removed):
+            best = max(best, level)
+            if best == 2:
+                break
+        ctx.memory[key] = best
+    return ctx.memory.get(key, best)
+
+
+def _attempts(ctx: Context, form: Form, removed: tuple[Factor, ...]) -> Iterator[int]:
+    for fact, strict in ctx.positive:
+        shared = next((m for m in fact.terms if m and m in form.terms), None)
+        if shared and (scale := Fraction(form.terms[shared]) / fact.terms[shared]) > 0:
+            level = _grade(termwise(ctx, form - fact * scale))
+            yield 2 if level and strict else level
+    for factor, polynomial in _unknowns(form):
+        if factor in removed:
+            continue
+        deeper = (*removed, factor)
+        lows, highs = bounds.of_factor(ctx, factor, removed)
+        for low in lows:
+            yield _all_of(ctx, _around(polynomial, low[0], 1), low[1], True, deeper)
+        for high in highs:
+            yield _all_of(ctx, _around(polynomial, high[0], -1), high[1], True, deeper)
+        for low, high in [(low, high) for low in lows[:2] for high in highs[:2]]:
+            weights = _bernstein(_around(polynomial, low[0], 1), high[0] - low[0])
+            yield _all_of(ctx, weights, low[1], high[1], deeper)
+        if len(polynomial) == 3 and not removed and _level(ctx, polynomial[2], deeper) == 2:
+            c, b, a = polynomial
+            yield _grade(sign(ctx, a * c * 4 - b * b))
+
+
+def _unknowns(form: Form) -> Iterator[tuple[Factor, list[Form]]]:
+    """The form as a polynomial in each atom, or as linear in a power that is not whole."""
+    for atom, exponent in sorted(form.factors(), key=lambda factor: factor[0]):
+        if isinstance(exponent, int):
+            if (polynomial := coefficients(form, atom)) and len(polynomial) == exponent + 1:
+                yield (atom, 1), polynomial
+        else:
+            slope: dict[Monomial, Number] = {
+                tuple(f for f in m if f[0] != atom): c
+                for m, c in form.terms.items()
+                if (atom, exponent) in m
+            }
+            rest = {m: c for m, c in form.terms.items() if (atom, exponent) not in m}
+            yield (atom, exponent), [Form(rest), Form(slope)]
+
+
+def _around(polynomial: list[Form], point: Form, direction: int) -> list[Form]:
+    """The coefficients in u, where the unknown is point + direction * u."""
+    shifted = list(polynomial)
+    for start in range(len(shifted) - 1):
+        for place in range(len(shifted) - 2, start - 1, -1):
+            shifted[place] += shifted[place + 1] * point
+    return [c * direction**degree for degree, c in enumerate(shifted)]
+
+
+def _bernstein(polynomial: list[Form], width: Form) -> list[Form]:
+    scaled = [c * width**degree for degree, c in enumerate(polynomial)]
+    top = len(scaled) - 1
+    return [add_all(scaled[j] * comb(top - j, k - j) for j in range(k + 1)) for k in range(top + 1)]
+
+
+def _all_of(
+    ctx: Context, weights: list[Form], open_start: bool, open_end: bool, removed: tuple[Factor, ...]
+) -> int:
+    levels = []
+    for weight in weights:
+        levels.append(_level(ctx, weight, removed))
+        if not levels[-1]:
+            return 0
+    strict = 2 in levels and (open_start or levels[0] == 2) and (open_end or levels[-1] == 2)
+    return 2 if strict else 1
+
+
+def is_integer(ctx: Context, form: Form) -> bool:
+    if form - floor(form.constant) in ctx.integers:
+        return True
+    return all(c.denominator == 1 for c in form.terms.values()) and all(
+        _is_integer_power(ctx, atom, exponent) for atom, exponent in form.factors()
+    )
+
+
+def _is_integer_power(ctx: Context, atom: Atom, exponent: Exponent) -> bool:
+    if atom == MINUS_ONE:
+        return True
+    if not (is_integer(ctx, as_form(exponent)) and holds(ctx, as_form(exponent), ">=")):
+        return False
+    if atom.kind == "prime" or atom.is_fn(*JUMPING) or as_form(atom) in ctx.integers:
+        return True
+    if atom.kind == "base" or atom.is_fn("abs", "gamma"):
+        return is_integer(ctx, atom.args[0])
+    if atom.kind in ("sum", "prod") and not binders.is_series(atom):
+        inner, _, body = binders.opened(ctx, atom)
+        return is_integer(inner, body)
+    return False

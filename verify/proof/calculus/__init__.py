@@ -1,0 +1,1 @@
+"""Sums, products, integrals, limits, derivatives and expectations, with their side conditions."""

@@ -1,0 +1,144 @@
+"""Opening and closing the atoms that bind a variable.
+
+A closed atom names its variable after the depth of the binders inside it, so two binders that
+differ only in their letter are the same atom. Every closed series or integral converges.
+"""
+
+from __future__ import annotations
+
+from verify.proof import facts, rebuilding, showing
+from verify.proof.algebra import signs
+from verify.proof.algebra.forms import (
+    INFINITY,
+    Atom,
+    Form,
+    Monomial,
+    add_all,
+    depends,
+    monomial_form,
+    rename,
+)
+from verify.proof.algebra.polynomials import multiply_out
+from verify.proof.calculus import integrals, products, sums
+from verify.proof.context import Context
+from verify.terms import INFINITY as UNBOUNDED
+from verify.terms import fn, node, rel
+
+
+def scope(ctx: Context, kind: str, *ends: Form) -> tuple[Context, Atom]:
+    if kind in ("sum", "prod"):
+        return ctx.with_range(*ends, whole=True)
+    if kind == "integral" and integrals.in_order(ctx, *ends):
+        return ctx.with_range(*ends, whole=False)
+    return ctx.with_variable(*ends if kind == "integral" else ())
+
+
+def opened(ctx: Context, atom: Atom) -> tuple[Context, Atom, Form]:
+    inner, variable = scope(ctx, atom.kind, *atom.args[1:])
+    return inner, variable, body_of(inner, atom, variable)
+
+
+def body_of(inner: Context, atom: Atom, variable: Atom) -> Form:
+    body = rename(atom.args[0], atom.name, variable)
+    if inner.general:
+        for part in body.atoms():
+            facts.recall(inner, part)
+    return body
+
+
+def closed(ctx: Context, kind: str, variable: Atom, body: Form, *ends: Form) -> Form:
+    name = Atom("sym", f"#{body.height + 1}")
+    return ctx.known(Atom(kind, name.name, (rename(body, variable, name), *ends)))
+
+
+def build(ctx: Context, kind: str, inner: Context, variable: Atom, body: Form, *ends: Form) -> Form:
+    ctx.ledger.met_binder = True
+    if kind == "sum":
+        return sums.summation(ctx, inner, variable, body, *ends)
+    if kind == "prod":
+        return products.product(ctx, inner, variable, body, *ends)
+    if kind == "integral":
+        return integrals.integral(ctx, inner, variable, body, *ends)
+    ctx.use("linearity")
+    return add_all(
+        weight * on_trust(ctx, kind, variable, piece, *ends)
+        for piece, weight in pieces(body, variable).items()
+    )
+
+
+def on_trust(ctx: Context, kind: str, variable: Atom, body: Form, *ends: Form) -> Form:
+    """Nothing can show that an unknown function's integral converges, so that is a condition."""
+    ends_shown = map(showing.to_term, ends)
+    size = node(kind, fn("abs", showing.to_term(body)), showing.variable(variable), *ends_shown)
+    ctx.ledger.assumed[rel(size, "<", UNBOUNDED)] = None
+    return closed(ctx, kind, variable, body, *ends)
+
+
+def rebuilt(ctx: Context, atom: Atom, change: rebuilding.Change) -> Form:
+    ends = [rebuilding.rebuild(ctx, end, change) for end in atom.args[1:]]
+    inner, variable = scope(ctx, atom.kind, *ends)
+    body = rebuilding.rebuild(inner, body_of(inner, atom, variable), change)
+    return build(ctx, atom.kind, inner, variable, body, *ends)
+
+
+def pieces(body: Form, variable: str) -> dict[Form, Form]:
+    """The body as a sum of constants times products that all hold the variable."""
+    weights: dict[Monomial, list[Form]] = {}
+    for monomial, coefficient in _expanded(body, variable).terms.items():
+        varying, fixed = [], []
+        for atom, exponent in monomial:
+            if variable in atom.variables:
+                varying.append((atom, exponent))
+            elif isinstance(exponent, Form) and variable in exponent.variables:
+                moving = {m: c for m, c in exponent.terms.items() if _holds(m, variable)}
+                if atom.kind in ("const", "prime"):
+                    varying.append((atom, Form(moving)))
+                    fixed.append((atom, exponent - Form(moving)))
+                else:
+                    varying.append((atom, exponent))  # t^(k-1) is not t^k/t
+            else:
+                fixed.append((atom, exponent))
+        weights.setdefault(tuple(varying), []).append(monomial_form(fixed, coefficient))
+    totals = {Form({varying: 1}): add_all(parts) for varying, parts in weights.items()}
+    return {piece: weight for piece, weight in totals.items() if weight}
+
+
+def _holds(monomial: Monomial, variable: str) -> bool:
+    return any(depends(factor, variable) for factor in monomial)
+
+
+def _expanded(body: Form, variable: str) -> Form:
+    if any(a.kind == "base" and variable in a.variables for a, _ in body.factors()):
+        return multiply_out(body)
+    return body
+
+
+def is_series(atom: Atom) -> bool:
+    return atom.kind in ("sum", "prod") and atom.args[2] == INFINITY
+
+
+def has_unknown(body: Form, variable: str) -> bool:
+    """Does the variable reach a function or family of which nothing is known?"""
+    for atom in body.atoms():
+        if variable in atom.variables and (
+            atom.kind in ("call", "index") or (atom.height and has_unknown(atom.args[0], variable))
+        ):
+            return True
+    return False
+
+
+def sign_of(ctx: Context, atom: Atom) -> int:
+    if atom.kind == "integral" and not integrals.in_order(ctx, *atom.args[1:]):
+        return signs.ANY
+    inner, _, body = opened(ctx, atom)
+    inside = signs.sign(inner, body)
+    if atom.kind == "prod":
+        return signs.ANY if inside & signs.NEGATIVE else inside | signs.POSITIVE
+    if inside & signs.NOT_NULL == signs.NOT_NULL:
+        return signs.ANY
+    if atom.kind in ("sum", "integral"):
+        low, high = atom.args[1:]
+        relation = ">=" if atom.kind == "sum" else ">"
+        if high == INFINITY or low == -INFINITY or signs.holds(ctx, high - low, relation):
+            return inside
+    return inside | signs.NULL

@@ -1,0 +1,128 @@
+"""Derivatives. They pass into a series only inside its radius, and into an integral by Leibniz."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from verify.proof import facts, showing
+from verify.proof.algebra import functions, powers, signs
+from verify.proof.algebra.forms import (
+    ONE,
+    ZERO,
+    Atom,
+    E,
+    Factor,
+    Form,
+    Stuck,
+    add_all,
+    as_form,
+    depends,
+    raised,
+)
+from verify.proof.calculus import binders, continuity, convergence, series, sums
+from verify.proof.context import Context
+from verify.terms import INFINITY, fn, node, rel
+
+
+def at_point(ctx: Context, read: Callable[[Context, Atom], Form], point: Form) -> Form:
+    """The body is read near the point, where only strict facts about it still hold."""
+    inner, x = ctx.with_variable()
+    inner.near[x] = point
+    ctx.use("derivative")
+    return sums.at(inner, x, derivative(inner, read(inner, x), x), point)
+
+
+def derivative(ctx: Context, form: Form, x: Atom) -> Form:
+    ctx.ledger.budget.spend(len(form.terms))
+    slopes = {factor: _factor(ctx, factor, x) for factor in form.factors() if depends(factor, x)}
+    return add_all(
+        Form({tuple(other for other in monomial if other != factor): c}) * slopes[factor]
+        for monomial, c in form.terms.items()
+        for factor in monomial
+        if factor in slopes
+    )
+
+
+def _factor(ctx: Context, factor: Factor, x: Atom) -> Form:
+    atom, exponent = factor
+    slope = ZERO
+    if x in atom.variables:
+        slope += raised(atom, exponent - 1) * exponent * _atom(ctx, atom, x)
+    if isinstance(exponent, Form) and x in exponent.variables:
+        if atom != E and not signs.holds(ctx, powers.value_of(atom), ">="):
+            raise Stuck
+        logarithm = powers.log(ctx, powers.value_of(atom))
+        slope += raised(atom, exponent) * logarithm * derivative(ctx, exponent, x)
+    return slope
+
+
+def _atom(ctx: Context, atom: Atom, x: Atom) -> Form:
+    moving = [(place, arg) for place, arg in enumerate(atom.args) if x in arg.variables]
+    match atom.kind:
+        case "sym":
+            return ONE
+        case "base":
+            return derivative(ctx, atom.args[0], x)
+        case "fn":
+            return add_all(
+                functions.derivative(ctx, atom, place) * derivative(ctx, arg, x)
+                for place, arg in moving
+            )
+        case "call":
+            name, *earlier = atom.name.split("\0")
+            return add_all(
+                facts.unknown(
+                    ctx, "call", "\0".join([name, *sorted([*earlier, str(p)])]), atom.args
+                )
+                * derivative(ctx, arg, x)
+                for p, arg in moving
+            )
+        case "sum" if [place for place, _ in moving] == [0]:
+            return _of_sum(ctx, atom, x)
+        case "integral":
+            return _of_integral(ctx, atom, x)
+    raise Stuck
+
+
+def is_power_series(inner: Context, k: Atom, term: Form, x: Atom) -> bool:
+    """Is the term c(k)·u(x)^k·v(x), strictly inside the radius of convergence?"""
+    try:
+        ratio = series.term_ratio(inner.aside(), k, term)
+        if any(depends(factor, k) and depends(factor, x) for factor in ratio.factors()):
+            return False
+        return convergence.by_ratio(inner, k, term, "termwise-derivative")
+    except Stuck:
+        return False
+
+
+def _of_sum(ctx: Context, atom: Atom, x: Atom) -> Form:
+    inner, k, term = binders.opened(ctx, atom)
+    first, last = atom.args[1:]
+    ctx.use("termwise-derivative")
+    if binders.is_series(atom) and not is_power_series(inner, k, term, x):
+        raise Stuck
+    for base, exponent in term.factors():
+        # The constant term goes first, or its derivative would be 0·x^(-1).
+        constant_first = isinstance(exponent, Form) and not sums.at(ctx, k, exponent, first)
+        if x in base.variables and constant_first and sums.has_length(ctx, first, last, 1):
+            rest = binders.closed(ctx, "sum", k, term, first + 1, last)
+            return derivative(ctx, sums.at(ctx, k, term, first) + rest, x)
+    return sums.summation(ctx, inner, k, derivative(inner, term, x), first, last)
+
+
+def _of_integral(ctx: Context, atom: Atom, x: Atom) -> Form:
+    inner, t, body = binders.opened(ctx, atom)
+    low, high = atom.args[1:]
+    if binders.has_unknown(body, t) and x not in body.variables:
+        for end in [end for end in (low, high) if x in end.variables]:
+            point = showing.to_term(sums.at(ctx, x, end, ctx.near.get(x, as_form(x))))
+            limit = node("limit", showing.to_term(body), showing.variable(t), point)
+            ctx.ledger.assumed[rel(fn("abs", limit), "<", INFINITY)] = None
+    elif not continuity.is_proper(ctx, atom, x):
+        raise Stuck
+    ctx.use("leibniz-rule", "the integrand is continuous, and smooth in the parameter")
+    total = binders.build(ctx, "integral", inner, t, derivative(inner, body, x), low, high)
+    for end, direction in ((high, 1), (low, -1)):
+        if x in end.variables:
+            total += sums.at(ctx, t, body, end) * derivative(ctx, end, x) * direction
+    return total

@@ -1,0 +1,162 @@
+"""Expectations: linear, split by stated independence, and computed under a stated law."""
+
+from __future__ import annotations
+
+from verify.proof import facts, normal, rebuilding
+from verify.proof.algebra import functions, signs
+from verify.proof.algebra.forms import (
+    ONE,
+    Atom,
+    Factor,
+    Form,
+    Stuck,
+    add_all,
+    as_form,
+    monomial_form,
+    multiply_all,
+    raised,
+)
+from verify.proof.algebra.polynomials import multiply_out
+from verify.proof.calculus import binders, integrals
+from verify.proof.context import Context
+from verify.terms import Term, sym
+from verify.terms.distributions import law
+
+
+def sources(ctx: Context, form: Form) -> list[Atom]:
+    """The random variables in a form, apart from those already averaged over."""
+    found: list[Atom] = []
+    for atom, exponent in form.factors():
+        if atom.kind != "expect" and not atom.variables.isdisjoint(ctx.randomness.names):
+            if atom.kind in ("sym", "index", "call") and atom.name in ctx.randomness.names:
+                found.append(atom)
+            found += [source for arg in atom.args for source in sources(ctx, arg)]
+        if isinstance(exponent, Form):
+            found += sources(ctx, exponent)
+    return list(dict.fromkeys(found))
+
+
+def is_random(ctx: Context, form: Form) -> bool:
+    return not form.variables.isdisjoint(ctx.randomness.names) and bool(sources(ctx, form))
+
+
+def expectation(ctx: Context, quantity: Form) -> Form:
+    ctx.use("expectation", "the moments that are written are taken to exist")
+    parts = []
+    for monomial, coefficient in multiply_out(quantity).terms.items():
+        factors = [part for factor in monomial for part in _separated(factor)]
+        random = [factor for factor in factors if is_random(ctx, raised(*factor))]
+        fixed = monomial_form([f for f in factors if f not in random], coefficient)
+        parts.append(fixed * _of_product(ctx, random) if random else fixed)
+    return add_all(parts)
+
+
+def _separated(factor: Factor) -> list[Factor]:
+    """e^(X + Y) as e^X · e^Y."""
+    atom, exponent = factor
+    if isinstance(exponent, int) or atom.kind not in ("const", "prime"):
+        return [factor]
+    return [(atom, Form({monomial: c})) for monomial, c in exponent.terms.items()]
+
+
+def _of_product(ctx: Context, factors: list[Factor]) -> Form:
+    ctx.ledger.budget.spend(3)
+    whole = monomial_form(factors)
+    for atom, exponent in factors:
+        is_finite_sum = atom.kind == "sum" and not binders.is_series(atom)
+        if is_finite_sum and isinstance(exponent, int) and exponent > 0:
+            if not any(is_random(ctx, end) for end in atom.args[1:]):
+                inner, k, body = binders.opened(ctx, atom)
+                mean = expectation(inner, body * whole * raised(atom, -1))
+                return binders.build(ctx, "sum", inner, k, mean, *atom.args[1:])
+    variables = sources(ctx, whole)
+    if any(not variable.variables.isdisjoint(f"#{n}" for n in range(9)) for variable in variables):
+        return ctx.known(Atom("expect", args=(whole,)))
+    if len(variables) == 1:
+        return _of_one(ctx, variables[0], whole)
+    groups = {v: [f for f in factors if v in sources(ctx, raised(*f))] for v in variables}
+    if sum(map(len, groups.values())) == len(factors) and _are_independent(ctx, variables):
+        same = [(a, b) for place, a in enumerate(variables) for b in variables[:place]]
+        same = [(a, b) for a, b in same if a.name == b.name and _may_coincide(ctx, a, b)]
+        if not same or (len(variables) == 2 and len(variables[0].args) == 1):
+            ctx.use("independence")
+            apart = multiply_all([_of_product(ctx, group) for group in groups.values()])
+            if not same:
+                return apart
+            a, b = variables
+            together = expectation(ctx, rebuilding.replace(ctx, whole, {a: as_form(b)}))
+            return apart + (together - apart) * functions.apply(ctx, "delta", a.args[0] - b.args[0])
+    return ctx.known(Atom("expect", args=(whole,)))
+
+
+def _may_coincide(ctx: Context, a: Atom, b: Atom) -> bool:
+    return not any(signs.holds(ctx, i - j, "!=") for i, j in zip(a.args, b.args, strict=False))
+
+
+def _names(written: Term, variable: Atom) -> dict[str, Form] | None:
+    """If `X` or `X_i` in a fact speaks of the variable, the values that its indices take."""
+    if (written.op, written.name, len(written.args)) != (
+        variable.kind,
+        variable.name,
+        len(variable.args),
+    ):
+        return None
+    values: dict[str, Form] = {}
+    for slot, index in zip(written.args, variable.args, strict=True):
+        if slot.op == "sym":
+            if values.setdefault(slot.name, index) != index:
+                return None
+        elif slot.op != "num" or slot.value != index.number:
+            return None
+    return values
+
+
+def _are_independent(ctx: Context, variables: list[Atom]) -> bool:
+    return any(
+        all(any(_names(written, v) is not None for written in group) for v in variables)
+        for group in ctx.randomness.independent
+    )
+
+
+def _of_one(ctx: Context, variable: Atom, quantity: Form) -> Form:
+    for fact in ctx.randomness.laws:
+        if (values := _names(fact.args[0], variable)) is not None:
+            if (value := _under_law(ctx, fact.args[1], values, variable, quantity)) is not None:
+                return value
+    for group in ctx.randomness.identical:
+        if any(_names(written, variable) is not None for written in group):
+            first = group[0]
+            indices = {slot.name: ONE for slot in first.args if slot.op == "sym"}
+            with normal.apart(ctx, indices):
+                stand_in = normal.normal(ctx, first)
+            if stand_in.atom and stand_in.atom != variable:
+                ctx.use("identical-distribution")
+                moved = rebuilding.replace(ctx, quantity, {variable: stand_in})
+                return expectation(ctx, moved)
+            break
+    facts.recall(ctx, variable)
+    return ctx.known(Atom("expect", args=(quantity,)))
+
+
+def _under_law(
+    ctx: Context, distribution: Term, values: dict[str, Form], variable: Atom, quantity: Form
+) -> Form | None:
+    its = law(distribution, sym("\0x"))
+    with normal.apart(ctx, values):
+        if any(is_random(ctx, normal.normal(ctx, p)) for p in distribution.args):
+            return None  # a law given other variables
+        low, high = normal.end(ctx, its.low), normal.end(ctx, its.high)
+
+    def read(inner: Context, x: Atom) -> Form:
+        with normal.apart(inner, {**values, "\0x": as_form(x)}):
+            density = normal.normal(inner, its.density)
+        return rebuilding.replace(inner, quantity, {variable: as_form(x)}) * density
+
+    outer = ctx.evaluating()
+    ctx.use("distribution")
+    if not its.discrete:
+        return integrals.in_parts(outer, read, low, high)
+    inner, k = binders.scope(outer, "sum", low, high)
+    if any(atom.is_fn("step") for atom in quantity.atoms()):
+        raise Stuck
+    return binders.build(outer, "sum", inner, k, read(inner, k), low, high)

@@ -1,0 +1,114 @@
+"""Arguments along one variable: induction on an integer, and the slope in a real."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from verify.proof import equations, facts, rebuilding, zero
+from verify.proof.algebra import bounds, signs
+from verify.proof.algebra.forms import INFINITY, Atom, Form, Stuck, as_form
+from verify.proof.calculus import continuity, derivatives, limits, merging
+from verify.proof.context import Context
+
+
+def _free_runners(ctx: Context, form: Form) -> Iterator[Atom]:
+    """Symbols that run over an interval, whatever the other symbols are."""
+    for name in sorted(form.variables - ctx.ranges.keys() - ctx.randomness.names):
+        x = Atom("sym", name)
+        if x not in form.atoms() and not any(
+            x in a.args[0].variables for a in form.atoms() if a.height
+        ):
+            continue
+        tied = [*ctx.nonzero, *ctx.zeros, *ctx.rewrites.values(), *map(as_form, ctx.rewrites)]
+        tied += [f for f in ctx.integers if f != as_form(x)]
+        tied += [f for f, _ in ctx.positive if f.variables != {x} or not signs.is_linear(f)]
+        general = any(name in fact.free for facts in ctx.general.values() for fact in facts)
+        if not general and not any(name in each.variables for each in tied):
+            yield x
+
+
+def _ends(ctx: Context, x: Atom) -> tuple[Form, Form]:
+    lows, highs = bounds.of_factor(ctx, (x, 1), ())
+    low = max((b for b, _ in lows), key=lambda b: b.constant, default=-INFINITY)
+    return low, min((b for b, _ in highs), key=lambda b: b.constant, default=INFINITY)
+
+
+def by_induction(ctx: Context, form: Form, relation: str) -> bool:
+    for n in _free_runners(ctx, form):
+        start = _ends(ctx, n)[0]
+        if as_form(n) not in ctx.integers or start.integer is None:
+            continue
+        in_bodies = any(n in atom.args[0].variables for atom in form.atoms() if atom.height)
+        if (
+            in_bodies
+            or not continuity.is_defined(ctx, form, n)
+            or not signs.holds(ctx, as_form(n) - start, ">=")
+        ):
+            continue
+        if not zero.holds(ctx, rebuilding.substitute(ctx, form, n, start), relation):
+            continue
+        following = rebuilding.substitute(ctx, form, n, as_form(n) + 1)
+        following, current = merging.aligned(ctx, [following, form])
+        if zero.holds(ctx, following - current, ">=" if relation != "=" else "=") or (
+            relation == "=" and _follows(ctx, current, following)
+        ):
+            ctx.use("induction")
+            return True
+    return False
+
+
+def _follows(ctx: Context, hypothesis: Form, goal: Form) -> bool:
+    inner = ctx.child()
+    equations.learn(inner, hypothesis)
+    return zero.vanishes(inner, rebuilding.replace(inner, goal, inner.rewrites))
+
+
+def by_slope(ctx: Context, form: Form, relation: str) -> bool:
+    """A smooth form that holds at one point, and moves the right way on each side of it."""
+    for x in _free_runners(ctx, form):
+        if as_form(x) in ctx.integers or not continuity.is_continuous(ctx, form, x):
+            continue
+        low, high = _ends(ctx, x)
+        inside = ctx.child()
+        for gap in (as_form(x) - low, high - as_form(x)):
+            if INFINITY.atom not in gap.atoms():
+                facts.learn(inside, gap, ">")
+        if not continuity.is_continuous(inside, form, x, smoothly=True):
+            continue
+        slope = derivatives.derivative(inside, form, x)
+        for point, side in _anchors(low, high):
+            try:
+                if side:
+                    value = limits.limit(inside, form, x, point, side)
+                else:
+                    value = rebuilding.substitute(ctx, form, x, point)
+            except Stuck:
+                continue
+            if zero.holds(ctx, value, relation) and _moves_away(
+                inside, x, slope, point, side, relation
+            ):
+                ctx.use("monotonicity")
+                return True
+    return False
+
+
+def _anchors(low: Form, high: Form) -> list[tuple[Form, int]]:
+    inside = [
+        as_form(point)
+        for point in (0, 1)
+        if (low == -INFINITY or low.constant < point)
+        and (high == INFINITY or point < high.constant)
+    ]
+    return [*((point, 0) for point in inside), (low, 1), (high, -1)]
+
+
+def _moves_away(ctx: Context, x: Atom, slope: Form, point: Form, side: int, relation: str) -> bool:
+    if relation == "=":
+        return zero.vanishes(ctx, slope)
+    for direction in [side] if side else [1, -1]:
+        half = ctx.child()
+        if not side:
+            facts.learn(half, (as_form(x) - point) * direction, ">")
+        if not zero.holds(half, slope * direction, ">="):
+            return False
+    return True

@@ -1,0 +1,136 @@
+"""Sums: linear, written out when short, and in closed form where one can be checked."""
+
+from __future__ import annotations
+
+from verify.proof import rebuilding, requirements
+from verify.proof.algebra import signs
+from verify.proof.algebra.forms import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Atom,
+    Form,
+    Stuck,
+    add_all,
+    as_form,
+    polynomial_in,
+    raised,
+)
+from verify.proof.algebra.polynomials import cancel, factorise
+from verify.proof.calculus import binders, convergence, exchange, series
+from verify.proof.context import Context
+
+LONGEST_WRITTEN_OUT = 64
+
+
+def summation(ctx: Context, inner: Context, k: Atom, body: Form, first: Form, last: Form) -> Form:
+    length = (last - first + 1).integer
+    if length is not None and length <= LONGEST_WRITTEN_OUT:
+        return terms_of(ctx, k, body, first, length)
+    split = binders.pieces(body, k)
+    if len(split) > 1 or ONE not in split.values():
+        ctx.use("linearity")
+    try:
+        return add_all(
+            [weight * _piece(ctx, inner, k, p, first, last) for p, weight in split.items()]
+        )
+    except Stuck:
+        if len(split) < 2:
+            raise
+    # The pieces may diverge where the whole does not.
+    whole = binders.pieces(cancel(body), k)
+    if len(whole) > 1:
+        whole = {factorise(body): ONE}
+    return add_all([weight * _piece(ctx, inner, k, p, first, last) for p, weight in whole.items()])
+
+
+def terms_of(ctx: Context, k: Atom, body: Form, first: Form, count: int) -> Form:
+    return add_all([at(ctx, k, body, first + step) for step in range(count)])
+
+
+def at(ctx: Context, k: Atom, body: Form, value: Form) -> Form:
+    """The body at one value. The variable's name stays taken while the body is rebuilt."""
+    inner = ctx if k in ctx.ranges else ctx.with_variable()[0]
+    return rebuilding.substitute(inner, body, k, value)
+
+
+def over(ctx: Context, k: Atom, body: Form, first: Form, last: Form) -> Form:
+    """The sum of a body over part of the range that it was read for."""
+    inner, index = binders.scope(ctx, "sum", first, last)
+    assert index == k
+    rebuilt = rebuilding.substitute(inner, body, k, as_form(k))
+    return summation(ctx, inner, k, rebuilt, first, last)
+
+
+def has_length(ctx: Context, first: Form, last: Form, least: int = 0) -> bool:
+    if last == INFINITY or requirements.needs(ctx, last - first + 1 - least, ">="):
+        return True
+    ctx.ledger.splits[last - first + 2 - least] = None
+    return False
+
+
+def _piece(ctx: Context, inner: Context, k: Atom, piece: Form, first: Form, last: Form) -> Form:
+    if not piece:
+        return ZERO
+    if piece == ONE and last != INFINITY and has_length(ctx, first, last):
+        return last - first + 1
+    for atom, exponent in piece.factors():
+        if atom.is_fn("delta") and (found := _single(ctx, k, atom, first, last)) is not None:
+            return at(ctx, k, piece * raised(atom, -exponent), found)
+        is_zero_power = atom.kind == "base" and not atom.args[0]
+        if is_zero_power and _soon_positive(inner, exponent) and has_length(ctx, first, last, 1):
+            return at(ctx, k, piece, first) + over(ctx, k, piece, first + 1, last)
+    if last == INFINITY and (swapped := exchange.finite_sum_out(ctx, k, piece, "sum", first, last)):
+        return swapped
+    if ctx.evaluate:
+        if (tighter := _support(ctx, k, piece, first, last)) != (first, last):
+            return over(ctx, k, piece, *tighter)
+        if (value := series.closed_form(ctx, inner, k, piece, first, last)) is not None:
+            return value
+    if last == INFINITY:
+        if binders.has_unknown(piece, k):
+            return binders.on_trust(ctx, "sum", k, piece, first, last)
+        if not convergence.of_series(inner, k, piece):
+            raise Stuck
+    return binders.closed(ctx, "sum", k, piece, first, last)
+
+
+def _soon_positive(inner: Context, exponent: Form | int) -> bool:
+    line = polynomial_in(as_form(exponent), next(reversed(inner.ranges)))
+    rises = line is not None and len(line) == 2 and (line[1].number or 0) >= 1
+    return rises and signs.holds(inner, as_form(exponent), ">=")
+
+
+def _root(form: Form, k: Atom) -> tuple[Form, int] | None:
+    """Where ±k + c vanishes, and its slope."""
+    line = polynomial_in(form, k)
+    if line and len(line) == 2 and (slope := line[1].integer) in (1, -1):
+        assert slope
+        return -line[0] * slope, slope
+    return None
+
+
+def _single(ctx: Context, k: Atom, delta: Atom, first: Form, last: Form) -> Form | None:
+    found = _root(delta.args[0], k)
+    if found and signs.is_integer(ctx, found[0]) and signs.holds(ctx, found[0] - first, ">="):
+        return found[0] if last == INFINITY or signs.holds(ctx, last - found[0], ">=") else None
+    return None
+
+
+def _support(ctx: Context, k: Atom, piece: Form, first: Form, last: Form) -> tuple[Form, Form]:
+    """The range without the terms that 1/Γ makes zero, as in a binomial coefficient."""
+    for atom, exponent in piece.factors():
+        if not (atom.is_fn("gamma") and isinstance(exponent, int) and exponent < 0):
+            continue
+        found = _root(atom.args[0] - 1, k)
+        if found and signs.is_integer(ctx, found[0]):
+            end, slope = found
+            if slope > 0 and signs.holds(ctx, end - first, ">"):
+                first = end
+            elif slope < 0 and (last == INFINITY or _exceeds(ctx, last, end)):
+                last = end
+    return first, last
+
+
+def _exceeds(ctx: Context, last: Form, end: Form) -> bool:
+    return signs.holds(ctx, last - end, ">=" if end.integer is not None else ">")

@@ -1,0 +1,125 @@
+"""Binders as authors write them, to forms."""
+
+from __future__ import annotations
+
+from verify.proof import normal, requirements
+from verify.proof.algebra import signs
+from verify.proof.algebra.forms import (
+    INFINITY,
+    Atom,
+    Form,
+    Stuck,
+    add_all,
+    as_form,
+    function,
+    is_infinite,
+    multiply_all,
+)
+from verify.proof.calculus import binders, derivatives, integrals, limits
+from verify.proof.context import Context, Undefined
+from verify.terms import INFINITY as UNBOUNDED
+from verify.terms import Term, node, subterms
+
+LONGEST_WRITTEN_OUT = 1_000
+
+
+def binder(ctx: Context, term: Term) -> Form:
+    _, variable, *rest = term.args
+    if variable.op != "sym":
+        raise Stuck
+    if term.op in ("sum_over", "integral_over"):
+        return _over_set(ctx, term)
+    ends = [normal.end(ctx, end) for end in rest]
+    match term.op:
+        case "sum" | "prod":
+            return _counted(ctx, term, *ends)
+        case "integral":
+            return integrals.in_parts(ctx, lambda inner, x: _body(inner, term, x), *ends)
+        case "bar":
+            return _at_end(ctx, term, ends[1], -1) - _at_end(ctx, term, ends[0], 1)
+        case "limit":
+            sides = {"+": [1], "-": [-1], "": [1] if is_infinite(ends[0]) else [1, -1]}[term.name]
+            first, *others = [_limit(ctx, term, ends[0], side) for side in sides]
+            if any(not signs.holds(ctx, first - other, "=") for other in others):
+                raise Stuck
+            return first
+        case "antiderivative":
+            # Known only by its slope: the second argument is its derivative in the first.
+            return function("antiderivative", ends[0], _body(ctx, term, ends[0]))
+        case "derivative" if not is_infinite(ends[0]):
+            return derivatives.at_point(ctx, lambda inner, x: _body(inner, term, x), ends[0])
+    raise Stuck
+
+
+def _body(inner: Context, term: Term, value: Form | Atom) -> Form:
+    saved = inner.values
+    inner.values = {**saved, term.args[1].name: as_form(value)}
+    try:
+        return normal.normal(inner, term.args[0])
+    finally:
+        inner.values = saved
+
+
+def _counted(ctx: Context, term: Term, first: Form, last: Form) -> Form:
+    if is_infinite(first) or last == -INFINITY:
+        raise Stuck
+    for end in (first, last):
+        if end != INFINITY:
+            if end.number is not None and end.integer is None:
+                raise Stuck
+            requirements.defined_if(ctx, end, "integer")
+    length = (last - first + 1).integer
+    if length is not None and length <= LONGEST_WRITTEN_OUT:
+        values = [_body(ctx, term, first + step) for step in range(length)]
+        return add_all(values) if term.op == "sum" else multiply_all(values)
+    inner, index = binders.scope(ctx, term.op, first, last)
+    return binders.build(ctx, term.op, inner, index, _body(inner, term, index), first, last)
+
+
+def _over_set(ctx: Context, term: Term) -> Form:
+    body, variable, where = term.args
+    if term.op == "sum_over" and where.op == "finite_set":
+        elements = [normal.normal(ctx, each) for each in where.args]
+        pairs = [(a, b) for place, a in enumerate(elements) for b in elements[:place]]
+        if not all(signs.holds(ctx, a - b, "!=") for a, b in pairs):
+            raise Stuck
+        return add_all([_body(ctx, term, element) for element in elements])
+    if term.op == "sum_over" and where.op == "set" and where.name in ("N", "N0"):
+        return binder(ctx, node("sum", body, variable, int(where.name == "N"), UNBOUNDED))
+    if term.op == "integral_over" and (where.op == "interval" or where.name == "R"):
+        ends = where.args or (-UNBOUNDED, UNBOUNDED)
+        if not integrals.in_order(ctx, *(normal.end(ctx, end) for end in ends)):
+            raise Stuck
+        return binder(ctx, node("integral", body, variable, *ends))
+    region = normal.normal(ctx, where)
+    inner, element = binders.scope(ctx, term.op, region)
+    return binders.build(ctx, term.op, inner, element, _body(inner, term, element), region)
+
+
+def _at_end(ctx: Context, term: Term, end: Form, side: int) -> Form:
+    """One end of `[F]`: the value there, or else the limit from inside."""
+    if not is_infinite(end):
+        domain = ctx.ledger.domain.copy()
+        try:
+            return _body(ctx, term, end)
+        except (Stuck, Undefined):
+            ctx.ledger.domain = domain
+    return _limit(ctx, term, end, side)
+
+
+def _limit(ctx: Context, term: Term, point: Form, side: int) -> Form:
+    inner, x = ctx.with_variable()
+    if is_infinite(point):
+        inner.learn_positive(as_form(x) * (1 if point == INFINITY else -1) - 1, strictly=True)
+    else:
+        inner.learn_positive((as_form(x) - point) * side, strictly=True)
+    # A variable that counts the terms of a sum runs through the integers.
+    counts = (part.args[2:] for part in subterms(term.args[0]) if part.op in ("sum", "prod"))
+    if point == INFINITY and any(term.args[1].name in end.free for ends in counts for end in ends):
+        inner.integers.add(as_form(x))
+    inner.evaluate = True
+    # Only values close to the point count, and the expansion checks that they are defined.
+    with normal.apart(inner, inner.values):
+        body = _body(inner, term, x)
+    ctx.use("limit")
+    return limits.limit(inner, body, x, point, side)

@@ -1,0 +1,143 @@
+"""What is known at one place in a proof, and the ledger of what the proof has used."""
+
+from __future__ import annotations
+
+from copy import copy
+from dataclasses import dataclass, field
+
+from verify.proof.algebra.forms import INFINITY, Atom, Form, as_form
+from verify.terms import Term
+from verify.terms.lemma import Identity
+
+Requirement = tuple[Form, str]  # the form is ">" 0, ">=" 0, "!=" 0 or an "integer"
+
+
+class OutOfWork(Exception):
+    """The counted steps for this claim are spent."""
+
+
+class Undefined(Exception):
+    """A side has no value anywhere under the facts in force."""
+
+
+@dataclass
+class Budget:
+    steps: int
+
+    def spend(self, steps: int = 1) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise OutOfWork
+
+
+@dataclass
+class Ledger:
+    """Dictionaries serve as ordered sets, so that no verdict depends on hashing."""
+
+    budget: Budget
+    rules: dict[str, None] = field(default_factory=dict)
+    discharged: dict[tuple[str, str], tuple[Term, ...]] = field(default_factory=dict)
+    # What the side being read needs in order to be defined, and is not known to hold.
+    domain: dict[Requirement, None] = field(default_factory=dict)
+    # Divisors that a rule brought in. The claim must be proved apart where they vanish.
+    introduced: dict[Form, None] = field(default_factory=dict)
+    # Taken on trust about unknown functions, which makes the proof conditional.
+    assumed: dict[Term, None] = field(default_factory=dict)
+    # Hints for another attempt: facts that a rule lacked, and signs to split cases on.
+    wishes: dict[Requirement, None] = field(default_factory=dict)
+    splits: dict[Form, None] = field(default_factory=dict)
+    met_binder: bool = False
+    depth: int = 0
+
+
+@dataclass(frozen=True)
+class Randomness:
+    names: frozenset[str] = frozenset()
+    independent: tuple[tuple[Term, ...], ...] = ()
+    identical: tuple[tuple[Term, ...], ...] = ()
+    laws: tuple[Term, ...] = ()
+
+
+_SCOPED: tuple[str, ...] = (
+    "instances",
+    "positive",
+    "nonzero",
+    "zeros",
+    "integers",
+    "rewrites",
+    "values",
+)
+_SCOPED += ("ranges", "near", "memory")
+
+
+class Context:
+    def __init__(self, ledger: Ledger, *, evaluate: bool, lemmas: tuple[Identity, ...]) -> None:
+        self.ledger = ledger
+        self.evaluate = evaluate  # replace sums and integrals by their closed forms
+        self.lemmas = lemmas  # the user's own
+        self.randomness = Randomness()
+        self.general: dict[str, list[Term]] = {}  # facts on every index or argument, by family
+        self.instances: set[Atom] = set()  # whose general facts are in force
+        self.positive: list[tuple[Form, bool]] = []  # forms >= 0, and whether strictly so
+        self.nonzero: list[Form] = []
+        self.zeros: list[Form] = []  # equations that could not be solved for an atom
+        self.integers: set[Form] = set()
+        self.rewrites: dict[Atom, Form] = {}
+        self.values: dict[str, Form] = {}  # what the bound symbols of a term stand for
+        self.ranges: dict[Atom, tuple[Form, ...]] = {}  # the open variables, outermost first
+        self.near: dict[Atom, Form] = {}  # variables of differentiation, and their points
+        self.memory: dict[object, int] = {}  # signs found so far
+
+    def child(self) -> Context:
+        inner = copy(self)
+        for name in _SCOPED:
+            setattr(inner, name, getattr(self, name).copy())
+        return inner
+
+    def with_variable(self, *ends: Form) -> tuple[Context, Atom]:
+        """A context with one more variable, about which nothing is known yet."""
+        self.ledger.budget.spend(3)
+        inner = self.child()
+        # Inner variables sort first, both under these names and under their closed ones.
+        variable = Atom("sym", f"${999 - len(self.ranges)}")
+        inner.ranges[variable] = ends
+        return inner, variable
+
+    def with_range(self, low: Form, high: Form, *, whole: bool) -> tuple[Context, Atom]:
+        """The variable is an integer from low to high, or a real strictly between them."""
+        inner, variable = self.with_variable(low, high)
+        if whole:
+            inner.integers.add(as_form(variable))
+        if low != -INFINITY:
+            inner.positive.append((as_form(variable) - low, not whole))
+        if high != INFINITY:
+            inner.positive.append((high - as_form(variable), not whole))
+        return inner, variable
+
+    def evaluating(self) -> Context:
+        other = self.child()
+        other.evaluate = True
+        return other
+
+    def aside(self) -> Context:
+        """A context for guessing: nothing done in it reaches the ledger."""
+        other = self.child()
+        other.ledger = Ledger(self.ledger.budget)
+        return other
+
+    def learn_positive(self, form: Form, *, strictly: bool) -> None:
+        if (form, strictly) not in self.positive:
+            self.positive.append((form, strictly))
+            self.memory.clear()
+
+    def is_open(self, form: Form) -> bool:
+        return not form.variables.isdisjoint(self.ranges)
+
+    def use(self, rule: str, how: str = "", *evidence: Term) -> None:
+        self.ledger.rules[rule] = None
+        if how:
+            self.ledger.discharged.setdefault((rule, how), evidence)
+
+    def known(self, atom: Atom) -> Form:
+        """The atom, or what an equation in force makes of it."""
+        return self.rewrites[atom] if atom in self.rewrites else as_form(atom)

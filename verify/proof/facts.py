@@ -1,0 +1,197 @@
+"""Putting facts in force."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from verify.proof import equations, normal
+from verify.proof.algebra import monotone, powers, signs
+from verify.proof.algebra.forms import Atom, Form, Stuck, monomial_form
+from verify.proof.algebra.polynomials import cancel, multiply_out
+from verify.proof.context import Context, Undefined
+from verify.terms import INFINITY, Term, conjuncts, member, node, rel, subterms, sym
+from verify.terms.distributions import law
+
+FIRST_INTEGER = {"N": 1, "N0": 0}
+
+
+def adopt(ctx: Context, facts: Sequence[Term]) -> None:
+    """Facts from outside the claim: one on `x_i` or `f(x)` speaks of every index or argument."""
+    plain = []
+    for fact in [part for each in facts for part in _spelled_out(ctx, each)]:
+        if patterns := _patterns(fact):
+            for name in dict.fromkeys(pattern.name for pattern in patterns):
+                ctx.general.setdefault(name, []).append(fact)
+        else:
+            plain.append(fact)
+    # Solving an equation needs signs, and reading a compound term needs the simple ones.
+    for fact in sorted(plain, key=lambda f: (f.name == "=", any(a.args for a in f.args))):
+        assume(ctx, fact)
+
+
+def _spelled_out(ctx: Context, fact: Term) -> list[Term]:
+    known = ctx.randomness
+    if fact.op == "and":
+        return [part for each in conjuncts(fact) for part in _spelled_out(ctx, each)]
+    if fact.op == "rel" and fact.name == "~":
+        variable, distribution = fact.args
+        if distribution.op != "distribution" or variable.op not in ("sym", "index"):
+            return []
+        names = known.names | {variable.name}
+        ctx.randomness = replace(known, names=names, laws=(*known.laws, fact))
+        its = law(distribution, sym("x"))
+        return [*its.conditions, *its.support(variable)]
+    if fact.op in ("random", "independent", "identical"):
+        known = replace(known, names=known.names | {arg.name for arg in fact.args})
+        if fact.op == "independent":
+            known = replace(known, independent=(*known.independent, fact.args))
+        elif fact.op == "identical":
+            known = replace(known, identical=(*known.identical, fact.args))
+        ctx.randomness = known
+        return []
+    return [fact]
+
+
+def _patterns(fact: Term) -> list[Term]:
+    return [
+        part
+        for part in subterms(fact)
+        if part.op in ("index", "call") and any(_is_slot(arg, fact) for arg in part.args)
+    ]
+
+
+def _is_slot(arg: Term, fact: Term) -> bool:
+    return arg.op == "sym" and arg.name in fact.free
+
+
+def unknown(ctx: Context, kind: str, name: str, args: Sequence[Form]) -> Form:
+    """An entry of a family, or a value of a function that the author named."""
+    atom = Atom(kind, name, tuple(map(cancel, args)))
+    recall(ctx, atom)
+    return ctx.known(atom)
+
+
+def recall(ctx: Context, atom: Atom) -> None:
+    """Put in force what the general facts say of this atom."""
+    if atom.name not in ctx.general or atom in ctx.instances or len(ctx.instances) > 200:
+        return
+    ctx.instances.add(atom)
+    for fact in ctx.general[atom.name]:
+        patterns = _patterns(fact)
+        slots = {arg.name for pattern in patterns for arg in pattern.args if _is_slot(arg, fact)}
+        for pattern in patterns:
+            if (pattern.op, pattern.name, len(pattern.args)) != (
+                atom.kind,
+                atom.name,
+                len(atom.args),
+            ):
+                continue
+            pairs = zip(pattern.args, atom.args, strict=True)
+            values = {slot.name: value for slot, value in pairs if _is_slot(slot, fact)}
+            # A recurrence would bring in its neighbours without end.
+            flat = all(
+                a.op in ("sym", "num")
+                for p in subterms(fact)
+                if p.name == atom.name
+                for a in p.args
+            )
+            if values.keys() == slots and flat:
+                assume(ctx, fact, values)
+                break
+
+
+def membership(condition: Term) -> list[Term]:
+    """The relations that say the same as `x ∈ S`, for an interval or a finite set."""
+    element, where = condition.args
+    if where.op == "finite_set":
+        return [node("or", *(rel(element, "=", each) for each in where.args))]
+    if where.op != "interval":
+        raise Stuck
+    low, high = where.args
+    ends = [
+        (low, rel(low, "<" if where.name[0] == "(" else "<=", element)),
+        (high, rel(element, "<" if where.name[1] == ")" else "<=", high)),
+    ]
+    return [relation for end, relation in ends if end not in (INFINITY, -INFINITY)]
+
+
+def assume(ctx: Context, fact: Term, values: dict[str, Form] | None = None) -> None:
+    """A fact that cannot be used is left out, which is always safe."""
+    try:
+        with normal.apart(ctx, values or {}) as domain:
+            found = list(_requirements(ctx, fact))
+        for form, relation in [*domain, *found]:  # a true statement is a defined one
+            learn(ctx, form, relation)
+    except (Stuck, Undefined):
+        return
+
+
+def _requirements(ctx: Context, fact: Term) -> list[tuple[Form, str]]:
+    if fact.op == "and":
+        return [each for part in fact.args for each in _requirements(ctx, part)]
+    if fact.op != "rel":
+        return []
+    left, right = fact.args
+    if fact.name in signs.ALLOWED:
+        gap = normal.normal(ctx, left) - normal.normal(ctx, right)
+        return [(-gap, fact.name.replace("<", ">")) if "<" in fact.name else (gap, fact.name)]
+    if fact.name != "in" or right.name == "R":
+        return []
+    if right.op == "set":
+        form = normal.normal(ctx, left)
+        first = [(form - FIRST_INTEGER[right.name], ">=")] if right.name != "Z" else []
+        return [(form, "integer"), *first]
+    if right.op == "finite_set" and right.args and all(a.op == "num" for a in right.args):
+        ordered = sorted(right.args, key=lambda a: a.value)
+        parts = [rel(ordered[0], "<=", left), rel(left, "<=", ordered[-1])]
+        if all(a.value.denominator == 1 for a in ordered):
+            parts.insert(0, member(left, "Z"))
+        return _requirements(ctx, node("and", *parts))
+    return _requirements(ctx, node("and", *membership(fact)))
+
+
+def learn(ctx: Context, form: Form, relation: str) -> None:
+    if relation == "integer":
+        ctx.integers.add(form - form.constant // 1)
+        ctx.memory.clear()
+        for known, strict in list(ctx.positive):
+            _sharpen(ctx, known, strict)
+    elif relation == "=":
+        equations.learn(ctx, form)
+    elif relation == "!=":
+        _, factors = powers.factored(ctx, form)
+        bases = [powers.value_of(a) for a, e in factors if isinstance(e, int) and e > 0]
+        ctx.nonzero += [form, *bases]
+        ctx.memory.clear()
+    elif relation in (">", ">="):
+        for same in _with_same_sign(ctx, form):
+            ctx.learn_positive(same, strictly=relation == ">")
+            _sharpen(ctx, same, relation == ">")
+
+
+def _with_same_sign(ctx: Context, form: Form) -> list[Form]:
+    if signs.is_linear(form):
+        return [form]
+    coefficient, factors = powers.factored(ctx, form)
+    unsure = [
+        (atom, 2 - e % 2 if isinstance(e, int) and not atom.is_fn("gamma") else e)
+        for atom, e in factors
+        if signs.of_power(ctx, atom, e) != signs.POSITIVE
+    ]
+    core = multiply_out(monomial_form(unsure, (coefficient > 0) - (coefficient < 0)))
+    found = [form, core, *monotone.equivalents(ctx, core)]
+    if (atom := core.atom or (-core).atom) and atom.is_fn("log"):
+        found.append((atom.args[0] - 1) * (1 if core.atom else -1))
+    for monomial, weight in core.terms.items():
+        # c - |u| has the sign of the smaller of c - u and c + u.
+        if weight < 0 and (atom := Form({monomial: 1}).atom) and atom.is_fn("abs"):
+            rest = core - Form({monomial: weight})
+            found += [rest + atom.args[0] * weight, rest - atom.args[0] * weight]
+    return found
+
+
+def _sharpen(ctx: Context, form: Form, strict: bool) -> None:
+    """Between integers, > means at least 1 more."""
+    if strict and ctx.integers and signs.is_integer(ctx, varying := form - form.constant):
+        ctx.learn_positive(varying - (-form.constant // 1 + 1), strictly=False)

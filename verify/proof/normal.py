@@ -1,0 +1,175 @@
+"""From a term, as written, to its normal form, noting what it needs in order to be defined."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from verify.proof import definitions, facts, rebuilding, requirements, user_lemmas
+from verify.proof.algebra import functions, powers, signs
+from verify.proof.algebra.forms import (
+    INFINITY,
+    ONE,
+    PI,
+    Atom,
+    E,
+    Form,
+    Stuck,
+    add_all,
+    as_form,
+    multiply_all,
+)
+from verify.proof.calculus import expectations, written
+from verify.proof.context import Context, Requirement, Undefined
+from verify.terms import BINDERS, Term, as_term
+
+
+def normal(ctx: Context, term: Term) -> Form:
+    op, args = term.op, term.args
+    if op == "sym":
+        known = ctx.values.get(term.name)
+        return ctx.known(Atom("sym", term.name)) if known is None else known
+    if op == "num":
+        return as_form(
+            int(term.name) if len(term.name) < 99 and term.name.isdigit() else term.value
+        )
+    ctx.ledger.budget.spend()
+    if ctx.lemmas and (rewritten := user_lemmas.rewrite(ctx, term)) is not None:
+        return rewritten
+    match op:
+        case "add":
+            return add_all([normal(ctx, arg) for arg in args])
+        case "neg":
+            return -normal(ctx, args[0])
+        case "mul":
+            return multiply_all([normal(ctx, arg) for arg in args])
+        case "div":
+            return normal(ctx, args[0]) * _whole_power(ctx, args[1], -1)
+        case "pow":
+            return _power(ctx, *args)
+        case "const" if term.name != "inf":
+            return PI if term.name == "pi" else as_form(E)
+        case "fn":
+            return _function(ctx, term)
+        case "index" | "call":
+            return facts.unknown(ctx, op, term.name, [normal(ctx, arg) for arg in args])
+        case "cases":
+            return _cases(ctx, args)
+        case "det":
+            return normal(ctx, definitions.determinant(args))
+        case "expect":
+            return expectations.expectation(ctx, normal(ctx, args[0]))
+        case "var" | "cov":
+            return normal(ctx, definitions.covariance(args[0], args[-1]))
+        case "prob":
+            return expectations.expectation(ctx, _indicator(ctx, args[0]))
+    if op in BINDERS:
+        return written.binder(ctx, term)
+    raise Stuck
+
+
+def end(ctx: Context, term: Term) -> Form:
+    """The end of a range, which may be infinite."""
+    if term.op == "neg":
+        return -end(ctx, term.args[0])
+    return INFINITY if term.op == "const" and term.name == "inf" else normal(ctx, term)
+
+
+@contextmanager
+def apart(ctx: Context, values: dict[str, Form]) -> Iterator[dict[Requirement, None]]:
+    """Read terms that are not the author's claim, with these values for their symbols."""
+    saved = ctx.values, ctx.ledger.domain
+    ctx.values, ctx.ledger.domain = values, {}
+    try:
+        yield ctx.ledger.domain
+    finally:
+        ctx.values, ctx.ledger.domain = saved
+
+
+def _whole_power(ctx: Context, base: Term, times: int) -> Form:
+    """Factor by factor, so that a product is never multiplied out only to be factored again."""
+    if base.op == "mul":
+        return multiply_all([_whole_power(ctx, factor, times) for factor in base.args])
+    if base.op == "pow" and base.args[1].op == "num" and base.args[1].name in ("2", "3", "4"):
+        return _whole_power(ctx, base.args[0], times * int(base.args[1].name))
+    form = normal(ctx, base)
+    if times < 0:
+        _divisor(ctx, form)
+    return powers.whole_power(ctx, form, times)
+
+
+def _divisor(ctx: Context, form: Form) -> None:
+    if not form and not ctx.ranges:
+        raise Undefined
+    if signs.termwise(ctx, form) & signs.NULL:
+        for factor in requirements.vanishing_factors(ctx, form):
+            requirements.defined_if(ctx, factor, "!=")
+
+
+def _power(ctx: Context, base_term: Term, exponent_term: Term) -> Form:
+    exponent = normal(ctx, exponent_term)
+    if exponent.integer is not None:
+        return _whole_power(ctx, base_term, exponent.integer)
+    base = normal(ctx, base_term)
+    if exponent.number is not None:
+        requirements.defined_if(ctx, base, ">=")
+        if exponent.number < 0:
+            _divisor(ctx, base)
+    elif not base:
+        requirements.defined_if(ctx, exponent, ">=")
+    elif not signs.holds(ctx, base, ">=") and not signs.is_integer(ctx, exponent):
+        requirements.defined_if(ctx, base, "raised")
+    return powers.power(ctx, base, exponent)
+
+
+def _function(ctx: Context, term: Term) -> Form:
+    if term.name in definitions.SHORTHAND:
+        return normal(ctx, definitions.SHORTHAND[term.name](*term.args))
+    args = [normal(ctx, arg) for arg in term.args]
+    u = args[0]
+    if term.name == "root":
+        if args[1].integer is None or args[1].integer % 2 == 0:
+            return normal(ctx, term.args[0] ** (as_term(1) / term.args[1]))
+        size = powers.root(ctx, powers.absolute(ctx, u), args[1].integer)
+        return size if signs.holds(ctx, u, ">=") else size * functions.apply(ctx, "sign", u)
+    if term.name == "log":
+        requirements.defined_if(ctx, u, ">")
+    elif term.name in ("arcsin", "erfinv"):
+        for side in (1 - u, 1 + u):
+            requirements.defined_if(ctx, side, ">=" if term.name == "arcsin" else ">")
+    elif term.name == "gamma" and signs.is_integer(ctx, u):
+        requirements.defined_if(ctx, u, ">")
+    return functions.apply(ctx, term.name, *args)
+
+
+def _cases(ctx: Context, args: tuple[Term, ...]) -> Form:
+    for value, condition in zip(args[::2], args[1::2], strict=True):
+        truth = _indicator(ctx, condition)
+        if truth == ONE:
+            return normal(ctx, value)
+        if truth:
+            for atom in [a for a in truth.atoms() if a.is_fn("step")]:
+                for variable, point in ctx.near.items():
+                    there = rebuilding.substitute(ctx, atom.args[0], variable, point)
+                    ctx.ledger.splits[there] = None
+            break
+    raise Stuck
+
+
+def _indicator(ctx: Context, condition: Term) -> Form:
+    """1 where the condition holds, and 0 elsewhere."""
+    if condition.op in ("and", "or"):
+        parts = [_indicator(ctx, part) for part in condition.args]
+        if condition.op == "and":
+            return powers.without_even_abs(multiply_all(parts))
+        return 1 - powers.without_even_abs(multiply_all(1 - part for part in parts))
+    if condition.op != "rel":
+        raise Stuck
+    if condition.name == "in":
+        return multiply_all(_indicator(ctx, part) for part in facts.membership(condition))
+    if condition.name not in signs.ALLOWED:
+        raise Stuck
+    gap = normal(ctx, condition.args[0]) - normal(ctx, condition.args[1])
+    above, below = (functions.apply(ctx, "step", side) for side in (gap, -gap))
+    weights = {signs.POSITIVE: above, signs.NEGATIVE: below, signs.NULL: 1 - above - below}
+    return add_all(w for sign, w in weights.items() if sign & signs.ALLOWED[condition.name])

@@ -1,0 +1,250 @@
+"""The only code that can say "proved": it splits a claim into cases, and accounts for each."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from verify.proof import facts, normal, rebuilding, requirements, showing, zero
+from verify.proof.algebra import signs
+from verify.proof.algebra.forms import Form, Stuck
+from verify.proof.calculus import expectations
+from verify.proof.context import Budget, Context, Ledger, OutOfWork, Requirement, Undefined
+from verify.results import SideCondition
+from verify.terms import Term, conjuncts, node, rel, subterms
+from verify.terms.lemma import Identity
+
+WORK = 12_000  # counted steps for one claim
+DEEPEST_SPLIT = 3
+
+
+@dataclass(frozen=True)
+class Proof:
+    rules: tuple[str, ...]
+    side_conditions: tuple[SideCondition, ...]
+    excluded: tuple[Term, ...]  # isolated points at which only one side is defined
+    assumed: tuple[Term, ...]  # about unknown functions; with any, the proof is conditional
+
+
+@dataclass(frozen=True)
+class NoProof:
+    wishes: tuple[Term, ...]  # facts that some rule lacked
+    ran_out: bool  # more work might find one
+
+
+def prove(
+    claim: Term, known: Sequence[Term] = (), lemmas: Sequence[Identity] = (), work: int = WORK
+) -> Proof | NoProof:
+    """Prove that the claim holds wherever its sides are defined and the known facts hold."""
+    search = _Search(tuple(known), tuple(lemmas), Budget(work))
+    try:
+        found = search.statement(claim, ())
+    except (OutOfWork, Stuck, Undefined, RecursionError):
+        found = False
+    if not found:
+        wishes = dict.fromkeys(showing.to_condition(*wish) for wish in search.wishes)
+        return NoProof(tuple(wishes), ran_out=search.budget.steps < 0)
+    used = search.used
+    rules = tuple(dict.fromkeys(rule for ledger in used for rule in ledger.rules))
+    discharged = {key: shown for ledger in used for key, shown in ledger.discharged.items()}
+    return Proof(
+        rules=("algebra", *rules),
+        side_conditions=tuple(SideCondition(*key, shown) for key, shown in discharged.items()),
+        excluded=tuple(dict.fromkeys(showing.to_condition(f, "!=") for f in search.excluded)),
+        assumed=tuple(dict.fromkeys(term for ledger in used for term in ledger.assumed)),
+    )
+
+
+Case = tuple[Term | Requirement, ...]  # the premises and the branches taken, in order
+
+
+@dataclass
+class _Search:
+    known: tuple[Term, ...]
+    lemmas: tuple[Identity, ...]
+    budget: Budget
+    used: list[Ledger] = field(default_factory=list)
+    excluded: list[Form] = field(default_factory=list)
+    wishes: dict[Requirement, None] = field(default_factory=dict)
+
+    def statement(self, claim: Term, case: Case) -> bool:
+        match claim.op:
+            case "and":
+                return all(self.statement(part, case) for part in claim.args)
+            case "iff":
+                ways = (claim.args, claim.args[::-1])
+                return all(self.statement(node("implies", *way), case) for way in ways)
+            case "implies":
+                return self.implication(conjuncts(claim.args[0]), claim.args[1], case)
+            case "or":
+                return self.either(claim.args, case)
+            case "rel" if claim.name == "in" and claim.args[1].op in ("interval", "finite_set"):
+                return self.statement(node("and", *facts.membership(claim)), case)
+            case "rel" if claim.name in signs.ALLOWED:
+                return self.relation(_by_slopes(claim), case)
+        return False
+
+    def either(self, options: tuple[Term, ...], case: Case) -> bool:
+        """Each option in turn, given that the others fail."""
+        opposite = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+        for option in options:
+            others = [o for o in options if o != option and o.op == "rel" and o.name in opposite]
+            denied = [rel(o.args[0], opposite[o.name], o.args[1]) for o in others]
+            if self.statement(option, (*denied, *case)):
+                return True
+        return False
+
+    def implication(self, premises: list[Term], conclusion: Term, case: Case) -> bool:
+        for place, premise in enumerate(premises):
+            if premise.op == "or":
+                rest = premises[:place] + premises[place + 1 :]
+                return all(
+                    self.implication([*rest, *conjuncts(option)], conclusion, case)
+                    for option in premise.args
+                )
+        ordered = sorted(premises, key=lambda premise: premise.name == "=")
+        return self.statement(conclusion, (*case, *ordered))
+
+    def context(self, case: Case, evaluate: bool) -> Context:
+        ctx = Context(Ledger(self.budget), evaluate=evaluate, lemmas=self.lemmas)
+        facts.adopt(ctx, self.known)
+        # A branch says what an equation needed to know in order to be solved, so it goes first.
+        signs_first = sorted(case, key=lambda each: isinstance(each, Term) and each.name == "=")
+        for each in signs_first:
+            if isinstance(each, Term):
+                facts.assume(ctx, each)
+            else:
+                facts.learn(ctx, rebuilding.replace(ctx, each[0], ctx.rewrites), each[1])
+        return ctx
+
+    def relation(self, claim: Term, case: Case) -> bool:
+        branches = [each for each in case if not isinstance(each, Term)]
+        for evaluate in (False, True):
+            try:
+                ctx = self.context(case, evaluate)
+            except Stuck:
+                return False
+            if branches and _is_impossible(ctx):
+                return True
+            try:
+                if self.attempt(ctx, claim, case):
+                    return True
+            except Undefined:
+                # Giving up an isolated point is allowed, but not a solution of a premise.
+                if branches and branches[-1][1] == "=" and len(branches) == len(case):
+                    self.excluded.append(branches[-1][0])
+                    return True
+                return False
+            except Stuck:
+                pass
+            self.wishes |= ctx.ledger.wishes
+            if not ctx.ledger.met_binder:
+                break
+        return len(branches) < DEEPEST_SPLIT and self.by_cases(ctx, claim, case)
+
+    def attempt(self, ctx: Context, claim: Term, case: Case) -> bool:
+        sides, domains = [], []
+        for side in claim.args:
+            ctx.ledger.domain = {}
+            sides.append(normal.normal(ctx, side))
+            domains.append(ctx.ledger.domain)
+        ctx.ledger.domain = {}
+        has_premise = any(isinstance(each, Term) for each in case)
+        lost = _lost(ctx, [{}, domains[0] | domains[1]] if has_premise else domains)
+        if lost is None or (has_premise and lost):
+            self.wishes |= dict.fromkeys((form, "!=") for form in lost or ())
+            ctx.ledger.splits |= dict.fromkeys(lost or ())
+            return False
+        gap = sides[1] - sides[0] if "<" in claim.name else sides[0] - sides[1]
+        shared = [r for r in domains[0] | domains[1] if r[1] in (">", ">=", "!=", "integer")]
+        if not zero.holds(ctx, gap, claim.name.replace("<", ">")):
+            # Wherever both sides are defined, their conditions hold, and may be used.
+            fresh = [r for r in shared if r not in case]
+            if not fresh or not self.relation(claim, (*case, *fresh)):
+                return False
+        else:
+            divisors = [form for form, relation in shared if relation == "!="]
+            for divisor in list(ctx.ledger.introduced):
+                if divisor not in divisors and -divisor not in divisors:
+                    if not self.at_zero_of(ctx, divisor, claim, case):
+                        return False
+            self.used.append(ctx.ledger)
+        self.excluded += lost
+        return True
+
+    def at_zero_of(self, ctx: Context, divisor: Form, claim: Term, case: Case) -> bool:
+        """A rule divided by this, so the claim is still open where it is zero."""
+        branch = (divisor, "=")
+        if branch not in case and not expectations.is_random(ctx, divisor):
+            if len(case) < 2 * DEEPEST_SPLIT and self.relation(claim, (*case, branch)):
+                return True
+        self.wishes[divisor, "!="] = None
+        return False
+
+    def by_cases(self, ctx: Context, claim: Term, case: Case) -> bool:
+        for equation in ctx.zeros:
+            factors = requirements.vanishing_factors(ctx, equation)
+            if len(factors) > 1 and not expectations.is_random(ctx, equation):
+                return all(self.relation(claim, (*case, (f, "="))) for f in factors)
+        for form in list(ctx.ledger.splits):
+            if not form.variables or ctx.is_open(form) or "$" in form.key:
+                continue
+            possible = signs.sign(ctx, form)
+            if expectations.is_random(ctx, form) or possible.bit_count() < 2:
+                continue
+            options = [(signs.POSITIVE, (form, ">")), (signs.NEGATIVE, (-form, ">"))]
+            options.append((signs.NULL, (form, "=")))
+            if any(branch in case for _, branch in options):
+                continue
+            if all(self.relation(claim, (*case, b)) for sign, b in options if sign & possible):
+                self.used[-1].rules["cases"] = None
+                return True
+            return False
+        return False
+
+
+def _by_slopes(claim: Term) -> Term:
+    """Antiderivatives are equal up to a constant, so their sides are compared by derivative."""
+    points = {part.args[2] for part in subterms(claim) if part.op == "antiderivative"}
+    if not points:
+        return claim
+    point = points.pop()
+    if points or point.op != "sym" or claim.name != "=":
+        raise Stuck
+    return claim.with_args(node("derivative", side, point, point) for side in claim.args)
+
+
+def _is_impossible(ctx: Context) -> bool:
+    try:
+        return (
+            any(signs.holds(ctx, form, "<=" if strict else "<") for form, strict in ctx.positive)
+            or any(not form for form in ctx.nonzero)
+            or any(form.number is not None and form.integer is None for form in ctx.integers)
+        )
+    except Stuck:
+        return False
+
+
+def _lost(ctx: Context, domains: list[dict[Requirement, None]]) -> list[Form] | None:
+    """Divisors that only one side has; or None, if one side is undefined on a whole region."""
+    lost = []
+    for ours, theirs in (domains, domains[::-1]):
+        extra = [requirement for requirement in ours if requirement not in theirs]
+        if not extra:
+            continue
+        there = ctx.aside()
+        for form, relation in theirs:
+            facts.learn(there, form, relation)
+        for form, relation in extra:
+            if relation in (">", ">=", "!=", "integer") and signs.holds(there, form, relation):
+                continue
+            if relation == "raised" and signs.holds(there, form, ">="):
+                continue
+            is_point = relation == "!=" or (relation == ">" and signs.holds(there, form, ">="))
+            if relation == "!= inside" or is_point:
+                if any(atom.is_fn("abs", *signs.JUMPING) for atom in form.atoms()):
+                    return None
+                lost += requirements.vanishing_factors(there, form)
+            else:
+                return None
+    return lost

@@ -1,0 +1,99 @@
+"""Asking for what a rule needs, and noting what was missing."""
+
+from __future__ import annotations
+
+from verify.proof import rebuilding
+from verify.proof.algebra import powers, signs
+from verify.proof.algebra.forms import Atom, Form, Stuck, as_form, is_infinite, rename
+from verify.proof.context import Context
+
+ANY_INDEX = Atom("sym", "i")
+
+
+def needs(ctx: Context, form: Form, relation: str) -> bool:
+    if signs.holds(ctx, form, relation):
+        return True
+    wish(ctx, form, relation)
+    return False
+
+
+def wish(ctx: Context, form: Form, relation: str) -> None:
+    """Note a fact that would have helped. It is only a hint: nothing rests on it."""
+    if not form.variables or (relation != "integer" and signs.holds(ctx, form, "<")):
+        return
+    for variable in reversed(ctx.ranges):
+        if variable not in form.variables:
+            continue
+        if any(a.kind in ("index", "call") and variable in a.variables for a in form.atoms()):
+            continue  # it will speak of every index or argument
+        for end in [ctx.near[variable]] if variable in ctx.near else ctx.ranges[variable]:
+            if not is_infinite(end):
+                try:
+                    needs(ctx, rebuilding.substitute(ctx, form, variable, end), relation)
+                except Stuck:
+                    continue
+        return
+    ctx.ledger.wishes[form, relation] = None
+
+
+def defined_if(ctx: Context, form: Form, relation: str) -> None:
+    """The author wrote something that has a value only under this condition.
+
+    A form that is "raised" to a symbolic power is positive, unless that power happens to be whole.
+    """
+    if relation != "raised" and signs.holds(ctx, form, relation):
+        return
+    if relation in (">", ">=", "raised") and signs.holds(ctx, form, "<"):
+        raise Stuck
+    for variable, point in ctx.near.items():
+        if variable in form.variables:
+            defined_if(ctx, rebuilding.substitute(ctx, form, variable, point), relation)
+            return
+    if relation != "!=":
+        wish(ctx, form, ">" if relation == "raised" else relation)
+    if ctx.ranges.keys() - ctx.near.keys():
+        relation += " inside"  # of a binder, whose range may be empty
+        for variable in ctx.ranges:
+            if variable in form.variables and ANY_INDEX not in form.variables:
+                form = rename(form, variable, ANY_INDEX)
+    ctx.ledger.domain[form, relation] = None
+
+
+def vanishing_factors(ctx: Context, form: Form) -> list[Form]:
+    """The form is zero only where one of these is."""
+    coefficient, factors = powers.factored(ctx, form)
+    if not coefficient:
+        raise Stuck
+    found = []
+    for atom, exponent in factors:
+        if signs.of_power(ctx, atom, exponent) & signs.NULL:
+            if not atom.is_fn("gamma"):
+                found.append(atom.args[0] if atom.is_fn("abs") else powers.value_of(atom))
+            elif not (isinstance(exponent, int) and exponent > 0):
+                found.append(Form({((atom, -1),): 1}))
+    return found
+
+
+def divide(ctx: Context, top: Form, bottom: Form) -> Form:
+    """Divide by something that the author did not divide by."""
+    for factor in vanishing_factors(ctx, bottom):
+        if ctx.is_open(factor):
+            wish(ctx, factor, ">")
+            raise Stuck
+        ctx.ledger.introduced[factor] = None
+    return top * powers.inverse(ctx, bottom)
+
+
+def cover_divisors(ctx: Context, guess: Form, original: Form, variable: str = "") -> None:
+    """Account for the divisors that a guessed form has and the original lacks.
+
+    Those that hold the variable are left to the caller.
+    """
+    for atom, exponent in guess.factors():
+        if (atom, exponent) in original.factors() or variable in atom.variables:
+            continue
+        if atom.is_fn("gamma") and not signs.holds(ctx, as_form(exponent), "<"):
+            if not needs(ctx, atom.args[0], ">"):
+                raise Stuck
+        elif not atom.is_fn("gamma") and not signs.holds(ctx, as_form(exponent), ">="):
+            divide(ctx, guess, powers.value_of(atom))

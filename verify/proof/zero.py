@@ -1,0 +1,164 @@
+"""Showing that a form is zero, or has a sign: by cancelling first, then by each wider argument."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from verify.proof import equations, rebuilding
+from verify.proof.algebra import gamma, monotone, powers, signs, trigonometry
+from verify.proof.algebra.forms import BINDING, HALF, PI, Atom, Form, Stuck, as_form
+from verify.proof.algebra.polynomials import is_zero
+from verify.proof.algebra.recurrences import shifts
+from verify.proof.calculus import exchange, induction, merging
+from verify.proof.context import Context
+
+DEEPEST = 4  # arguments nested inside each other
+Argument = Callable[[Context, Form, str], bool]
+
+
+def vanishes(ctx: Context, form: Form) -> bool:
+    return holds(ctx, form, "=")
+
+
+def holds(ctx: Context, form: Form, relation: str) -> bool:
+    """The relation is "=", ">=", ">" or "!="."""
+    if _plainly(ctx, form, relation):
+        return True
+    ledger = ctx.ledger
+    if ledger.depth >= DEEPEST or relation == "!=" or form.number is not None:
+        return False
+    ledger.depth += 1
+    try:
+        for argument in _ARGUMENTS:
+            ledger.budget.spend(2)
+            try:
+                if argument(ctx, form, relation):
+                    return True
+            except Stuck:
+                continue
+        return False
+    finally:
+        ledger.depth -= 1
+
+
+def _plainly(ctx: Context, form: Form, relation: str) -> bool:
+    form = powers.without_even_abs(form)
+    if relation != "=":
+        if signs.holds(ctx, form, relation):
+            ctx.use("signs")
+            return True
+        if relation != ">=":
+            return False
+    if is_zero(form):
+        for atom in shifts(form):
+            ctx.use("gamma-recurrence" if atom.name == "gamma" else "digamma-recurrence")
+        return True
+    if any(atom.is_fn("sin", "cos") for atom, _ in form.factors()) and trigonometry.vanishes(form):
+        ctx.use("trigonometry")
+        return True
+    return equations.follows_from_zeros(ctx, form)
+
+
+def _binders(form: Form) -> list[Atom]:
+    return list(dict.fromkeys(atom for atom in form.atoms() if atom.kind in BINDING))
+
+
+def _by_peeling(ctx: Context, form: Form, relation: str) -> bool:
+    (aligned,) = merging.aligned(ctx, [form])
+    return aligned != form and holds(ctx, aligned, relation)
+
+
+def _by_merging(ctx: Context, form: Form, relation: str) -> bool:
+    if not form.height or relation == ">":
+        return False
+    if merging.termwise(ctx, form, relation) or merging.by_joining_ranges(ctx, form):
+        return True
+    return merging.by_shifting(ctx, form)
+
+
+def _by_transforming(ctx: Context, form: Form, relation: str) -> bool:
+    return (
+        relation == "="
+        and ctx.evaluate
+        and (merging.by_substitution(ctx, form) or merging.by_parts(ctx, form))
+    )
+
+
+def _by_exchanging(ctx: Context, form: Form, relation: str) -> bool:
+    before = _binders(form)
+    for atom in [atom for atom in before if atom.height > 1 and atom.kind != "prod"]:
+        if (other := exchange.other_order(ctx, atom)) is not None:
+            changed = rebuilding.replace(ctx, form, {atom: other})
+            is_simpler = sum(a.height for a in _binders(changed)) < sum(a.height for a in before)
+            if is_simpler and holds(ctx, changed, relation):
+                return True
+    return False
+
+
+def _by_matching(ctx: Context, form: Form, relation: str) -> bool:
+    """Two atoms that are spelled differently may be equal, or in a plain ratio."""
+    atoms = list(dict.fromkeys(form.atoms()))
+    for place, atom in enumerate(atoms):
+        for other in atoms[:place]:
+            if (atom.kind, atom.name) != (other.kind, other.name) or not atom.args:
+                continue
+            if len(atom.args) != len(other.args) or atom.variables != other.variables:
+                continue
+            if atom.kind in BINDING:
+                is_linear = all(e == 1 for a, e in form.factors() if a in (atom, other))
+                same = not is_linear and vanishes(ctx, as_form(atom) - as_form(other))
+            else:
+                pairs = zip(atom.args, other.args, strict=True)
+                same = all(_plainly(ctx, a - b, "=") for a, b in pairs)
+            if same:
+                changed = rebuilding.replace(ctx, form, {atom: powers.value_of(other)})
+                return changed != form and holds(ctx, changed, relation)
+    return False
+
+
+def _by_gamma_identities(ctx: Context, form: Form, relation: str) -> bool:
+    """Legendre's duplication formula and Euler's reflection formula."""
+    atoms = [atom for atom in dict.fromkeys(form.atoms()) if atom.is_fn("gamma")]
+    for atom in atoms:
+        (u,) = atom.args
+        for (v,) in (other.args for other in atoms if other != atom):
+            if (u - v * 2).integer is not None and signs.holds(ctx, u, ">"):
+                value = gamma.gamma(ctx, u / 2) * gamma.gamma(ctx, u / 2 + HALF)
+                value *= powers.power(ctx, as_form(2), u - 1) * powers.power(ctx, PI, -HALF)
+                rule = "gamma-duplication"
+            elif (u + v).integer is not None and all(signs.holds(ctx, s, ">") for s in (u, 1 - u)):
+                sine = trigonometry.sine_and_cosine(ctx, PI * u)[0]
+                value = PI * powers.inverse(ctx, sine) * gamma.gamma(ctx, 1 - u, -1)
+                rule = "gamma-reflection"
+            else:
+                continue
+            if holds(ctx, rebuilding.replace(ctx, form, {atom: value}), relation):
+                ctx.use(rule)
+                return True
+    return False
+
+
+def _by_increasing_function(ctx: Context, form: Form, relation: str) -> bool:
+    return any(holds(ctx, other, relation) for other in monotone.equivalents(ctx, form))
+
+
+def _along_a_variable(ctx: Context, form: Form, relation: str) -> bool:
+    if not ctx.evaluate and ctx.ledger.met_binder:
+        return False  # closed forms are cheaper, and are tried first
+    if relation == "=" and not any(a.kind == "fn" or a.height for a in form.atoms()):
+        return False
+    if (relation != "=" or form.height) and induction.by_induction(ctx, form, relation):
+        return True
+    return ctx.ledger.depth < 4 - 2 * (relation == "=") and induction.by_slope(ctx, form, relation)
+
+
+_ARGUMENTS: tuple[Argument, ...] = (
+    _by_peeling,
+    _by_merging,
+    _by_exchanging,
+    _by_matching,
+    _by_gamma_identities,
+    _by_increasing_function,
+    _by_transforming,
+    _along_a_variable,
+)
