@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from verify.results.findings import Finding
 from verify.results.judgement import Counterexample, Fact, Verdict
 from verify.results.report import Problem, Report, Step
-from verify.terms import Term
 from verify.terms.latex import to_latex
 from verify.terms.text import to_text
 
@@ -52,15 +51,17 @@ def details(finding: Finding) -> Iterator[Detail]:
         yield "counterexample", describe(judgement.counterexample)
     if judgement.facts:
         yield "using", "; ".join(map(cited, judgement.facts))
-    for label, terms in (("needs", judgement.conditions), ("gives up", judgement.excluded)):
-        if any(to_text(term) not in judgement.message for term in terms):
-            yield label, _listed(terms)
-    if judgement.rules:
-        yield "rules", ", ".join(judgement.rules)
-    if judgement.trusted:
-        yield "trusting", ", ".join(judgement.trusted)
-    if judgement.digits and step.verdict is not Verdict.NUMERIC:
-        yield "cross-check", f"{judgement.digits} digits at {counted(judgement.points, 'point')}"
+    for label, names in [
+        ("rules", judgement.rules),
+        ("trusting", judgement.trusted),
+        ("needs", [to_text(term) for term in judgement.conditions]),
+        ("only where", [to_text(term) for term in judgement.excluded]),
+    ]:
+        if any(name not in judgement.message for name in names):
+            yield label, ", ".join(names)
+    for condition in judgement.side_conditions:
+        evidence = f": {', '.join(map(to_text, condition.evidence))}" if condition.evidence else ""
+        yield f"for {condition.rule}", condition.how + evidence
     if judgement.fix:
         yield "fix (proved)", fix_advice(step)
     if echo := finding.echo:
@@ -99,7 +100,3 @@ def summary(report: Report) -> str:
     files = len({step.file for step in steps})
     where = counted(named, "derivation") if named else counted(files, "file")
     return f"{counted(len(steps), 'step')} in {where}: {', '.join(parts)}."
-
-
-def _listed(terms: Iterable[Term]) -> str:
-    return ", ".join(map(to_text, terms))

@@ -1,0 +1,55 @@
+"""Measure stepcheck, and print the figures as Markdown tables."""
+
+import argparse
+import compileall
+import os
+import platform
+import subprocess
+import sys
+from importlib import import_module
+
+from benchmarks.measuring import ROOT
+
+PARTS = {
+    "race": "Beside Maxima and SymPy",
+    "startup": "Start-up",
+    "library": "The certified library",
+    "steps": "Single steps",
+    "pages": "Documents",
+    "scaling": "Ten times the input",
+    "hostile": "Input past the limits",
+    "grading": "Grading",
+    "report": "Reports",
+    "web": "The page",
+    "differential": "The kernel against the numbers",
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
+    parts = parser.parse_args().parts or list(PARTS)
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(sorted(unknown))}")
+    for package in ("verify", "derivations"):  # as pip does, except in an editable install
+        compileall.compile_dir(ROOT / package, quiet=1)
+    if len(parts) == 1:
+        print_table(parts[0])
+        return 0
+    python = f"{platform.python_implementation()} {platform.python_version()}"
+    machine = f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores"
+    print(f"Measured with {python}, under {machine}.\n", flush=True)
+    # A process for each part, so that none finds its caches warm or its memory already taken.
+    ends = [subprocess.run([sys.executable, "-m", "benchmarks", part], cwd=ROOT) for part in parts]
+    return int(any(end.returncode for end in ends))
+
+
+def print_table(part: str) -> None:
+    print(f"### {PARTS[part]} (`{part}`)\n\n| What | Measured | Target |\n|---|---|---|")
+    for figure in import_module(f"benchmarks.{part}").measure():
+        print(f"| {figure.what} | {figure.value} | {figure.target} |", flush=True)
+    print()
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""How Maxima and SymPy are asked the steps of the race."""

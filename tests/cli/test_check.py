@@ -1,0 +1,152 @@
+import io
+import json
+
+import pytest
+
+TRUE = "$$(x + 1)^2 = x^2 + 2x + 1$$\n"
+FALSE = "$$(x + 1)^2 = x^2 - 2x + 1$$\n"
+IF_POSITIVE = r"$$\sqrt{x^2} = x$$"
+JSON = "--format=json"
+ONE_WRONG_LINE = r"""\begin{align}
+  (x + 1)(x - 3) &= x^2 - 3x + x - 3 \\
+                 &= x^2 + 2x - 3 \\
+                 &= (x - 1)^2 - 4
+\end{align}
+"""
+
+
+def test_a_wrong_line_is_shown_once(stepcheck, write):
+    write("a.tex", ONE_WRONG_LINE)
+    ending = stepcheck("check", "a.tex")
+    lines = ending.out.splitlines()
+    assert ending.status == 1
+    assert lines[0].startswith("a.tex:3:19: refuted: ")
+    assert lines[1] == r"  3 |                  &= x^2 + 2x - 3 \\"
+    assert lines[-1] == "3 steps in 1 file: 1 proved, 2 refuted. 1 finding."
+    assert ending.out.count("counterexample: at x = ") == ending.out.count("fix (proved)") == 1
+    assert stepcheck("check", JSON, "a.tex").verdicts == ["proved", "refuted", "refuted"]
+
+
+def test_a_clean_file_prints_only_the_summary(stepcheck, write):
+    write("a.md", TRUE)
+    ending = stepcheck("check", "a.md")
+    assert (ending.status, ending.out) == (0, "1 step in 1 file: 1 proved. No findings.\n")
+
+
+def test_an_unreadable_file_does_not_stop_the_others(stepcheck, write):
+    write("a.md", FALSE)
+    write("b.md", "\0\0\1")
+    ending = stepcheck("check", "gone.md", "b.md", JSON, "a.md")
+    assert (ending.status, ending.verdicts) == (2, ["refuted"])
+    assert [problem["file"] for problem in json.loads(ending.out)["problems"]] == [
+        "gone.md",
+        "b.md",
+    ]
+
+
+def test_broken_latex_is_unchecked_and_never_silent(stepcheck, write):
+    write("a.md", r"$$x + x = \frac{2x}$$")
+    ending = stepcheck("check", "a.md")
+    assert ending.status == 0
+    assert "1 unchecked" in ending.out
+    assert "--show unchecked" in ending.out
+    assert stepcheck("check", "a.md", "--show", "unchecked").out.startswith("a.md:1:")
+    assert stepcheck("check", "a.md", "--require", "confirmed").status == 1
+
+
+def test_assume_strict_and_require(stepcheck, write):
+    write("a.md", IF_POSITIVE)
+    assert stepcheck("check", "a.md", JSON).verdicts == ["conditional"]
+    assert stepcheck("check", "a.md", "--require", "proved").status == 1
+    assert stepcheck("check", "a.md", JSON, "--strict").verdicts == ["refuted"]
+    assert stepcheck("check", "a.md", JSON, "--strict", "--assume", "x > 0").verdicts == ["proved"]
+
+
+def test_an_unreadable_assumption_is_bad_usage(stepcheck, write):
+    write("a.md", TRUE)
+    ending = stepcheck("check", "a.md", "--assume", "x > (")
+    assert (ending.status, ending.out) == (2, "")
+    assert "x > (" in ending.err
+    assert "internal" not in ending.err
+
+
+def test_line_shows_how_a_line_was_read(stepcheck, write):
+    write("a.md", f"{FALSE}\n$$1/2 x = x/2$$\n")
+    out = stepcheck("check", "a.md", "--line", "3").out
+    assert out.startswith("a.md:3:")
+    assert "read as: " in out
+    assert "1 step in" in out
+
+
+def test_standard_input(stepcheck, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("α + α = 3α".encode("utf-16"))))
+    (step,) = stepcheck("check", "-", JSON).steps
+    assert (step["file"], step["verdict"]) == ("<stdin>", "refuted")
+
+
+def test_an_empty_folder_says_so(stepcheck):
+    assert "no documents" in stepcheck("check", ".").out
+
+
+def test_an_included_file_is_checked_once_with_its_book(stepcheck, write):
+    write("book.tex", r"\newcommand{\twice}[1]{2#1} \input{a}")
+    write("a.tex", r"\[ x + x = \twice{x} \]")
+    (step,) = stepcheck("check", ".", JSON).steps
+    assert (step["file"], step["verdict"]) == ("a.tex", "proved")
+
+
+def test_files_that_include_each_other_are_still_checked(stepcheck, write):
+    write("a.tex", r"\input{b} \[ x + x = 2x \]")
+    write("b.tex", r"\input{a} \[ x + x = 3x \]")
+    assert sorted(stepcheck("check", ".", JSON).verdicts) == ["proved", "refuted"]
+
+
+def test_input_stays_inside_the_project(stepcheck, write):
+    write("outside.tex", r"\[ x + x = 3x \]")
+    write("book/main.tex", r"\input{../outside}")
+    assert "outside the project" in stepcheck("check", "book/main.tex").out
+    write("pyproject.toml", "[tool.stepcheck]")
+    assert stepcheck("check", "book/main.tex", JSON).verdicts == ["refuted"]
+
+
+def test_the_nearest_settings_apply(stepcheck, write):
+    write("pyproject.toml", "[tool.stepcheck]\nstrict = true\nexclude = ['drafts/', '*.txt']")
+    write("b/pyproject.toml", "[tool.stepcheck]\nassume = ['x > 0']")
+    write("c/pyproject.toml", "not even TOML")
+    for name in ("a.md", "a.txt", "b/a.md", "c/a.md", "drafts/old/a.md"):
+        write(name, IF_POSITIVE)
+    assert stepcheck("check", ".", JSON).verdicts == ["refuted", "proved", "refuted"]
+    assert stepcheck("check", "a.md", JSON, "--no-strict").verdicts == ["conditional"]
+    assert "excludes" in stepcheck("check", "a.txt").out
+
+
+def test_settings_can_require_proofs(stepcheck, write):
+    write("pyproject.toml", "\ufeff[tool.stepcheck]\r\nrequire = 'proved'")
+    write("a.md", IF_POSITIVE)
+    assert stepcheck("check", "a.md").status == 1
+    assert stepcheck("check", "a.md", "--require", "unrefuted").status == 0
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("strickt = true", "no setting 'strickt'"),
+        ("strict = 'yes'", "true or false"),
+        ("require = ['proved']", "one of unrefuted"),
+        ("assume = 'x > 0'", "a list"),
+        (r'assume = ["\beta > 0"]', "single quotes"),
+        (r'assume = ["\alpha > 0"]', "single quotes"),
+    ],
+)
+def test_bad_settings_are_named(stepcheck, write, setting, message):
+    write("pyproject.toml", f"[tool.stepcheck]\n{setting}")
+    write("a.md", TRUE)
+    ending = stepcheck("check", "a.md")
+    assert ending.status == 2
+    assert "pyproject.toml" in ending.err
+    assert message in ending.err
+
+
+def test_github_format(stepcheck, write):
+    write("a.md", FALSE)
+    assert stepcheck("check", "a.md", "--format=github").out.startswith("::error file=a.md,line=1,")
