@@ -89,7 +89,14 @@ def test_what_cannot_be_kept_exactly_is_refused(expression, cause):
 
 @pytest.mark.parametrize(
     ("name", "latex"),
-    [("alpha_1", r"\alpha_1"), ("xbar", r"\bar{x}"), ("λ", r"\lambda"), ("S_xy", "S_{xy}")],
+    [
+        ("alpha_1", r"\alpha_1"),
+        ("xbar", r"\bar{x}"),
+        ("λ", r"\lambda"),
+        ("S_xy", "S_{xy}"),
+        ("n1", "n_1"),
+        ("rate", r"\mathrm{rate}"),
+    ],
 )
 def test_names_become_latex_once(name, latex):
     assert latex_name(name) == latex_name(latex) == latex
@@ -113,7 +120,10 @@ def test_every_function_keeps_its_value_there_and_back(name):
     point = {"x": Rational(1, 3), "n": 3, "k": 2, "a": 2, "b": 3, "c": 5, "s": 2, "y": 1, "base": 2}
     point["x"] = 3 if name in ("double_factorial", "arcosh") else point["x"]
     values = [
-        side.subs({s: point[s.name] for s in side.free_symbols}).evalf() for side in (there, back)
+        side.subs(
+            {s: point[s.name.replace(r"\mathrm{base}", "base")] for s in side.free_symbols}
+        ).evalf()
+        for side in (there, back)
     ]
     assert float(values[0]) == pytest.approx(float(values[1]))
 

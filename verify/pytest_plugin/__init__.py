@@ -1,0 +1,60 @@
+"""A test for each step of a derivation, and on request for each step of a document.
+
+pytest loads this in every run, so it imports nothing of the checker until there is work for it.
+"""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("stepcheck", "checking derivations")
+    group.addoption(
+        "--stepcheck-documents",
+        action="store_true",
+        help="also check the mathematics in LaTeX, Markdown and notebook files",
+    )
+    group.addoption(
+        "--derivation-digits",
+        type=int,
+        default=30,
+        metavar="N",
+        help="cross-check each proved step to N digits (default: 30)",
+    )
+    group.addoption(
+        "--derivation-report",
+        type=Path,
+        metavar="OUT",
+        help="write the derivations that this run checked to OUT (.tex, .pdf or .html)",
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if not 30 <= config.option.derivation_digits <= 1000:
+        raise pytest.UsageError("--derivation-digits takes a number from 30 to 1000")
+    if config.option.derivation_report:
+        from verify.pytest_plugin.reporting import ReportWriter
+
+        config.pluginmanager.register(ReportWriter(config))
+
+
+def pytest_pycollect_makeitem(
+    collector: pytest.Module | pytest.Class, name: str, obj: object
+) -> list[pytest.Item | pytest.Collector] | None:
+    if "verify.chains" not in sys.modules:
+        return None  # then no module has made a derivation
+    from verify.pytest_plugin.chains import collect
+
+    return collect(collector, name, obj) or None
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if not parent.config.option.stepcheck_documents:
+        return None
+    from verify.pytest_plugin.documents import collect
+
+    return collect(file_path, parent)

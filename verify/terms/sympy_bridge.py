@@ -117,12 +117,13 @@ def decimal(digits: str) -> Expr:
 @cache
 def latex_name(name: str) -> str:
     r"""A SymPy name as terms spell it: `alpha_1` is `\alpha_1`, and `xbar` is `\bar{x}`."""
-    base, _, label = name.partition("_")
+    base, _, label = re.sub(r"^([^\W\d_]+)(\d+)$", r"\1_\2", name).partition("_")
     if len(base) == 1 and unicodedata.name(base, "").startswith("GREEK"):
         letter = unicodedata.name(base).split()[-1]
         base = letter.capitalize() if base.isupper() else letter.lower()
     if base.isalpha():
-        base = translate(base)
+        word = len(base) > 1 and translate(base) == base
+        base = rf"\mathrm{{{base}}}" if word else translate(base)
     if label.isalnum() and len(label) > 1:
         label = f"{{{translate(label)}}}"
     return f"{base}_{label}" if label else base

@@ -1,0 +1,1 @@
+"""Five more distributions, each in the pattern of the Beta chapter."""

@@ -1,0 +1,133 @@
+"""Steps that are more than one claim: operations on both sides, and a change of variables."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from verify.chains.moves import Check, Plan
+from verify.chains.setting import Setting, parameters
+from verify.terms import Term, fn, node, rel, substitute, subterms, sym
+from verify.terms.text import to_text
+
+_NOT_SMOOTH = frozenset({"abs", "ceil", "floor", "max", "min", "sign"})
+
+
+def differentiated(equation: Term, variable: Term, written: Term, setting: Setting) -> Plan:
+    """Equal sides have equal derivatives only if they are equal on an open range."""
+    left, right = (node("derivative", side, variable, variable) for side in equation.args)
+    plan = _both_sides(equation, left, right, written, setting)
+    if obstacle := _obstacle(setting.about(equation), {variable.name}):
+        return replace(plan, refusal=f"the equation cannot be differentiated, as {obstacle}")
+    return plan
+
+
+def substituted(
+    equation: Term, values: Mapping[str, Term], written: Term, setting: Setting
+) -> Plan:
+    left, right = substitute(equation, values).args
+    return replace(_both_sides(equation, left, right, written, setting), values=values)
+
+
+def logged(equation: Term, written: Term, setting: Setting) -> Plan:
+    left, right = (fn("log", side) for side in equation.args)
+    plan = _both_sides(equation, left, right, written, setting)
+    positive = Check(rel(equation.args[1], ">", 0), setting, "only a positive number has a log")
+    return replace(plan, conditions=(*plan.conditions, positive))
+
+
+def _both_sides(equation: Term, left: Term, right: Term, written: Term, setting: Setting) -> Plan:
+    """`written` is the author's form of `left = right`, or of its right side alone."""
+    statement = written if written.op == "rel" and written.name == "=" else rel(left, "=", written)
+    new_left, new_right = statement.args
+    same = Check(rel(new_left, "=", left), setting, "the left side gets the same operation")
+    return Plan(
+        node("implies", equation, statement),
+        statement,
+        Check(rel(right, "=", new_right), setting),
+        () if new_left == left else (same,),
+    )
+
+
+def changed_variables(
+    name: Term,
+    density: Term,
+    maps: Mapping[str, Term],
+    inverse: Mapping[str, Term],
+    jacobian: Term,
+    setting: Setting,
+) -> list[Plan]:
+    """One step for each inverse equation, one for the Jacobian, and one for the new density.
+
+    The assumptions on the old and on the new variables are the two ranges. The maps must be smooth
+    and carry each range into the other, each must undo the other, and the Jacobian must not vanish.
+    """
+    old_range = [fact for fact in setting.assumptions if not fact.free.isdisjoint(inverse)]
+    new_range = [fact for fact in setting.assumptions if not fact.free.isdisjoint(maps)]
+    source, target = (
+        replace(setting, assumptions=tuple(a for a in setting.assumptions if a not in other))
+        for other in (new_range, old_range)
+    )
+    equations = [rel(sym(new), "=", value) for new, value in maps.items()]
+    premise = node("and", *equations) if len(equations) > 1 else equations[0]
+    plans, conditions = [], []
+    for old, value in inverse.items():
+        undone = rel(substitute(value, maps), "=", sym(old))
+        shown = node("implies", premise, rel(sym(old), "=", value))
+        plans.append(Plan(shown, shown, Check(undone, source)))
+        conditions.append(Check(undone, source, "the inverse undoes the map"))
+    slopes = [node("derivative", value, sym(x), sym(x)) for value in inverse.values() for x in maps]
+    scale = rel(node("det", *slopes) if len(slopes) > 1 else slopes[0], "=", jacobian)
+    plans.append(Plan(scale, scale, Check(scale, target)))
+    for new, value in maps.items():
+        redone = rel(substitute(value, inverse), "=", sym(new))
+        conditions.append(Check(redone, target, "the map undoes the inverse"))
+    conditions += [
+        *(Check(substitute(f, maps), source, "the map lands in the new range") for f in new_range),
+        *(Check(substitute(f, inverse), target, "the map covers the new range") for f in old_range),
+        Check(scale, target, "this is the Jacobian"),
+        Check(rel(jacobian, "!=", 0), target, "the Jacobian does not vanish"),
+    ]
+    statement = rel(name, "=", substitute(density, inverse) * fn("abs", jacobian))
+    obstacle = _obstacle(setting, {*maps, *inverse})
+    if not all(map(_is_smooth, (*maps.values(), *inverse.values()))):
+        obstacle = "the maps may not be smooth"
+    if (
+        set(old_range) & set(new_range)
+        or any(not term.free.isdisjoint(maps) for term in (density, *maps.values()))
+        or any(not term.free.isdisjoint(inverse) for term in (jacobian, *inverse.values()))
+    ):
+        obstacle = "the old and the new variables are mixed"
+    last = Plan(
+        statement,
+        statement,
+        conditions=tuple(conditions),
+        refusal=obstacle and f"the variables cannot be changed, as {obstacle}",
+        rule="change-of-variables",
+    )
+    return [*plans, last]
+
+
+def _obstacle(setting: Setting, variables: Collection[str]) -> str:
+    """What keeps the variables from moving freely, in plain sight, over an open range."""
+    for definition in setting.definitions:
+        if not (definition.free - parameters(definition)).isdisjoint(variables):
+            return f"the definition of {to_text(definition.args[0])} hides a variable"
+    for fact in setting.assumptions + setting.suppositions:
+        if not fact.free.isdisjoint(variables) and not _is_open(fact):
+            return f"{to_text(fact)} does not leave an open range"
+    return ""
+
+
+def _is_open(fact: Term) -> bool:
+    if fact.op != "rel" or not _is_smooth(fact):
+        return False
+    return fact.name in ("<", ">", "!=") or (fact.name == "in" and fact.args[1].name in ("R", "()"))
+
+
+def _is_smooth(term: Term) -> bool:
+    return not any(
+        part.op in ("cases", "call", "sum", "prod", "limit")
+        or (part.op == "fn" and part.name in _NOT_SMOOTH)
+        for part in subterms(term)
+    )

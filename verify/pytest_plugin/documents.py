@@ -1,0 +1,72 @@
+"""Collecting the steps of documents, under the project's `[tool.stepcheck]` settings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from verify.documents import SUFFIXES, check_document, load
+from verify.pytest_plugin.steps import StepItem
+from verify.results import Chain, Step, Verdict
+from verify.results.wording import problem_place
+from verify.settings import Settings, SettingsError, settings_for
+
+
+def collect(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if path.suffix.lower() not in SUFFIXES:
+        return None
+    try:
+        settings = settings_for(path.parent)
+    except SettingsError as error:
+        raise pytest.UsageError(error) from error
+    if settings.excludes(path):
+        return None
+    return DocumentTests.from_parent(parent, path=path, settings=settings)
+
+
+class DocumentTests(pytest.File):
+    def __init__(self, *, settings: Settings, **node: Any) -> None:
+        super().__init__(**node)
+        self.settings = settings
+
+    def collect(self) -> Iterator[pytest.Item]:
+        document = load(self.path, self.config.rootpath)
+        try:
+            report = check_document(
+                document, assume=self.settings.assume, strict=self.settings.strict
+            )
+        except ValueError as error:
+            raise self.CollectError(str(error)) from error
+        for problem in report.problems:
+            if problem.unreadable:
+                raise self.CollectError(f"{problem_place(problem)}: {problem.message}")
+        steps = ((chain, step) for chain in report.chains for step in chain.steps)
+        for number, (chain, step) in enumerate(steps, start=1):
+            yield DocumentStep.from_parent(
+                self,
+                name=f"step-{number:02}",
+                whole=chain,
+                step=step,
+                require=self.settings.require,
+            )
+
+
+class DocumentStep(StepItem):
+    def __init__(self, *, whole: Chain, step: Step, require: str, **node: Any) -> None:
+        super().__init__(**node)
+        self.whole, self.step, self.require = whole, step, require
+        self.owner = id(whole)
+
+    def runtest(self) -> None:
+        self.insist(self.step, self.require)
+        if self.step.verdict is Verdict.UNCHECKED:  # not wrong, but it must not count as passed
+            pytest.skip(f"line {self.step.line}: {self.step.judgement.message}")
+
+    def chain(self) -> Chain:
+        return self.whole
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.located(self.step.file, self.step.line)
