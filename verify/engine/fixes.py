@@ -56,6 +56,8 @@ def _candidates(claim: Term) -> Iterator[Fix]:
         ranked = []
         for old, path, is_shared in _sites(claim.args[side], ((claim, side),), opposite):
             for new in edits(old, path, letters):
+                if _says_nothing(new, path):
+                    continue
                 likeness = sum(part in opposite for part in _spine(new, path[-2:]) if part.args)
                 ranked.append(((is_shared, -likeness, len(path)), old, new, path))
         for _, old, new, path in sorted(ranked, key=lambda entry: entry[0]):
@@ -72,6 +74,14 @@ def _sites(term: Term, path: Path, opposite: set[Term]) -> Iterator[tuple[Term, 
         is_variable = place == 1 or (term.op in ("derivative", "antiderivative") and place == 2)
         if term.op not in BINDERS or not is_variable:
             yield from _sites(arg, (*path, (term, place)), opposite)
+
+
+def _says_nothing(new: Term, path: Path) -> bool:
+    """Nobody writes a + 0, 1x or x^1. Another edit drops the operand."""
+    parent, place = path[-1]
+    if new == ZERO:
+        return parent.op in ("add", "neg")
+    return new == ONE and (parent.op == "mul" or (parent.op in ("pow", "div") and place == 1))
 
 
 def _spine(new: Term, path: Path) -> list[Term]:
@@ -97,7 +107,8 @@ def _slips(part: Term, path: Path, letters: list[Term]) -> Iterator[Term]:
         return
     is_bound = parent.op in BINDERS and place > 1
     is_argument = parent.op in ("fn", "call") or (parent.op, place) == ("pow", 1)
-    if is_bound or is_argument or part.op == "num" or (parent.op, place) == ("div", 1):
+    has_number = part.op == "num" or (part.op == "add" and _integer(part.args[-1]) is not None)
+    if is_bound or is_argument or has_number or (parent.op, place) == ("div", 1):
         yield from _shifted(part)
     if is_bound and place == 2:
         yield from (ONE, ZERO)

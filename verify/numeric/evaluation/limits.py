@@ -40,8 +40,8 @@ def derivative(curve: Curve, x: Value, order: int) -> Value:
         f, centre = curve.function(), x if type(x) is fmpq else ar.centre(x)
         try:
             row = [f(ar.ball(centre + k * step) if k else centre) for k in offsets]
-        except NotReal as error:  # It may be real on one side.
-            raise Undefined(str(error)) from error
+        except NotReal as failure:  # It may be real on one side.
+            raise Undefined(str(failure)) from failure
         if any(isinstance(value, Infinite) for value in row):
             if all(isinstance(value, Infinite) for value in row):
                 return Infinite(0)

@@ -107,7 +107,7 @@ def _known_nodes(ar: Arithmetic, bits: int, low: str, high: str) -> dict[int, No
 class _Rule:
     """The trapezoid sums over one range, with no landmark inside and at most one infinite end."""
 
-    def __init__(self, curve: Curve, low: Value, high: Value, smooth: bool = False) -> None:
+    def __init__(self, curve: Curve, low: Value, high: Value, *, smooth: bool = False) -> None:
         self.careful = curve.frame.careful and not smooth
         self.curve, self.ar, self.f = curve, curve.ar, curve.function()
         self.low, self.high = low, high

@@ -95,31 +95,41 @@ class Solver:
         return list(dict.fromkeys([*frame.reads(), *sorted(term.free)]))
 
     def repaired(self, point: Point, conditions: list[Term]) -> Point:
-        for sweep in range(4):
+        """Step inside each condition that fails. The result still has to be checked."""
+        for sweep in range(3):
             before = point
             for condition in conditions:
                 if not self._holds(condition, point):
-                    point = self._stepped_inside(condition, point, sweep)
+                    point = self._stepped_inside(condition, conditions, point, sweep)
             if point is before:
                 break
         return point
 
-    def _stepped_inside(self, condition: Term, point: Point, sweep: int) -> Point:
-        keys = [key for key in self._reads(condition, point) if key != self.pinned]
-        keys.sort(key=lambda key: isinstance(key, str), reverse=sweep % 2 == 1)
-        for key in (keys[::-1] if sweep > 1 else keys)[:_MOST_PIVOTS]:
-            domain, marks = self.facts.domain(key), []
+    def _stepped_inside(self, failing: Term, every: list[Term], point: Point, sweep: int) -> Point:
+        keys = [key for key in self._reads(failing, point) if key != self.pinned]
+        keys.sort(key=lambda key: isinstance(key, str), reverse=sweep == 1)
+        fallback = point
+        for key in (keys[::-1] if sweep == 2 else keys)[:_MOST_PIVOTS]:
+            kept = [c for c in every[:12] if key in c.free and self._holds(c, point)]
+            for value in self._steps([failing, *kept], point, key):
+                if self._holds(failing, moved := point.moved(key, value)):
+                    if all(self._holds(condition, moved) for condition in kept):
+                        return moved
+                    fallback = moved if fallback is point else fallback
+        return fallback
+
+    def _steps(self, conditions: list[Term], point: Point, key: Key) -> list[Value]:
+        """Values on each side of each place where one of the conditions changes."""
+        domain, marks = self.facts.domain(key), []
+        for condition in conditions:
             if condition.op == "rel" and condition.name != "in":
-                gap = condition.args[0] - condition.args[1]
                 with suppress(Failure):
-                    marks = sorted(map(self.frame.ar.fraction, self._roots(gap, point, key, [])))
-            values = [*domain.around(marks), *domain.simple]
-            if type(point[key]) is fmpq and point[key].height_bits() > 3:  # It should stay varied.
-                values[:0] = domain.between(marks, seeded(str(point[key])))
-            for value in values:
-                if self._holds(condition, moved := point.moved(key, value)):
-                    return moved
-        return point
+                    roots = self._roots(condition.args[0] - condition.args[1], point, key, [])
+                    marks += map(self.frame.ar.fraction, roots)
+        marks.sort()
+        is_varied = type(point[key]) is fmpq and point[key].height_bits() > 3
+        varied = domain.between(marks, seeded(str(point[key]))) if is_varied else []
+        return [*varied, *domain.around(marks), *domain.simple]
 
     def _solve(
         self, point: Point, gaps: list[Term], done: list[_Solved], bits: int

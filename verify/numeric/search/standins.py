@@ -61,7 +61,7 @@ def concrete(claim: Term, facts: Sequence[Term], variant: int) -> Setting:
 
 
 def _mind_moving_variables(setting: Setting) -> None:
-    """In dy/dx, or under x^2 + y^2 = 1, y is no constant. And given x > 0, x tends to 0 from above."""
+    """In dy/dx, or under x^2 + y^2 = 1, y is no constant. Given x > 0, x falls to 0."""
     equations = [f for f in setting.facts if f.name == "=" and "derivative" not in shape(f).kinds]
     for part in subterms(setting.claim):
         if part.op in _MOVING:
