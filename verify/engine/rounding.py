@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from verify.engine.options import Options
 from verify.engine.question import Question
-from verify.numeric import Agreement, examine
+from verify.numeric import Agreement, NoValue, examine, value_of
 from verify.results import Judgement, Verdict
 from verify.terms import Term, as_term, fn, rel, subterms, total, unknowns
 
@@ -52,21 +52,36 @@ def judge_figures(question: Question, options: Options) -> Judgement | None:
         left, right = right, left
     approximate, gap = equation.name == "approx", left - right
     printed, inputs = _figures(right, approximate), _figures(left, False)
-    if not 0 < len(printed) + len(inputs) <= MOST_FIGURES:
+    if not printed + inputs:
         return None
+
+    undecided = []
 
     def holds(condition: Term) -> bool:
         whole = claim.with_args([claim.args[0], condition]) if claim.op == "implies" else condition
         found = examine(whole, question.facts, thorough=True, arithmetic=options.arithmetic)
+        if isinstance(found, NoValue):
+            undecided.append(
+                Judgement(Verdict.UNCHECKED, f"a figure may be rounded, and {found.reason}")
+            )
         return isinstance(found, Agreement)
 
-    half = Fraction(1, 2)
-    for figure in printed:
-        if holds(rel(_moved(gap, figure, -half) * _moved(gap, figure, half), "<=", 0)):
+    def is_within(figure: Term) -> bool:
+        half = Fraction(1, 2)
+        if right is figure and not unknowns(claim) and not question.premises:
+            value = value_of(left, len(figure.name) + 6, arithmetic=options.arithmetic)
+            if value is not None:
+                return abs(value - figure.value) <= half * _unit(figure)
+        return holds(rel(_moved(gap, figure, -half) * _moved(gap, figure, half), "<=", 0))
+
+    for figure in printed[:MOST_FIGURES]:
+        if is_within(figure):
             digits = len(figure.name.replace(".", "").lstrip("0"))
             message = f"{figure.name} is a correct rounding, to {digits} digits"
             return Judgement(Verdict.NUMERIC, message, digits=digits, facts=question.sources)
-    return _near_miss(gap, printed, inputs, approximate, options, holds)
+    return _near_miss(gap, printed, inputs, approximate, options, holds) or next(
+        iter(undecided), None
+    )
 
 
 def _near_miss(

@@ -6,14 +6,11 @@ from copy import copy
 from dataclasses import dataclass, field
 
 from verify.proof.algebra.forms import INFINITY, Atom, Form, as_form
+from verify.proof.work import spend
 from verify.terms import Term
 from verify.terms.lemma import Identity
 
 Requirement = tuple[Form, str]  # the form is ">" 0, ">=" 0, "!=" 0 or an "integer"
-
-
-class OutOfWork(Exception):
-    """The counted steps for this claim are spent."""
 
 
 class Undefined(Exception):
@@ -21,20 +18,9 @@ class Undefined(Exception):
 
 
 @dataclass
-class Budget:
-    steps: int
-
-    def spend(self, steps: int = 1) -> None:
-        self.steps -= steps
-        if self.steps < 0:
-            raise OutOfWork
-
-
-@dataclass
 class Ledger:
     """Dictionaries serve as ordered sets, so that no verdict depends on hashing."""
 
-    budget: Budget
     rules: dict[str, None] = field(default_factory=dict)
     discharged: dict[tuple[str, str], tuple[Term, ...]] = field(default_factory=dict)
     # What the side being read needs in order to be defined, and is not known to hold.
@@ -96,7 +82,7 @@ class Context:
 
     def with_variable(self, *ends: Form) -> tuple[Context, Atom]:
         """A context with one more variable, about which nothing is known yet."""
-        self.ledger.budget.spend(3)
+        spend(3)
         inner = self.child()
         # Inner variables sort first, both under these names and under their closed ones.
         variable = Atom("sym", f"${999 - len(self.ranges)}")
@@ -122,7 +108,7 @@ class Context:
     def aside(self) -> Context:
         """A context for guessing: nothing done in it reaches the ledger."""
         other = self.child()
-        other.ledger = Ledger(self.ledger.budget)
+        other.ledger = Ledger()
         return other
 
     def learn_positive(self, form: Form, *, strictly: bool) -> None:

@@ -19,6 +19,7 @@ from verify.proof.algebra.forms import (
 from verify.proof.algebra.polynomials import cancel, is_zero, over_one_denominator
 from verify.proof.calculus import expectations
 from verify.proof.context import Context
+from verify.proof.work import spend
 
 _FIRST_TO_SOLVE_FOR = ("expect", *sorted(BINDING), "call", "index", "sym", "fn")
 
@@ -142,7 +143,7 @@ def follows_from_zeros(ctx: Context, form: Form) -> bool:
             if not signs.holds(ctx, divisor[-1], "!="):
                 continue
             while len(dividend) >= len(divisor):
-                ctx.ledger.budget.spend()
+                spend()
                 top, offset = dividend.pop(), len(dividend) - len(divisor) + 1
                 dividend = [c * divisor[-1] for c in dividend]
                 for place, c in enumerate(divisor[:-1]):

@@ -156,13 +156,14 @@ def value(ctx: Context, term: Term, values: dict[str, Form]) -> Form:
 
 def applies(ctx: Context, lemma: Identity, values: dict[str, Form]) -> bool:
     """All hypotheses are tried, so that each one that is missing becomes a wish."""
-    return all([_is_met(ctx, hypothesis, values) for hypothesis in lemma.hypotheses])
+    met = [h.free <= values.keys() and is_met(ctx, h, values) for h in lemma.hypotheses]
+    return all(met)
 
 
-def _is_met(ctx: Context, hypothesis: Term, values: dict[str, Form]) -> bool:
+def is_met(ctx: Context, hypothesis: Term, values: dict[str, Form]) -> bool:
     if hypothesis.op == "and":
-        return all(_is_met(ctx, part, values) for part in hypothesis.args)
-    if hypothesis.op != "rel" or not hypothesis.free <= values.keys():
+        return all(is_met(ctx, part, values) for part in hypothesis.args)
+    if hypothesis.op != "rel":
         return False
     left, right = hypothesis.args
     if right.op == "set":

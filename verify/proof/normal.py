@@ -21,6 +21,7 @@ from verify.proof.algebra.forms import (
 )
 from verify.proof.calculus import expectations, written
 from verify.proof.context import Context, Requirement, Undefined
+from verify.proof.work import spend
 from verify.terms import BINDERS, Term, as_term
 
 
@@ -33,7 +34,7 @@ def normal(ctx: Context, term: Term) -> Form:
         return as_form(
             int(term.name) if len(term.name) < 99 and term.name.isdigit() else term.value
         )
-    ctx.ledger.budget.spend()
+    spend()
     if ctx.lemmas and (rewritten := user_lemmas.rewrite(ctx, term)) is not None:
         return rewritten
     match op:
@@ -58,14 +59,25 @@ def normal(ctx: Context, term: Term) -> Form:
         case "det":
             return normal(ctx, definitions.determinant(args))
         case "expect":
-            return expectations.expectation(ctx, normal(ctx, args[0]))
-        case "var" | "cov":
-            return normal(ctx, definitions.covariance(args[0], args[-1]))
+            return _with_sign(ctx, args[0], expectations.expectation(ctx, normal(ctx, args[0])))
+        case "var":
+            return _with_sign(ctx, args[0] ** 2, normal(ctx, definitions.covariance(*args, *args)))
+        case "cov":
+            return normal(ctx, definitions.covariance(*args))
+        case "sum":
+            return _with_sign(ctx, args[0], written.binder(ctx, term))
         case "prob":
             return expectations.expectation(ctx, _indicator(ctx, args[0]))
     if op in BINDERS:
         return written.binder(ctx, term)
     raise Stuck
+
+
+def _with_sign(ctx: Context, body: Term, total: Form) -> Form:
+    """A sum or mean of squares is not negative, which is hard to see once it is multiplied out."""
+    if body.op == "pow" and body.args[1].name == "2" and len(total.terms) > 1:
+        ctx.learn_positive(total, strictly=False)
+    return total
 
 
 def end(ctx: Context, term: Term) -> Form:

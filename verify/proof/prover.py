@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from verify.proof import facts, normal, rebuilding, requirements, showing, zero
+from verify.proof import facts, lemmas, normal, rebuilding, requirements, showing, zero
 from verify.proof.algebra import signs
 from verify.proof.algebra.forms import Form, Stuck
-from verify.proof.calculus import expectations
-from verify.proof.context import Budget, Context, Ledger, OutOfWork, Requirement, Undefined
+from verify.proof.calculus import expectations, written
+from verify.proof.context import Context, Ledger, Requirement, Undefined
+from verify.proof.work import OutOfWork, limited_to
 from verify.results import SideCondition
-from verify.terms import Term, conjuncts, node, rel, subterms
+from verify.terms import INFINITY, Term, conjuncts, node, rel, subterms
 from verify.terms.lemma import Identity
 
 WORK = 12_000  # counted steps for one claim
@@ -33,17 +34,18 @@ class NoProof:
 
 
 def prove(
-    claim: Term, known: Sequence[Term] = (), lemmas: Sequence[Identity] = (), work: int = WORK
+    claim: Term, known: Sequence[Term] = (), trusted: Sequence[Identity] = (), work: int = WORK
 ) -> Proof | NoProof:
     """Prove that the claim holds wherever its sides are defined and the known facts hold."""
-    search = _Search(tuple(known), tuple(lemmas), Budget(work))
-    try:
-        found = search.statement(claim, ())
-    except (OutOfWork, Stuck, Undefined, RecursionError):
-        found = False
+    search = _Search(tuple(known), tuple(trusted))
+    with limited_to(work) as budget:
+        try:
+            found = search.statement(claim, ())
+        except (OutOfWork, Stuck, Undefined, RecursionError):
+            found = False
     if not found:
         wishes = dict.fromkeys(showing.to_condition(*wish) for wish in search.wishes)
-        return NoProof(tuple(wishes), ran_out=search.budget.steps < 0)
+        return NoProof(tuple(wishes), ran_out=budget.steps < 0)
     used = search.used
     rules = tuple(dict.fromkeys(rule for ledger in used for rule in ledger.rules))
     discharged = {key: shown for ledger in used for key, shown in ledger.discharged.items()}
@@ -61,8 +63,7 @@ Case = tuple[Term | Requirement, ...]  # the premises and the branches taken, in
 @dataclass
 class _Search:
     known: tuple[Term, ...]
-    lemmas: tuple[Identity, ...]
-    budget: Budget
+    trusted: tuple[Identity, ...]
     used: list[Ledger] = field(default_factory=list)
     excluded: list[Form] = field(default_factory=list)
     wishes: dict[Requirement, None] = field(default_factory=dict)
@@ -80,9 +81,21 @@ class _Search:
                 return self.either(claim.args, case)
             case "rel" if claim.name == "in" and claim.args[1].op in ("interval", "finite_set"):
                 return self.statement(node("and", *facts.membership(claim)), case)
+            case "rel" if claim.name == "in" and claim.args[1].op == "set":
+                return self.directly(case, lambda ctx: lemmas.is_met(ctx, claim, {}))
+            case "rel" if claim.name == "=" and claim.args[0].op == "limit" and _is_infinite(claim):
+                return self.directly(case, lambda ctx: written.tends_to(ctx, *claim.args))
             case "rel" if claim.name in signs.ALLOWED:
                 return self.relation(_by_slopes(claim), case)
         return False
+
+    def directly(self, case: Case, argument: Callable[[Context], bool]) -> bool:
+        ctx = self.context(case, evaluate=True)
+        self.used.append(ctx.ledger)
+        try:
+            return argument(ctx) and not ctx.ledger.introduced
+        finally:
+            self.wishes |= ctx.ledger.wishes
 
     def either(self, options: tuple[Term, ...], case: Case) -> bool:
         """Each option in turn, given that the others fail."""
@@ -106,7 +119,7 @@ class _Search:
         return self.statement(conclusion, (*case, *ordered))
 
     def context(self, case: Case, evaluate: bool) -> Context:
-        ctx = Context(Ledger(self.budget), evaluate=evaluate, lemmas=self.lemmas)
+        ctx = Context(Ledger(), evaluate=evaluate, lemmas=self.trusted)
         facts.adopt(ctx, self.known)
         # A branch says what an equation needed to know in order to be solved, so it goes first.
         signs_first = sorted(case, key=lambda each: isinstance(each, Term) and each.name == "=")
@@ -201,6 +214,10 @@ class _Search:
                 return True
             return False
         return False
+
+
+def _is_infinite(claim: Term) -> bool:
+    return claim.args[1] in (INFINITY, -INFINITY)
 
 
 def _by_slopes(claim: Term) -> Term:

@@ -18,6 +18,7 @@ from verify.proof.algebra.forms import (
 )
 from verify.proof.calculus import binders, expectations
 from verify.proof.context import Context
+from verify.proof.work import spend
 
 # The new value of an atom; the atom itself to leave it whole; None to look inside it.
 Change = Callable[[Atom], Form | Atom | None]
@@ -38,7 +39,7 @@ def replace(ctx: Context, form: Form, values: dict[Atom, Form]) -> Form:
 
 
 def rebuild(ctx: Context, form: Form, change: Change) -> Form:
-    ctx.ledger.budget.spend(len(form.terms))
+    spend(len(form.terms))
     built = {factor: _power(ctx, *factor, change) for factor in form.factors()}
     return add_all(multiply_all([built[f] for f in m]) * c for m, c in form.terms.items())
 
@@ -51,7 +52,7 @@ def _power(ctx: Context, atom: Atom, exponent: Exponent, change: Change) -> Form
     if base is None:
         base = _inside(ctx, atom, change)
     if isinstance(base, Atom):
-        if new_exponent == exponent:
+        if new_exponent == exponent and powers.value_of(atom):  # 0^e depends on the facts
             return raised(atom, exponent)
         base = powers.value_of(atom)
     return powers.power(ctx, base, as_form(new_exponent))

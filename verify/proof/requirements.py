@@ -14,6 +14,10 @@ def needs(ctx: Context, form: Form, relation: str) -> bool:
     if signs.holds(ctx, form, relation):
         return True
     wish(ctx, form, relation)
+    if relation in (">", ">=") and signs.is_integer(ctx, form) and signs.holds(ctx, form + 3, ">="):
+        ctx.ledger.splits[form + int(relation == ">=")] = None  # only a few values are in the way
+    elif relation == ">" and signs.holds(ctx, form, ">="):
+        ctx.ledger.splits[form] = None
     return False
 
 

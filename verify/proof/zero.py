@@ -11,6 +11,7 @@ from verify.proof.algebra.polynomials import is_zero
 from verify.proof.algebra.recurrences import shifts
 from verify.proof.calculus import exchange, induction, merging
 from verify.proof.context import Context
+from verify.proof.work import spend
 
 DEEPEST = 4  # arguments nested inside each other
 Argument = Callable[[Context, Form, str], bool]
@@ -30,7 +31,7 @@ def holds(ctx: Context, form: Form, relation: str) -> bool:
     ledger.depth += 1
     try:
         for argument in _ARGUMENTS:
-            ledger.budget.spend(2)
+            spend(2)
             try:
                 if argument(ctx, form, relation):
                     return True
@@ -57,6 +58,11 @@ def _plainly(ctx: Context, form: Form, relation: str) -> bool:
         ctx.use("trigonometry")
         return True
     return equations.follows_from_zeros(ctx, form)
+
+
+def _is_first_pass(ctx: Context) -> bool:
+    """Closed forms are still to be tried, and they are cheaper than the dearer arguments."""
+    return not ctx.evaluate and ctx.ledger.met_binder
 
 
 def _binders(form: Form) -> list[Atom]:
@@ -108,6 +114,7 @@ def _by_matching(ctx: Context, form: Form, relation: str) -> bool:
                 is_linear = all(e == 1 for a, e in form.factors() if a in (atom, other))
                 same = not is_linear and vanishes(ctx, as_form(atom) - as_form(other))
             else:
+                spend()
                 pairs = zip(atom.args, other.args, strict=True)
                 same = all(_plainly(ctx, a - b, "=") for a, b in pairs)
             if same:
@@ -139,12 +146,14 @@ def _by_gamma_identities(ctx: Context, form: Form, relation: str) -> bool:
 
 
 def _by_increasing_function(ctx: Context, form: Form, relation: str) -> bool:
+    if _is_first_pass(ctx) or len(form.key) > 2_000:
+        return False
     return any(holds(ctx, other, relation) for other in monotone.equivalents(ctx, form))
 
 
 def _along_a_variable(ctx: Context, form: Form, relation: str) -> bool:
-    if not ctx.evaluate and ctx.ledger.met_binder:
-        return False  # closed forms are cheaper, and are tried first
+    if _is_first_pass(ctx):
+        return False
     if relation == "=" and not any(a.kind == "fn" or a.height for a in form.atoms()):
         return False
     if (relation != "=" or form.height) and induction.by_induction(ctx, form, relation):

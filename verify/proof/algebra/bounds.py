@@ -15,6 +15,7 @@ from verify.proof.algebra.forms import (
     coefficients,
     raised,
 )
+from verify.proof.calculus import binders
 from verify.proof.context import Context
 
 Bounds = list[tuple[Form, bool]]  # each with whether it is strict
@@ -43,6 +44,8 @@ def _always(ctx: Context, factor: Factor) -> tuple[Bounds, Bounds]:
         return [(as_form(ends[0]), False)], [(as_form(ends[1]), False)]
     if isinstance(exponent, Form):
         return _of_power(ctx, atom, exponent)
+    if atom.kind == "sum" and atom.args[0].atom and not binders.is_series(atom):
+        return _of_sum(ctx, atom)
     if atom.kind != "fn":
         return [], []
     u = atom.args[0]
@@ -67,6 +70,19 @@ def _always(ctx: Context, factor: Factor) -> tuple[Bounds, Bounds]:
             apart = signs.holds(ctx, u - 1, "!=")
             return [(1 - powers.inverse(ctx, u), apart)], [(u - 1, apart)]
     return [], []
+
+
+def _of_sum(ctx: Context, atom: Atom) -> tuple[Bounds, Bounds]:
+    length = atom.args[2] - atom.args[1] + 1
+    if not signs.holds(ctx, length, ">="):
+        return [], []
+    inner, k, body = binders.opened(ctx, atom)
+    has_terms = signs.holds(ctx, length, ">")
+    lows, highs = (
+        [(b * length, strict and has_terms) for b, strict in side if k not in b.variables]
+        for side in of_factor(inner, body.factors()[0], ())
+    )
+    return lows, highs
 
 
 def _of_power(ctx: Context, atom: Atom, exponent: Form) -> tuple[Bounds, Bounds]:

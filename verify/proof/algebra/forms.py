@@ -12,6 +12,8 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from math import floor
 
+from verify.proof.work import spend
+
 Number = int | Fraction
 
 LARGEST_BITS = 200_000  # powers of numbers beyond this stay unevaluated
@@ -170,8 +172,10 @@ class Form:
     def __mul__(self, other: Form | Number) -> Form:
         if not isinstance(other, Form):
             return Form({m: _tidy(c * other) for m, c in self.terms.items()} if other else {})
-        if len(self.terms) * len(other.terms) > MOST_PRODUCTS:
-            raise Stuck
+        if (products := len(self.terms) * len(other.terms)) > 7:
+            if products > MOST_PRODUCTS:
+                raise Stuck
+            spend(products // 4)
         terms: dict[Monomial, Number] = {}
         for left, a in self.terms.items():
             for right, b in other.terms.items():

@@ -55,7 +55,7 @@ def gamma(ctx: Context, argument: Form, exponent: int = 1) -> Form:
 
 def _steps_down(ctx: Context, argument: Form) -> int:
     steps = 0
-    while steps < 8 and argument.constant - steps >= 1:
+    while 1 <= argument.constant - steps <= LONGEST_PRODUCT // 2:
         if not signs.holds(ctx, argument - steps - 1, ">"):
             break
         steps += 1

@@ -7,7 +7,6 @@ between variables are ignored, so a zero found here is a zero, and a zero may be
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import lru_cache
 from math import comb, floor, gcd, lcm
 from typing import Any
 
@@ -30,6 +29,7 @@ from verify.proof.algebra.forms import (
     reciprocal,
 )
 from verify.proof.algebra.recurrences import shift_up, shifts
+from verify.proof.work import remembered, spend
 
 MOST_TERMS = 30_000
 HIGHEST_FACTORED_DEGREE = 64
@@ -102,6 +102,7 @@ class _Ring:
     def form(self, polynomial: Any) -> Form:
         if len(polynomial) > 2_000:
             raise Stuck
+        spend(1 + len(polynomial))
         return add_all(
             monomial_form(
                 (
@@ -122,12 +123,14 @@ def _fraction(number: Any) -> Fraction:
 def _times(left: Any, right: Any) -> Any:
     if len(left) * len(right) > 100 * MOST_TERMS:
         raise Stuck
+    spend(len(left) * len(right) // 500)
     return left * right
 
 
 def _power(polynomial: Any, times: int) -> Any:
     if times > 2_000 or comb(times + len(polynomial), times) > MOST_TERMS * (times + 1):
         raise Stuck
+    spend(comb(times + len(polynomial) - 1, times) * times // 200)
     return polynomial**times
 
 
@@ -167,7 +170,7 @@ def _has_whole_base(form: Form) -> bool:
     return any(a.kind == "base" and _Ring._parts(a, e)[0] for a, e in form.factors())
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def over_one_denominator(form: Form) -> tuple[Form, Form, Form]:
     """A single term, a numerator and a denominator whose product and quotient is the form."""
     scale, bottom = ONE, ONE
@@ -190,13 +193,14 @@ def is_zero(form: Form) -> bool:
     return not form or (len(form.terms) > 1 and not over_one_denominator(form)[1])
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def _irreducibles(form: Form) -> Factored:
     if len(form.terms) == 1:
         return form, ()
     ring = _Ring(form)
     above, below = ring.fraction(form)
     if 1 < above.total_degree() <= HIGHEST_FACTORED_DEGREE and len(above) < 400:
+        spend(4 + len(above) * int(above.total_degree()) // 4)
         scale, found = above.factor()
     else:
         scale = above.leading_coefficient()
@@ -220,7 +224,7 @@ def term_power(form: Form, times: int) -> Form:
     return monomial_form(((a, e * times) for a, e in monomial), Fraction(coefficient) ** times)
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def factorise(form: Form) -> Form:
     """The same value as a single term, whose `base` atoms are irreducible; or zero."""
     scale, top, bottom = over_one_denominator(form) if len(form.terms) > 1 else (ONE, form, ONE)
@@ -242,7 +246,7 @@ def factorise(form: Form) -> Form:
     return scale
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def cancel(form: Form) -> Form:
     """One spelling for equal rational functions: multiplied out above, factored below."""
     form = _settle_exponents(form)

@@ -28,6 +28,7 @@ from verify.proof.algebra.forms import (
 from verify.proof.algebra.polynomials import factorise
 from verify.proof.calculus import binders
 from verify.proof.context import Context
+from verify.proof.work import spend
 
 NEGATIVE, NULL, POSITIVE = 1, 2, 4
 NOT_NEGATIVE, NOT_POSITIVE, NOT_NULL, ANY = 6, 3, 5, 7
@@ -119,7 +120,7 @@ def _intrinsic(ctx: Context, atom: Atom) -> int:
 
 
 def _search(ctx: Context, form: Form, signs: int) -> int:
-    ctx.ledger.budget.spend()
+    spend()
     if form.atom:
         return signs
     if not form.variables:
@@ -189,7 +190,7 @@ def _level(ctx: Context, form: Form, removed: tuple[Factor, ...]) -> int:
         return best
     key = (form, removed)
     if key not in ctx.memory:
-        ctx.ledger.budget.spend()
+        spend()
         for level in _attempts(ctx, form, removed):
             best = max(best, level)
             if best == 2:

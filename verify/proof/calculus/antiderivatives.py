@@ -21,6 +21,7 @@ from verify.proof.algebra.forms import (
 from verify.proof.algebra.polynomials import factorise, is_zero
 from verify.proof.calculus import binders, derivatives, fractions
 from verify.proof.context import Context
+from verify.proof.work import spend
 
 DEEPEST = 14
 
@@ -40,7 +41,7 @@ def _of_sum(ctx: Context, x: Atom, body: Form, depth: int) -> Form:
 
 
 def _of_product(ctx: Context, x: Atom, body: Form, depth: int) -> Form:
-    ctx.ledger.budget.spend(5)
+    spend(5)
     if body == ONE:
         return as_form(x)
     if depth < DEEPEST:

@@ -21,6 +21,7 @@ from verify.proof.algebra.forms import (
 )
 from verify.proof.calculus import binders, continuity, convergence, series, sums
 from verify.proof.context import Context
+from verify.proof.work import spend
 from verify.terms import INFINITY, fn, node, rel
 
 
@@ -33,7 +34,7 @@ def at_point(ctx: Context, read: Callable[[Context, Atom], Form], point: Form) -
 
 
 def derivative(ctx: Context, form: Form, x: Atom) -> Form:
-    ctx.ledger.budget.spend(len(form.terms))
+    spend(len(form.terms))
     slopes = {factor: _factor(ctx, factor, x) for factor in form.factors() if depends(factor, x)}
     return add_all(
         Form({tuple(other for other in monomial if other != factor): c}) * slopes[factor]

@@ -19,6 +19,7 @@ from verify.proof.algebra.forms import (
 from verify.proof.algebra.polynomials import multiply_out
 from verify.proof.calculus import binders, integrals
 from verify.proof.context import Context
+from verify.proof.work import spend
 from verify.terms import Term, sym
 from verify.terms.distributions import law
 
@@ -60,7 +61,7 @@ def _separated(factor: Factor) -> list[Factor]:
 
 
 def _of_product(ctx: Context, factors: list[Factor]) -> Form:
-    ctx.ledger.budget.spend(3)
+    spend(3)
     whole = monomial_form(factors)
     for atom, exponent in factors:
         is_finite_sum = atom.kind == "sum" and not binders.is_series(atom)
@@ -152,11 +153,10 @@ def _under_law(
             density = normal.normal(inner, its.density)
         return rebuilding.replace(inner, quantity, {variable: as_form(x)}) * density
 
-    outer = ctx.evaluating()
     ctx.use("distribution")
     if not its.discrete:
-        return integrals.in_parts(outer, read, low, high)
-    inner, k = binders.scope(outer, "sum", low, high)
+        return integrals.in_parts(ctx, read, low, high)
+    inner, k = binders.scope(ctx, "sum", low, high)
     if any(atom.is_fn("step") for atom in quantity.atoms()):
         raise Stuck
-    return binders.build(outer, "sum", inner, k, read(inner, k), low, high)
+    return binders.build(ctx, "sum", inner, k, read(inner, k), low, high)

@@ -47,17 +47,30 @@ def limit(inner: Context, form: Form, x: Atom, point: Form, side: int) -> Form:
     raise Stuck
 
 
+def direction_of_growth(inner: Context, form: Form, x: Atom, point: Form, side: int) -> int:
+    """1 or -1 if the form tends to that infinity."""
+    for order in ORDERS:
+        try:
+            expander = _Expander(inner, x, point, side, order)
+            found = expander.form(form)
+            if growth(inner, expander.leading(found)[1]) > 0:
+                return expander.direction(found)
+        except Stuck:
+            continue
+    return 0
+
+
 def expansion(inner: Context, form: Form, x: Atom, point: Form, side: int, order: int) -> Expansion:
-    if is_infinite(point):
-        variable = Expansion({Scale(-ONE): ONE if point == INFINITY else -ONE})
-    else:
-        variable = Expansion({**constant(point).terms, Scale(ONE): as_form(side)})
-    return _Expander(inner, x, variable, order).form(form)
+    return _Expander(inner, x, point, side, order).form(form)
 
 
 class _Expander:
-    def __init__(self, ctx: Context, x: Atom, variable: Expansion, order: int) -> None:
-        self.ctx, self.x, self.variable, self.order = ctx, x, variable, order
+    def __init__(self, ctx: Context, x: Atom, point: Form, side: int, order: int) -> None:
+        self.ctx, self.x, self.order = ctx, x, order
+        if is_infinite(point):
+            self.variable = Expansion({Scale(-ONE): ONE if point == INFINITY else -ONE})
+        else:
+            self.variable = Expansion({**constant(point).terms, Scale(ONE): as_form(side)})
 
     def add(self, *parts: Expansion) -> Expansion:
         return scales.add(self.ctx, *parts)

@@ -10,6 +10,7 @@ from verify.proof.algebra import signs
 from verify.proof.algebra.forms import ONE, ZERO, Form, Stuck
 from verify.proof.algebra.polynomials import is_zero
 from verify.proof.context import Context
+from verify.proof.work import spend
 
 
 class Scale(NamedTuple):
@@ -106,7 +107,7 @@ def multiply(ctx: Context, left: Expansion, right: Expansion) -> Expansion:
 
 
 def _pruned(ctx: Context, terms: list[tuple[Scale, Form]], errors: list[Scale]) -> Expansion:
-    ctx.ledger.budget.spend(1 + len(terms) // 4)
+    spend(1 + len(terms) // 4)
     largest: list[Scale] = []
     for error in dict.fromkeys(errors):
         if not any(_is_within(ctx, error, other) for other in largest):

@@ -63,10 +63,7 @@ def over(ctx: Context, k: Atom, body: Form, first: Form, last: Form) -> Form:
 
 
 def has_length(ctx: Context, first: Form, last: Form, least: int = 0) -> bool:
-    if last == INFINITY or requirements.needs(ctx, last - first + 1 - least, ">="):
-        return True
-    ctx.ledger.splits[last - first + 2 - least] = None
-    return False
+    return last == INFINITY or requirements.needs(ctx, last - first + 1 - least, ">=")
 
 
 def _piece(ctx: Context, inner: Context, k: Atom, piece: Form, first: Form, last: Form) -> Form:

@@ -15,6 +15,7 @@ from verify.proof.algebra.forms import (
     is_infinite,
     multiply_all,
 )
+from verify.proof.algebra.polynomials import is_zero
 from verify.proof.calculus import binders, derivatives, integrals, limits
 from verify.proof.context import Context, Undefined
 from verify.terms import INFINITY as UNBOUNDED
@@ -38,9 +39,8 @@ def binder(ctx: Context, term: Term) -> Form:
         case "bar":
             return _at_end(ctx, term, ends[1], -1) - _at_end(ctx, term, ends[0], 1)
         case "limit":
-            sides = {"+": [1], "-": [-1], "": [1] if is_infinite(ends[0]) else [1, -1]}[term.name]
-            first, *others = [_limit(ctx, term, ends[0], side) for side in sides]
-            if any(not signs.holds(ctx, first - other, "=") for other in others):
+            first, *others = [_limit(ctx, term, ends[0], side) for side in _sides(term, ends[0])]
+            if not all(is_zero(first - other) for other in others):
                 raise Stuck
             return first
         case "antiderivative":
@@ -107,7 +107,23 @@ def _at_end(ctx: Context, term: Term, end: Form, side: int) -> Form:
     return _limit(ctx, term, end, side)
 
 
+def _sides(limit: Term, point: Form) -> list[int]:
+    return {"+": [1], "-": [-1], "": [1] if is_infinite(point) else [1, -1]}[limit.name]
+
+
+def tends_to(ctx: Context, limit: Term, infinity: Term) -> bool:
+    point, wanted = normal.end(ctx, limit.args[2]), 1 if infinity == UNBOUNDED else -1
+    return all(
+        limits.direction_of_growth(*_approaching(ctx, limit, point, side), point, side) == wanted
+        for side in _sides(limit, point)
+    )
+
+
 def _limit(ctx: Context, term: Term, point: Form, side: int) -> Form:
+    return limits.limit(*_approaching(ctx, term, point, side), point, side)
+
+
+def _approaching(ctx: Context, term: Term, point: Form, side: int) -> tuple[Context, Form, Atom]:
     inner, x = ctx.with_variable()
     if is_infinite(point):
         inner.learn_positive(as_form(x) * (1 if point == INFINITY else -1) - 1, strictly=True)
@@ -122,4 +138,4 @@ def _limit(ctx: Context, term: Term, point: Form, side: int) -> Form:
     with normal.apart(inner, inner.values):
         body = _body(inner, term, x)
     ctx.use("limit")
-    return limits.limit(inner, body, x, point, side)
+    return inner, body, x
