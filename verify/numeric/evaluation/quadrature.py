@@ -6,6 +6,8 @@ end needs, so that 1 - p is as accurate near 1 as p is near 0.
 
 from __future__ import annotations
 
+from contextlib import suppress
+from enum import Enum, auto
 from functools import lru_cache
 from itertools import pairwise
 
@@ -30,6 +32,7 @@ _LEVELS = 11
 _WAVE_LEVELS = 9
 _UNIT = 1 << _LEVELS  # positions are integers: t = position / _UNIT
 _FARTHEST = 10 * _UNIT
+_TAIL_PROBES = (fmpq(15, 16), fmpq(4095))
 _DEEPEST_RETRY = 3000
 _NODE_STEPS = 30  # to place a node whose range is not shared
 
@@ -86,20 +89,32 @@ def _by_half_waves(curve: Curve, start: Value, direction: int) -> Value:
         return sum(areas[:4]) + accelerate(ar, areas[4:], ar.goal - 24)
 
 
+class _Map(Enum):
+    """How the line of positions is laid over a range."""
+
+    FINITE = auto()
+    SLOW_TAIL = auto()
+    QUICK_TAIL = auto()  # The body fades exponentially by itself, and needs half the nodes.
+
+
 @lru_cache(maxsize=1 << 15)
-def _unit_node(ar: Arithmetic, bits: int, position: int, endless: bool) -> tuple[Value, Value]:
+def _unit_node(ar: Arithmetic, bits: int, position: int, kind: _Map) -> tuple[Value, Value]:
     """The distance from the nearer end of (0, 1), or from 0 in (0, ∞), and the weight."""
-    grown = ar.apply("exp", fmpq(position, _UNIT))
+    t = fmpq(position, _UNIT)
+    grown = ar.apply("exp", t)
+    if kind is _Map.QUICK_TAIL:
+        distance = ar.apply("exp", t - 1 / grown)
+        return ar.centre(distance), ar.centre(distance * (1 + 1 / grown))
     sinh, cosh = ar.pi() * (grown - 1 / grown) / 2, ar.pi() * (grown + 1 / grown) / 2
-    if endless:
+    if kind is _Map.SLOW_TAIL:
         distance = ar.apply("exp", sinh / 2)
         return ar.centre(distance), ar.centre(distance * cosh / 2)
     distance = 1 / (1 + ar.apply("exp", sinh))
     return ar.centre(distance), ar.centre(distance * (1 - distance) * cosh)
 
 
-@lru_cache(maxsize=16)
-def _known_nodes(ar: Arithmetic, bits: int, low: str, high: str) -> dict[int, Node]:
+@lru_cache(maxsize=32)
+def _known_nodes(ar: Arithmetic, bits: int, low: str, high: str, kind: _Map) -> dict[int, Node]:
     """Integrals over one range share their nodes, and so whatever was hoisted for them."""
     return {}
 
@@ -117,10 +132,22 @@ class _Rule:
         self.goal = curve.goal
         self.is_wave = bool(self.direction and curve.body.phases) and not curve.body.is_costly
         self.is_exact = exact = all(isinstance(end, (fmpq, Infinite)) for end in (low, high))
-        self.nodes = _known_nodes(self.ar, self.ar.bits, str(low), str(high)) if exact else {}
+        self.kind = self._map()
+        where = (str(low), str(high), self.kind) if exact else None
+        self.nodes = _known_nodes(self.ar, self.ar.bits, *where) if where else {}
         self.sizes: dict[int, int] = {}
         self.peak = NOTHING
         self.total: Value = integer(0)
+
+    def _map(self) -> _Map:
+        if not self.direction:
+            return _Map.FINITE
+        with suppress(Failure):
+            if not (self.careful or self.curve.body.is_costly):
+                near, far = (self.f(self.start + self.direction * x) for x in _TAIL_PROBES)
+                if far != 0 and self.ar.size(far) < self.ar.size(near) - 4 * self.goal:
+                    return _Map.QUICK_TAIL
+        return _Map.SLOW_TAIL
 
     def _end(self, side: int) -> tuple[Value, int]:
         """The finite end that positions of this sign are measured from, and the way inwards."""
@@ -129,8 +156,8 @@ class _Rule:
         return (self.high, -1) if side > 0 else (self.low, 1)
 
     def _node(self, position: int) -> Node:
-        ar, endless = self.ar, bool(self.direction)
-        distance, weight = _unit_node(ar, ar.bits, position if endless else abs(position), endless)
+        ar, unit_position = self.ar, position if self.direction else abs(position)
+        distance, weight = _unit_node(ar, ar.bits, unit_position, self.kind)
         end, inwards = self._end(position)
         offset = distance * self.width * inwards
         depth = max(0, -ar.size(distance))
@@ -189,7 +216,7 @@ class _Rule:
         least = (9 if self.careful else 6) * _UNIT // 2
         if self.curve.body.is_costly:
             least = 2 * _UNIT
-        last, faded = self.sizes[0], False
+        last, faded, is_quick = self.sizes[0], False, self.kind is _Map.QUICK_TAIL
         for distance in range(_UNIT // 2, _FARTHEST + 1, _UNIT // 2):
             try:
                 term = self._add(side * distance)
@@ -203,7 +230,8 @@ class _Rule:
             faded = faded or (is_noise and size < self.peak - self.goal // 2)
             if was_faded and faded and distance >= least:
                 return None
-            if not faded and distance == 5 * _UNIT and (infinite := self._divergence(side)):
+            is_suspect = not faded and distance == 5 * _UNIT and (side < 0 or not is_quick)
+            if is_suspect and (infinite := self._divergence(side)):
                 return infinite
             last = size
         if infinite := self._divergence(side):

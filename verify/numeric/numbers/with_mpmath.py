@@ -49,19 +49,26 @@ class Real:
         return Real(mpf_add(self.raw, other.raw, _bits, "n"), error)
 
     def __sub__(self, other: Value) -> Value:
-        return self + -other
+        if type(other) is not Real:
+            return self - _convert(other) if isinstance(other, _PLAIN) else NotImplemented
+        error = self.error if self.error > other.error else other.error
+        return Real(mpf_sub(self.raw, other.raw, _bits, "n"), error)
 
     def __rsub__(self, other: Value) -> Value:
-        return -self + other
+        return _convert(other) - self
 
     def __mul__(self, other: Value) -> Value:
         if type(other) is not Real:
-            return self * _convert(other) if isinstance(other, _PLAIN) else NotImplemented
+            if not isinstance(other, _PLAIN):
+                return NotImplemented
+            other = _convert(other)
+        # The relative errors. Their product counts when neither number has a digit.
+        mine, theirs = self.error - self.size, other.error - other.size
+        if mine < 0 > theirs:
+            raw = mpf_mul(self.raw, other.raw, _bits, "n")
+            return Real(raw, raw[2] + raw[3] + (mine if mine > theirs else theirs))
         error = max(self.error + other.size, other.error + self.size, self.error + other.error)
-        raw = mpf_mul(self.raw, other.raw, _bits, "n")
-        if raw[1]:  # Sizes are rounded up, which would cost a long product a bit for each factor.
-            error -= self.size + other.size - raw[2] - raw[3]
-        return Real(raw, error)
+        return Real(mpf_mul(self.raw, other.raw, _bits, "n"), error)
 
     def __truediv__(self, other: Value) -> Value:
         if type(other) is not Real:
@@ -87,6 +94,8 @@ class Real:
         return 0 if gap.error < _EXACT else None
 
     def __gt__(self, other: Value) -> bool:
+        if type(other) is int and not other:
+            return self.size > self.error + _MARGIN and not self.raw[0]
         return self._order(other) == 1
 
     def __lt__(self, other: Value) -> bool:
@@ -106,16 +115,23 @@ class Real:
 
 
 _PLAIN = (int, fmpq)
+_KEPT_FRACTIONS = 2048
+_converted: dict[int, tuple[int, Real, Value]] = {}  # holds each fraction, and so its identity
 
 
 def _convert(x: Value) -> Real:
-    return _from_ratio(int(x.numerator), int(x.denominator), _bits)
+    """A loop meets the same fraction again and again, and its hash is slow to compute."""
+    known = _converted.get(id(x))
+    if known is None or known[0] != _bits:
+        if len(_converted) > _KEPT_FRACTIONS:
+            _converted.clear()
+        known = _converted[id(x)] = (_bits, _from_ratio(int(x.numerator), int(x.denominator)), x)
+    return known[1]
 
 
-@lru_cache(maxsize=4096)
-def _from_ratio(top: int, bottom: int, bits: int) -> Real:
+def _from_ratio(top: int, bottom: int) -> Real:
     if bottom & (bottom - 1):
-        return Real(libmp.from_rational(top, bottom, bits, "n"), NOTHING)
+        return Real(libmp.from_rational(top, bottom, _bits, "n"), NOTHING)
     return Real(libmp.from_man_exp(top, 1 - bottom.bit_length()), NOTHING, rounded=False)
 
 

@@ -40,16 +40,20 @@ class Space:
         self.declared = [fact for fact in facts if fact.op in _DECLARATIONS]
         self.laws = [fact for fact in facts if (fact.op, fact.name) == ("rel", "~")]
         self.facts = [fact for fact in facts if fact not in (*self.declared, *self.laws)]
+        self.named = frozenset().union(*(unknowns(law.args[0]) for law in self.laws))
+        # Agreement without a fact is agreement with it, but a failure without it shows nothing.
+        left_out = [fact for fact in self.facts if not self.named.isdisjoint(_inside_moments(fact))]
+        self.is_loosened = any(fact.name != "=" or len(set(fact.args)) > 1 for fact in left_out)
+        self.facts = [fact for fact in self.facts if fact not in left_out]
         self.facts += [condition for law in self.laws for condition in _support(law)]
         self.weakness = ""
 
     def rewritten(self) -> tuple[Term, list[Term]]:
-        terms = [t for t in (self.claim, *self.facts) if not MOMENTS.isdisjoint(shape(t).kinds)]
-        if not terms:
+        terms = (self.claim, *self.facts)
+        if all(MOMENTS.isdisjoint(shape(term).kinds) for term in terms):
             return self.claim, self.facts
-        moments = [part for term in terms for part in subterms(term) if part.op in MOMENTS]
-        inside = frozenset().union(*map(unknowns, moments))
-        if any(not inside.isdisjoint(unknowns(law.args[0])) for law in self.laws):
+        inside = frozenset().union(*map(_inside_moments, terms))
+        if not inside.isdisjoint(self.named):
             raise Unsure("a moment of a named distribution was not evaluated")
         self._declare(inside)
         if "prob" in shape(self.claim).kinds:
@@ -99,6 +103,12 @@ class Space:
         if not alone:
             faces += [Term("outcome", (ONE,) * len(x.args), x.name) for x in self.independent[:3]]
         return Term("index", (*indices, *faces), f"{MARK}{len(indices)}{name}")
+
+
+def _inside_moments(term: Term) -> frozenset[str]:
+    if MOMENTS.isdisjoint(shape(term).kinds):
+        return frozenset()
+    return frozenset().union(*(unknowns(part) for part in subterms(term) if part.op in MOMENTS))
 
 
 def _exposed(term: Term, face: Callable[[Term], Term]) -> Term:

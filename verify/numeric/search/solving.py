@@ -120,7 +120,8 @@ class Solver:
 
     def _steps(self, conditions: list[Term], point: Point, key: Key) -> list[Value]:
         """Values on each side of each place where one of the conditions changes."""
-        domain, marks = self.facts.domain(key), []
+        domain = self.facts.domain(key)
+        marks: list[Value] = []
         for condition in conditions:
             if condition.op == "rel" and condition.name != "in":
                 with suppress(Failure):

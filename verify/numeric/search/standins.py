@@ -57,6 +57,8 @@ def concrete(claim: Term, facts: Sequence[Term], variant: int) -> Setting:
     space = Space(setting.claim, setting.facts)
     setting.claim, setting.facts = space.rewritten()
     setting.cannot_confirm = space.weakness
+    if space.is_loosened:
+        setting.cannot_refute = "a fact on the moments of a named distribution was not imposed"
     return setting
 
 
