@@ -1,0 +1,73 @@
+import pytest
+from bs4 import BeautifulSoup
+
+from verify.cli import main
+
+NOTES = "$$(x + 1)^2 = x^2 + 2x + 1$$\n\nAlso\n\n$$(x - 1)^2 = x^2 - 2x - 1$$\n"
+CHAINS = """
+from sympy import Symbol
+from verify import Derivation
+
+x = Symbol("x")
+with Derivation("Doubling", name="doubling") as d:
+    d.start(x + x)
+    d.equals(2 * x, "collect")
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("STEPCHECK_CACHE_DIR", str(tmp_path / "cache"))
+    (tmp_path / "notes.md").write_text(NOTES)
+    return tmp_path
+
+
+def shown(folder, selector):
+    page = BeautifulSoup((folder / "out.html").read_text("utf-8"), "html.parser")
+    return [element.text for element in page.select(selector)]
+
+
+def test_a_document_is_reported_display_by_display(folder):
+    assert main(["report", "notes.md", "-o", "out.html", "--title", "Week 1"]) == 1
+    assert shown(folder, "h1, .entry h3") == ["Week 1", "Line 1", "Line 5"]
+    assert shown(folder, ".row .verdict") == ["✓proved", "✗refuted"]
+
+
+def test_a_users_own_chains_are_reported(folder):
+    (folder / "mine.py").write_text(CHAINS)
+    assert main(["report", "mine.py", "-o", "out.html"]) == 0
+    assert [reason.strip() for reason in shown(folder, ".reason")] == ["collect"]
+
+
+def test_an_erratum_brings_its_correction(folder):
+    assert main(["report", "mom-code-erratum", "-o", "out.html"]) == 0
+    assert shown(folder, "h1, h4") == [
+        "The Beta distribution",
+        "As printed",
+        "As corrected, in mom-code",
+    ]
+
+
+def test_a_report_replaces_an_earlier_report_but_no_other_file(folder, capsys):
+    (folder / "mine.tex").write_text(NOTES)
+    assert main(["report", "mine.tex", "-o", "mine.tex"]) == 2
+    assert "--force" in capsys.readouterr().err
+    assert (folder / "mine.tex").read_text() == NOTES
+    assert [main(["report", "notes.md", "-o", "out.tex"]) for _ in range(2)] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["-o", "out.docx"], ".tex, .pdf or .html"),
+        (["-o", "out.html", "--fragment"], "a fragment is LaTeX"),
+        (["mgf-seris", "-o", "out.html"], "did you mean mgf-series"),
+        (["missing.md", "-o", "out.html"], "nothing to report"),
+        (["notes.md", "-o", "notes.md/out.html"], "cannot write"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_written(folder, capsys, words, message):
+    assert main(["report", *words]) == 2
+    assert message in capsys.readouterr().err
+    assert not list(folder.glob("out.*"))

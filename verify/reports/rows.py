@@ -1,0 +1,115 @@
+"""The steps of a chain as aligned rows, each written once."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from verify.reading import read
+from verify.reports.prose import Prose, mathematical, terms
+from verify.results import Counterexample, Fix, Step, Verdict
+from verify.results.wording import headline
+from verify.terms import Term, rel
+from verify.terms.latex import to_latex
+
+_ARROWS = {"implies": r"\Longrightarrow\;", "iff": r"\Longleftrightarrow\;"}
+
+
+@dataclass(frozen=True)
+class Row:
+    left: str  # LaTeX; empty when the row continues the one above
+    right: str  # LaTeX, from the relation sign on
+    step: Step | None = None  # None on a premise, which claims nothing by itself
+    number: int = 0
+    source: str = ""  # stands in for a formula that could not be read
+
+    @property
+    def reason(self) -> Prose:
+        if self.step is None:
+            return []
+        rules = self.step.judgement.rules
+        return mathematical(self.step.reason) or [", ".join(map(rule_name, rules))]
+
+    @property
+    def findings(self) -> list[Prose]:
+        return list(_findings(self.step)) if self.step else []
+
+
+def rule_name(rule: str) -> str:
+    return rule.replace("-", " ")
+
+
+def rows(steps: Sequence[Step], *, first: int = 1, by_line: bool = False) -> list[Row]:
+    """Steps are numbered from `first`, or by the lines that they stand on."""
+    result: list[Row] = []
+    shown: Term | None = None  # what the rows so far say, from the last left side to the last right
+    previous: Term | None = None
+    for position, step in enumerate(steps, first):
+        number, claim = step.line if by_line else position, step.claim
+        if claim is None:
+            source = step.excerpt.text.strip() if step.excerpt else "(not read)"
+            result.append(Row("", "", step, number, source))
+            shown = previous = None
+        elif claim.op in _ARROWS:
+            premise, conclusion = claim.args
+            if premise not in (shown, previous):
+                result.append(Row(*_sides(premise)))
+            left, right = _sides(conclusion)
+            result.append(Row(f"{_ARROWS[claim.op]} {left}", right, step, number))
+            shown = previous = conclusion
+        elif shown and claim.op == shown.op == "rel" and claim.args[0] == shown.args[1]:
+            result.append(Row("", _sides(claim)[1], step, number))
+            sign = shown.name if claim.name == "=" else claim.name
+            shown, previous = rel(shown.args[0], sign, claim.args[1]), claim
+        else:
+            result.append(Row(*_sides(claim), step, number))
+            shown = previous = claim
+    return result
+
+
+def _sides(claim: Term) -> tuple[str, str]:
+    whole = to_latex(claim)
+    left = to_latex(claim.args[0]) if claim.op == "rel" else ""
+    return (left, whole.removeprefix(left).strip()) if whole.startswith(left) else ("", whole)
+
+
+def _findings(step: Step) -> Iterator[Prose]:
+    judgement = step.judgement
+    if judgement.verdict in (Verdict.CONDITIONAL, Verdict.UNCHECKED, Verdict.REFUTED):
+        example = _counterexample(judgement.counterexample) if judgement.counterexample else []
+        yield [sentence(headline(step)), *example]
+    if judgement.verdict is Verdict.REFUTED and judgement.facts and not step.erratum:
+        yield ["Using ", *terms(fact.term for fact in judgement.facts), "."]
+    # An erratum is followed by its correction.
+    if judgement.fix and step.claim and not step.erratum:
+        yield _fix(judgement.fix, step.claim)
+
+
+def _counterexample(example: Counterexample) -> Prose:
+    point = terms(rel(name, "=", value) for name, value in example.point)
+    opening = [" Counterexample: at ", *point, " the"] if point else [" The"]
+    left, right = _value(example.left), _value(example.right)
+    return [*opening, " left side is ", left, " and the right is ", right, "."]
+
+
+def _value(text: str) -> str | Term:
+    number = re.fullmatch(r"(-?\d{1,30}(?:[./]\d{1,30})?)(?:e\+?(-?\d+))?", text)
+    if not number:
+        return text
+    return read(rf"{number[1]} \times 10^{{{number[2]}}}" if number[2] else text)
+
+
+def _fix(fix: Fix, claim: Term) -> Prose:
+    edit: Prose = ["Fix (proved): write ", fix.new, " in place of ", fix.old]
+    changed = [side for side in fix.claim.args if side not in claim.args]
+    mended = changed[0] if len(changed) == 1 else fix.claim
+    return [*edit, "."] if mended == fix.new else [*edit, ", which gives ", mended, "."]
+
+
+def sentence(text: str) -> str:
+    """With a full stop, and a capital unless it opens with a symbol."""
+    first = text.partition(" ")[0]
+    if first.isascii() and first.isalpha() and (len(first) > 1 or first == "a"):
+        text = text[0].upper() + text[1:]
+    return text if text.endswith((".", "?")) else text + "."
