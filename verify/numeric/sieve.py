@@ -15,12 +15,12 @@ from verify.numeric.numbers.values import Exhausted, Failure, Value, integer
 from verify.numeric.search.antiderivatives import without_antiderivatives
 from verify.numeric.search.comparing import bits_for, compare
 from verify.numeric.search.points import varied_point
-from verify.numeric.search.standins import concrete
+from verify.numeric.search.standins import concrete, needs_standins
 from verify.numeric.search.trial import Trial
 from verify.results.judgement import Counterexample
 from verify.terms import Term, substitute, transform
 
-_STEPS = 120_000
+_STEPS = 100_000
 _CLAIM_STEPS = 400  # for building and compiling an edited claim
 _DIGITS = 4
 _ROUGH_BITS = 44
@@ -31,6 +31,7 @@ class Sieve:
     def __init__(self, counterexample: Counterexample, facts: Sequence[Term]) -> None:
         self.facts = facts
         self.work = Work(_STEPS)
+        self.varied: dict[tuple[Term, ...], Point | None] = {}  # for each premise
         values = counterexample.point
         self.functions = {(f.name, len(f.args)): (f, body) for f, body in values if f.op == "call"}
         self.point: Point | None = None  # stays so with random variables and unknown sets
@@ -70,17 +71,27 @@ class Sieve:
         head, body = self.functions[part.name, len(part.args)]
         return substitute(body, {x.name: arg for x, arg in zip(head.args, part.args, strict=True)})
 
-    def _holds_elsewhere(self, claim: Term, premises: Sequence[Term], frame: Frame) -> bool:
-        trial = Trial(concrete(claim, [*self.facts, *premises], 1), frame, every_solution=False)
-        if trial.facts.is_empty:
-            return False
+    def _holds_elsewhere(self, claim: Term, premises: tuple[Term, ...], frame: Frame) -> bool:
+        is_new = premises not in self.varied
+        if is_new or needs_standins([claim]):
+            setting = concrete(claim, [*self.facts, *premises], 1)
+            claim = setting.claim
+            if is_new:
+                self.varied[premises] = self._varied_point(
+                    Trial(setting, frame, every_solution=False)
+                )
+        point = self.varied[premises]
+        with suppress(Failure):
+            return not premises if point is None else _holds(claim, point, frame)
+        return True
+
+    def _varied_point(self, trial: Trial) -> Point | None:
         trial.steps_left = before = self.work.left
-        starts = (varied_point(trial.facts, attempt) for attempt in range(4))
+        attempts = range(0 if trial.facts.is_empty else 4)
+        starts = (varied_point(trial.facts, attempt) for attempt in attempts)
         point = next((p for start in starts for p in trial.solutions(start, 0, 1)), None)
         self.work.spend(before - trial.steps_left)
-        with suppress(Failure):
-            return not premises if point is None else _holds(trial.claim, point, frame)
-        return True
+        return point
 
 
 def _holds(claim: Term, point: Point, frame: Frame) -> bool:

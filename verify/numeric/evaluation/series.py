@@ -77,10 +77,12 @@ def _last_landmark(curve: Curve, first: int) -> int:
 
 def _late_term(curve: Curve, first: int, count: int, floor: int) -> int:
     """Look far ahead for a term that counts, as in k!/1000^k, and say how many come before it."""
-    doublings = 0 if curve.body.is_costly else 2 if curve.body.has_loops else 20
-    ahead = [count << n for n in range(1, doublings + 1, 4 if curve.body.nested else 1)]
-    if not curve.body.has_loops:
-        ahead += [1 << 40, 1 << 60]
+    if curve.body.has_loops:
+        ahead = [] if curve.body.is_costly else [2 * count, 4 * count]
+    elif curve.body.nested:
+        ahead = [4 * count, 64 * count, 1 << 30]
+    else:
+        ahead = [*(count << n for n in range(1, 21)), 1 << 40, 1 << 60]
     with curve.frame.precision(96):
         f = curve.function()
         for place in ahead:
