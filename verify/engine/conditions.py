@@ -8,7 +8,7 @@ from verify.engine.options import Options
 from verify.engine.question import Question
 from verify.numeric import satisfiable
 from verify.proof import NoProof, Proof, prove
-from verify.terms import BINDERS, Term, member, node, rel, substitute, subterms, sym, unknowns
+from verify.terms import BINDERS, Term, member, node, rel, subterms, sym, unknowns
 
 WORK = 4_000  # for each of the several proofs that a search tries
 ROUNDS = 4
@@ -87,18 +87,11 @@ def _plainest(question: Question, wish: Term) -> list[Term]:
     )
     if is_internal:
         return [rel(s, ">", 0) for s in subjects if s.name in _all_names(question)]
-    return [_lettered(wish, question)]
+    return [wish]
 
 
 def _all_names(question: Question) -> frozenset[str]:
     return unknowns(question.claim).union(*map(unknowns, question.facts))
-
-
-def _lettered(wish: Term, question: Question) -> Term:
-    """The kernel's own variable, which can only be an index here, gets the usual letter."""
-    foreign = sorted(wish.free - _all_names(question))
-    letters = [sym(letter) for letter in "ijklm" if letter not in wish.free]
-    return substitute(wish, dict(zip(foreign, letters, strict=False)))
 
 
 def _customary(question: Question) -> list[Term]:

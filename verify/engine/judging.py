@@ -26,7 +26,8 @@ def judge(claim: Term, facts: Sequence[Fact] = (), options: Options = _DEFAULTS)
     try:
         question = prepare(claim, facts)
         judgement = _decide(question, options)
-        if judgement.verdict is Verdict.REFUTED and question.definitions.met_choice:
+        has_other_reading = question.definitions.met_choice and not options.strict
+        if judgement.verdict is Verdict.REFUTED and has_other_reading:
             other = _decide(prepare(claim, facts, follow_binders=False), options)
             if other.verdict is not Verdict.REFUTED:
                 return _unchecked("it holds only if a defined symbol is held fixed under a binder")

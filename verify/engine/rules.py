@@ -43,6 +43,10 @@ RULES = {
     **{
         f"{name}-series": f"The Taylor series of {name}." for name in ("sin", "cos", "sinh", "cosh")
     },
+    "newton-series": "Σ C(a, k) z^k = (1+z)^a, for |z| < 1.",
+    "alternating-zeta-series": "Σ (−1)^(k+1)/k^s = (1 − 2^(1−s)) ζ(s), for s > 1.",
+    "wallis-integral": "The integral of sin^(a−1) cos^(b−1) over (0, π/2) is B(a/2, b/2)/2.",
+    "kummer-integral": "The Beta integral with e^(zx) is Σ B(a+k, b) z^k/k!.",
     "zeta-series": "Σ 1/k^s = ζ(s), for s > 1.",
     "binomial-theorem": "Σ C(n, k) z^k = (1+z)^n.",
     "vandermonde": "Σ C(a, k) C(b, n−k) = C(a+b, n).",

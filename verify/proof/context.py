@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from copy import copy
 from dataclasses import dataclass, field
 
 from verify.proof.algebra.forms import INFINITY, Atom, Form, as_form
+from verify.proof.showing import lettered
 from verify.proof.work import spend
 from verify.terms import Term
 from verify.terms.lemma import Identity
@@ -72,12 +72,11 @@ class Context:
         self.values: dict[str, Form] = {}  # what the bound symbols of a term stand for
         self.ranges: dict[Atom, tuple[Form, ...]] = {}  # the open variables, outermost first
         self.near: dict[Atom, Form] = {}  # variables of differentiation, and their points
-        self.memory: dict[object, int] = {}  # signs found so far
+        self.memory: dict[object, int] = {}  # signs, and series known to converge
 
     def child(self) -> Context:
-        inner = copy(self)
-        for name in _SCOPED:
-            setattr(inner, name, getattr(self, name).copy())
+        inner = object.__new__(Context)
+        vars(inner).update(vars(self), **{name: vars(self)[name].copy() for name in _SCOPED})
         return inner
 
     def with_variable(self, *ends: Form) -> tuple[Context, Atom]:
@@ -121,8 +120,10 @@ class Context:
 
     def use(self, rule: str, how: str = "", *evidence: Term) -> None:
         self.ledger.rules[rule] = None
-        if how:
-            self.ledger.discharged.setdefault((rule, how), evidence)
+        if how and (rule, how) not in self.ledger.discharged:
+            counting = [str(x) for x in self.ranges if as_form(x) in self.integers]
+            shown = lettered(Term("and", evidence), counting).args if evidence else ()
+            self.ledger.discharged[rule, how] = shown
 
     def known(self, atom: Atom) -> Form:
         """The atom, or what an equation in force makes of it."""

@@ -15,6 +15,7 @@ from verify.proof.algebra.forms import (
     add_all,
     as_form,
     coefficients,
+    polynomial_in,
 )
 from verify.proof.algebra.polynomials import cancel, is_zero, over_one_denominator
 from verify.proof.calculus import expectations
@@ -38,6 +39,13 @@ def numerator(ctx: Context, form: Form) -> Form:
 def learn(ctx: Context, form: Form, depth: int = 0) -> None:
     form = numerator(ctx, form)
     if not form:
+        return
+    if len(form.terms) > 1 and signs.termwise(ctx, form) in (
+        signs.NOT_NEGATIVE,
+        signs.NOT_POSITIVE,
+    ):
+        for monomial in form.terms:  # terms of one sign can only vanish together
+            learn(ctx, rebuilding.replace(ctx, Form({monomial: 1}), ctx.rewrites), depth)
         return
     for atom, value in _solutions(ctx, form):
         _rewrite(ctx, atom, value)
@@ -130,6 +138,19 @@ def _is_one_to_one(ctx: Context, atom: Atom, exponent: Form) -> bool:
     return signs.holds(ctx, exponent, "!=") and (
         is_root or not signs.of_atom(ctx, atom) & signs.NEGATIVE
     )
+
+
+def quadratic_roots(ctx: Context, form: Form) -> list[Form]:
+    """A quadratic's discriminant, then its variable less each root; empty if it is no quadratic."""
+    for atom, _ in form.factors():
+        polynomial = polynomial_in(form, atom) if atom.kind == "sym" else None
+        if polynomial and len(polynomial) == 3 and signs.holds(ctx, polynomial[2], "!="):
+            c, b, a = polynomial
+            discriminant, real = b * b - a * c * 4, ctx.aside()
+            facts.learn(real, discriminant, ">=")
+            spread = powers.root(real, discriminant)
+            return [discriminant, *(as_form(atom) * a * 2 + b + spread * s for s in (1, -1))]
+    return []
 
 
 def follows_from_zeros(ctx: Context, form: Form) -> bool:

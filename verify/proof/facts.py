@@ -174,12 +174,16 @@ def _with_same_sign(ctx: Context, form: Form) -> list[Form]:
     if signs.is_linear(form):
         return [form]
     coefficient, factors = powers.factored(ctx, form)
-    unsure = [
-        (atom, 2 - e % 2 if isinstance(e, int) and not atom.is_fn("gamma") else e)
-        for atom, e in factors
-        if signs.of_power(ctx, atom, e) != signs.POSITIVE
-    ]
-    core = multiply_out(monomial_form(unsure, (coefficient > 0) - (coefficient < 0)))
+    direction, unsure = (coefficient > 0) - (coefficient < 0), []
+    for atom, exponent in factors:
+        possible = signs.of_power(ctx, atom, exponent)
+        if possible == signs.NEGATIVE:
+            direction = -direction
+        elif possible != signs.POSITIVE:
+            if isinstance(exponent, int) and not atom.is_fn("gamma"):
+                exponent = 2 - exponent % 2
+            unsure.append((atom, exponent))
+    core = multiply_out(monomial_form(unsure, direction))
     found = [form, core, *monotone.equivalents(ctx, core)]
     if (atom := core.atom or (-core).atom) and atom.is_fn("log"):
         found.append((atom.args[0] - 1) * (1 if core.atom else -1))

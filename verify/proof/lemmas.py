@@ -6,8 +6,8 @@ summand or integrand is shown to be a constant multiple of the lemma's.
 
 from __future__ import annotations
 
-from verify.proof import normal, requirements, showing
-from verify.proof.algebra import powers, signs
+from verify.proof import normal, rebuilding, requirements, showing
+from verify.proof.algebra import gamma, powers, signs
 from verify.proof.algebra.forms import Atom, Form, Stuck
 from verify.proof.algebra.polynomials import factorise
 from verify.proof.context import Context
@@ -139,6 +139,25 @@ LOG_GAMMA_SUM = Identity(
     fn("log", _gamma(a + n) / _gamma(a)),
     (member(n, "N0"), *_positive(a)),
 )
+NEWTON_SERIES = Identity("newton-series", _sum(fn("binomial", a, k) * z**k), (1 + z) ** a, _INSIDE)
+ETA_SERIES = Identity(
+    "alternating-zeta-series",
+    _sum((-1) ** k * (k + 1) ** -s),
+    (1 - 2 ** (1 - s)) * fn("zeta", s),
+    (rel(s, ">", 1),),
+)
+WALLIS_INTEGRAL = Identity(
+    "wallis-integral",
+    _integral(fn("sin", x) ** (a - 1) * fn("cos", x) ** (b - 1), PI / 2),
+    fn("beta", a / 2, b / 2) / 2,
+    _positive(a, b),
+)
+KUMMER_INTEGRAL = Identity(
+    "kummer-integral",
+    _integral(fn("exp", z * x) * _WEIGHT, 1),
+    _sum(fn("beta", a + k, b) * z**k / _K_FACTORIAL),
+    _positive(a, b),
+)
 DIRICHLET_INTEGRAL = Identity(
     "dirichlet-integral", _integral(fn("sin", r * x) / x), PI / 2, _positive(r)
 )
@@ -196,8 +215,23 @@ def multiple(
     try:
         constant = factorise(body * powers.inverse(inner, theirs))
         if variable in constant.variables:
+            constant = factorise(
+                rebuilding.replace(inner, constant, _halved(inner, constant, variable))
+            )
+        if variable in constant.variables:
             return None
         requirements.cover_divisors(ctx, constant, body)
     except Stuck:
         return None
     return constant
+
+
+def _halved(inner: Context, form: Form, variable: Atom) -> dict[Atom, Form]:
+    """Γ(2k + c) in terms of Γ(k + ...)."""
+    return {
+        atom: gamma.duplicated(inner, atom.args[0])
+        for atom, _ in form.factors()
+        if atom.is_fn("gamma")
+        and atom.args[0].terms.get(((variable, 1),)) == 2
+        and signs.holds(inner, atom.args[0], ">")
+    }

@@ -53,7 +53,7 @@ def normal(ctx: Context, term: Term) -> Form:
         case "fn":
             return _function(ctx, term)
         case "index" | "call":
-            return facts.unknown(ctx, op, term.name, [normal(ctx, arg) for arg in args])
+            return facts.unknown(ctx, op, term.name, [_argument(ctx, arg) for arg in args])
         case "cases":
             return _cases(ctx, args)
         case "det":
@@ -71,6 +71,14 @@ def normal(ctx: Context, term: Term) -> Form:
     if op in BINDERS:
         return written.binder(ctx, term)
     raise Stuck
+
+
+def _argument(ctx: Context, term: Term) -> Form:
+    """An unknown function may take an event, as p(X = x) does. It stays as written."""
+    if term.op in ("rel", "and", "or", "set", "interval", "finite_set"):
+        parts = tuple(_argument(ctx, part) for part in term.args)
+        return as_form(Atom("fn", f"{term.op} {term.name}", parts))
+    return normal(ctx, term)
 
 
 def _with_sign(ctx: Context, body: Term, total: Form) -> Form:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from verify.proof import facts, lemmas, normal, rebuilding, requirements, showing, zero
+from verify.proof import equations, facts, lemmas, normal, rebuilding, requirements, showing, zero
 from verify.proof.algebra import signs
 from verify.proof.algebra.forms import Form, Stuck
 from verify.proof.calculus import expectations, written
@@ -15,7 +15,7 @@ from verify.results import SideCondition
 from verify.terms import INFINITY, Term, conjuncts, node, rel, subterms
 from verify.terms.lemma import Identity
 
-WORK = 12_000  # counted steps for one claim
+WORK = 8_000  # counted steps for one claim
 DEEPEST_SPLIT = 3
 
 
@@ -44,7 +44,9 @@ def prove(
         except (OutOfWork, Stuck, Undefined, RecursionError):
             found = False
     if not found:
-        wishes = dict.fromkeys(showing.to_condition(*wish) for wish in search.wishes)
+        wishes = dict.fromkeys(
+            showing.lettered(showing.to_condition(*wish)) for wish in search.wishes
+        )
         return NoProof(tuple(wishes), ran_out=budget.steps < 0)
     used = search.used
     rules = tuple(dict.fromkeys(rule for ledger in used for rule in ledger.rules))
@@ -52,8 +54,12 @@ def prove(
     return Proof(
         rules=("algebra", *rules),
         side_conditions=tuple(SideCondition(*key, shown) for key, shown in discharged.items()),
-        excluded=tuple(dict.fromkeys(showing.to_condition(f, "!=") for f in search.excluded)),
-        assumed=tuple(dict.fromkeys(term for ledger in used for term in ledger.assumed)),
+        excluded=tuple(
+            dict.fromkeys(showing.lettered(showing.to_condition(f, "!=")) for f in search.excluded)
+        ),
+        assumed=tuple(
+            dict.fromkeys(showing.lettered(term) for ledger in used for term in ledger.assumed)
+        ),
     )
 
 
@@ -132,7 +138,9 @@ class _Search:
 
     def relation(self, claim: Term, case: Case) -> bool:
         branches = [each for each in case if not isinstance(each, Term)]
-        for evaluate in (False, True):
+        splits: dict[Form, None] = {}
+        # Without closed forms first: they can send the two sides of one small step different ways.
+        for evaluate in (True, False) if branches else (False, True):
             try:
                 ctx = self.context(case, evaluate)
             except Stuck:
@@ -151,9 +159,10 @@ class _Search:
             except Stuck:
                 pass
             self.wishes |= ctx.ledger.wishes
+            splits |= ctx.ledger.splits
             if not ctx.ledger.met_binder:
                 break
-        return len(branches) < DEEPEST_SPLIT and self.by_cases(ctx, claim, case)
+        return len(branches) < DEEPEST_SPLIT and self.by_cases(ctx, [*splits], claim, case)
 
     def attempt(self, ctx: Context, claim: Term, case: Case) -> bool:
         sides, domains = [], []
@@ -170,7 +179,8 @@ class _Search:
             return False
         gap = sides[1] - sides[0] if "<" in claim.name else sides[0] - sides[1]
         shared = [r for r in domains[0] | domains[1] if r[1] in (">", ">=", "!=", "integer")]
-        if not zero.holds(ctx, gap, claim.name.replace("<", ">")):
+        wanted = claim.name.replace("<", ">")
+        if not (zero.holds(ctx, gap, wanted) or _by_contradiction(ctx, gap, wanted)):
             # Wherever both sides are defined, their conditions hold, and may be used.
             fresh = [r for r in shared if r not in case]
             if not fresh or not self.relation(claim, (*case, *fresh)):
@@ -194,12 +204,17 @@ class _Search:
         self.wishes[divisor, "!="] = None
         return False
 
-    def by_cases(self, ctx: Context, claim: Term, case: Case) -> bool:
+    def by_cases(self, ctx: Context, splits: list[Form], claim: Term, case: Case) -> bool:
         for equation in ctx.zeros:
             factors = requirements.vanishing_factors(ctx, equation)
-            if len(factors) > 1 and not expectations.is_random(ctx, equation):
+            if expectations.is_random(ctx, equation):
+                continue
+            if len(factors) > 1:
                 return all(self.relation(claim, (*case, (f, "="))) for f in factors)
-        for form in list(ctx.ledger.splits):
+            if solved := equations.quadratic_roots(ctx, equation):
+                real = (solved[0], ">=")
+                return all(self.relation(claim, (*case, real, (f, "="))) for f in solved[1:])
+        for form in splits:
             if not form.variables or ctx.is_open(form) or "$" in form.key:
                 continue
             possible = signs.sign(ctx, form)
@@ -210,7 +225,7 @@ class _Search:
             if any(branch in case for _, branch in options):
                 continue
             if all(self.relation(claim, (*case, b)) for sign, b in options if sign & possible):
-                self.used[-1].rules["cases"] = None
+                self.used.append(Ledger(rules={"cases": None}))
                 return True
             return False
         return False
@@ -231,10 +246,18 @@ def _by_slopes(claim: Term) -> Term:
     return claim.with_args(node("derivative", side, point, point) for side in claim.args)
 
 
+def _by_contradiction(ctx: Context, gap: Form, relation: str) -> bool:
+    if relation == "=" or expectations.is_random(ctx, gap):
+        return False
+    denied = ctx.aside()
+    facts.learn(denied, -gap, {">": ">=", ">=": ">", "!=": "="}[relation])
+    return len(denied.positive) > len(ctx.positive) and _is_impossible(denied)
+
+
 def _is_impossible(ctx: Context) -> bool:
     try:
         return (
-            any(signs.holds(ctx, form, "<=" if strict else "<") for form, strict in ctx.positive)
+            any(signs.contradicts(ctx, form, strict=strict) for form, strict in list(ctx.positive))
             or any(not form for form in ctx.nonzero)
             or any(form.number is not None and form.integer is None for form in ctx.integers)
         )

@@ -21,6 +21,12 @@ def needs(ctx: Context, form: Form, relation: str) -> bool:
     return False
 
 
+def all_positive(ctx: Context, *forms: Form) -> bool:
+    """Every one is tried, so that each that is missing becomes a wish."""
+    met = [needs(ctx, form, ">") for form in forms]
+    return all(met)
+
+
 def wish(ctx: Context, form: Form, relation: str) -> None:
     """Note a fact that would have helped. It is only a hint: nothing rests on it."""
     if not form.variables or (relation != "integer" and signs.holds(ctx, form, "<")):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from verify import terms
 from verify.proof.algebra.forms import BINDING, Atom, E, Factor, Form, as_form
 from verify.terms import Term, as_term, fn, node, product, rel, sym, total
@@ -48,29 +50,43 @@ def _power(factor: Factor) -> Term:
     return _atom(atom) ** to_term(as_form(exponent))
 
 
-def variable(name: str) -> Term:
-    """The kernel's own variables get letters that authors leave alone."""
-    return sym(f"\\xi_{{{int(name[1:]) % 990}}}") if name[0] in "#$" else sym(name)
+def lettered(term: Term, integers: Collection[str] = ()) -> Term:
+    """Give the kernel's own variables letters that are not in use."""
+    parts = list(terms.subterms(term))
+    counting = {*integers, *(p.args[1].name for p in parts if p.op in ("sum", "prod"))}
+    counting |= {arg.name for p in parts if p.op == "index" for arg in p.args}
+    taken, letters = {part.name for part in parts}, {}
+    for name in sorted(
+        (p.name for p in parts if p.op == "sym" and p.name[0] in "#$"), reverse=True
+    ):
+        if name not in letters:
+            usual = "kjimrs" if name in counting else "xuvwyz"
+            letters[name] = terms.fresh(next((c for c in usual if c not in taken), "k"), taken)
+            taken.add(letters[name].name)
+    return terms.transform(term, lambda p: letters.get(p.name, p) if p.op == "sym" else p)
 
 
 def _atom(atom: Atom) -> Term:
     args = [to_term(arg) for arg in atom.args]
     if atom.kind == "sym":
-        return variable(atom.name)
+        return sym(atom.name)
     if atom.kind == "prime":
         return as_term(int(atom.name, 16))
     if atom.kind == "base":
         return args[0]
     if atom.kind == "const" and atom.name == "euler":
         return -fn("digamma", 1)
+    if atom.kind == "fn" and " " in atom.name:
+        op, name = atom.name.split(" ")
+        return Term(op, tuple(args), name)
     if atom.is_fn("step"):
         return node("cases", 1, rel(args[0], ">", 0), 0, terms.OTHERWISE)
     if atom.kind in BINDING:
-        return node(atom.kind, args[0], variable(atom.name), *args[1:])
+        return node(atom.kind, args[0], sym(atom.name), *args[1:])
     name, *differentiated = atom.name.split("\0")
     term = Term(atom.kind, tuple(args), name)
     if differentiated:
-        slots = [sym(f"\\eta_{{{place}}}") for place in range(len(args))]
+        slots = [sym(f"$slot{place}") for place in range(len(args))]
         term = term.with_args(slots)
         for place in map(int, differentiated):
             term = node("derivative", term, slots[place], slots[place])

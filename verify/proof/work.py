@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache, wraps
@@ -19,7 +19,7 @@ class OutOfWork(Exception):
 
 @dataclass
 class Budget:
-    steps: int  # one is some 30 µs
+    steps: int  # one is some 50 µs
 
 
 _BUDGET: ContextVar[Budget] = ContextVar("budget")
@@ -33,6 +33,16 @@ def limited_to(steps: int) -> Iterator[Budget]:
         yield budget
     finally:
         _BUDGET.reset(token)
+
+
+@contextmanager
+def at_most(steps: int) -> Iterator[None]:
+    """Give up on the block, and go on after it, if it needs more than its share."""
+    outer = _BUDGET.get()
+    share = min(steps, outer.steps)
+    with limited_to(share) as inner, suppress(OutOfWork):
+        yield
+    spend(share - inner.steps)
 
 
 def spend(steps: int = 1) -> None:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from verify.proof import equations, rebuilding
 from verify.proof.algebra import gamma, monotone, powers, signs, trigonometry
-from verify.proof.algebra.forms import BINDING, HALF, PI, Atom, Form, Stuck, as_form
+from verify.proof.algebra.forms import BINDING, PI, Atom, Form, Stuck, as_form
 from verify.proof.algebra.polynomials import is_zero
 from verify.proof.algebra.recurrences import shifts
 from verify.proof.calculus import exchange, induction, merging
 from verify.proof.context import Context
-from verify.proof.work import spend
+from verify.proof.work import at_most, spend
 
 DEEPEST = 4  # arguments nested inside each other
+SHARE = 2_000  # of the work, for any one argument
 Argument = Callable[[Context, Form, str], bool]
 
 
@@ -32,11 +34,9 @@ def holds(ctx: Context, form: Form, relation: str) -> bool:
     try:
         for argument in _ARGUMENTS:
             spend(2)
-            try:
+            with at_most(SHARE), suppress(Stuck):
                 if argument(ctx, form, relation):
                     return True
-            except Stuck:
-                continue
         return False
     finally:
         ledger.depth -= 1
@@ -54,7 +54,8 @@ def _plainly(ctx: Context, form: Form, relation: str) -> bool:
         for atom in shifts(form):
             ctx.use("gamma-recurrence" if atom.name == "gamma" else "digamma-recurrence")
         return True
-    if any(atom.is_fn("sin", "cos") for atom, _ in form.factors()) and trigonometry.vanishes(form):
+    has_waves = any(atom.is_fn("sin", "cos") for atom, _ in form.factors())
+    if trigonometry.vanishes(form) if has_waves else trigonometry.is_zero_angle(ctx, form):
         ctx.use("trigonometry")
         return True
     return equations.follows_from_zeros(ctx, form)
@@ -128,17 +129,17 @@ def _by_gamma_identities(ctx: Context, form: Form, relation: str) -> bool:
     atoms = [atom for atom in dict.fromkeys(form.atoms()) if atom.is_fn("gamma")]
     for atom in atoms:
         (u,) = atom.args
-        for (v,) in (other.args for other in atoms if other != atom):
-            if (u - v * 2).integer is not None and signs.holds(ctx, u, ">"):
-                value = gamma.gamma(ctx, u / 2) * gamma.gamma(ctx, u / 2 + HALF)
-                value *= powers.power(ctx, as_form(2), u - 1) * powers.power(ctx, PI, -HALF)
-                rule = "gamma-duplication"
-            elif (u + v).integer is not None and all(signs.holds(ctx, s, ">") for s in (u, 1 - u)):
-                sine = trigonometry.sine_and_cosine(ctx, PI * u)[0]
-                value = PI * powers.inverse(ctx, sine) * gamma.gamma(ctx, 1 - u, -1)
-                rule = "gamma-reflection"
-            else:
-                continue
+        others = [other.args[0] for other in atoms if other != atom]
+        values = {}
+        if any((u - v * 2).integer is not None for v in others) and signs.holds(ctx, u, ">"):
+            values["gamma-duplication"] = gamma.duplicated(ctx, u)
+        if any((u + v).integer is not None for v in others) and not signs.is_integer(ctx, u):
+            sine = trigonometry.sine_and_cosine(ctx, PI * u)[0]
+            if signs.holds(ctx, sine, "!="):
+                values["gamma-reflection"] = (
+                    PI * powers.inverse(ctx, sine) * gamma.gamma(ctx, 1 - u, -1)
+                )
+        for rule, value in values.items():
             if holds(ctx, rebuilding.replace(ctx, form, {atom: value}), relation):
                 ctx.use(rule)
                 return True
@@ -152,7 +153,7 @@ def _by_increasing_function(ctx: Context, form: Form, relation: str) -> bool:
 
 
 def _along_a_variable(ctx: Context, form: Form, relation: str) -> bool:
-    if _is_first_pass(ctx):
+    if _is_first_pass(ctx) or any(atom.is_fn("abs", "step") for atom in form.atoms()):
         return False
     if relation == "=" and not any(a.kind == "fn" or a.height for a in form.atoms()):
         return False

@@ -13,9 +13,10 @@ from verify.proof.algebra.forms import (
     Form,
     as_form,
     coefficients,
+    monomial_form,
     raised,
 )
-from verify.proof.calculus import binders
+from verify.proof.calculus import binders, expectations
 from verify.proof.context import Context
 
 Bounds = list[tuple[Form, bool]]  # each with whether it is strict
@@ -44,9 +45,11 @@ def _always(ctx: Context, factor: Factor) -> tuple[Bounds, Bounds]:
         return [(as_form(ends[0]), False)], [(as_form(ends[1]), False)]
     if isinstance(exponent, Form):
         return _of_power(ctx, atom, exponent)
-    if atom.kind == "sum" and atom.args[0].atom and not binders.is_series(atom):
+    if atom.kind == "sum" and not binders.is_series(atom):
         return _of_sum(ctx, atom)
-    if atom.kind != "fn":
+    if atom.kind == "expect" and (root := _root_of(atom.args[0])):
+        return [(expectations.expectation(ctx, root) ** 2, False)], []
+    if atom.kind != "fn" or not atom.args:
         return [], []
     u = atom.args[0]
     match atom.name:
@@ -72,12 +75,22 @@ def _always(ctx: Context, factor: Factor) -> tuple[Bounds, Bounds]:
     return [], []
 
 
+def _root_of(square: Form) -> Form | None:
+    halves = [(a, e // 2) for a, e in square.factors() if isinstance(e, int) and e % 2 == 0]
+    return monomial_form(halves) if monomial_form(halves) ** 2 == square else None
+
+
 def _of_sum(ctx: Context, atom: Atom) -> tuple[Bounds, Bounds]:
     length = atom.args[2] - atom.args[1] + 1
     if not signs.holds(ctx, length, ">="):
         return [], []
     inner, k, body = binders.opened(ctx, atom)
     has_terms = signs.holds(ctx, length, ">")
+    if has_terms and (root := _root_of(body)):  # Cauchy and Schwarz
+        total = binders.closed(ctx, "sum", k, root, *atom.args[1:])
+        return [(total * total * powers.inverse(ctx, length), False)], []
+    if not body.atom:
+        return [], []
     lows, highs = (
         [(b * length, strict and has_terms) for b, strict in side if k not in b.variables]
         for side in of_factor(inner, body.factors()[0], ())
@@ -124,10 +137,13 @@ def function_sign(ctx: Context, atom: Atom) -> int:
             return all_above_zero(*atom.args)
         case "polygamma" if u.integer and signs.holds(ctx, atom.args[1], ">"):
             return signs.POSITIVE if u.integer % 2 else signs.NEGATIVE
-        case "sin":
-            return all_above_zero(u, PI - u) & signs.flipped(all_above_zero(-u, PI + u))
-        case "cos":
-            return all_above_zero(PI / 2 + u, PI / 2 - u)
+        case "sin" | "cos":
+            angle = u + PI / 2 if atom.name == "cos" else u
+            for turn in (0, -1, 1, 2, -2, 3):
+                if (
+                    found := all_above_zero(angle - PI * turn, PI * (turn + 1) - angle)
+                ) != signs.ANY:
+                    return signs.flipped(found) if turn % 2 else found
         case "floor" if signs.holds(ctx, u, ">="):
             return signs.POSITIVE if signs.holds(ctx, u - 1, ">=") else signs.NOT_NEGATIVE
     return signs.ANY

@@ -9,7 +9,7 @@ from typing import Any
 import flint
 from flint import arb
 
-from verify.proof.algebra.forms import Atom, Form, as_form
+from verify.proof.algebra.forms import Atom, Form, Number, Stuck, as_form
 
 _CONSTANTS = {"pi": arb.pi, "e": arb.const_e, "euler": arb.const_euler}
 _METHODS = {"arcsin": "asin", "arctan": "atan", "abs": "__abs__"} | {
@@ -20,10 +20,23 @@ _METHODS = {"arcsin": "asin", "arctan": "atan", "abs": "__abs__"} | {
 @lru_cache(maxsize=1024)
 def enclosure(form: Form, bits: int) -> tuple[Fraction, Fraction] | None:
     with flint.ctx.workprec(bits):
-        ball = _ball(form)
-        if not ball.is_finite():
-            return None
-        ends = [end.man_exp() for end in (ball.lower(), ball.upper())]
+        return _ends(_ball(form))
+
+
+def real_roots(coefficients: list[Number]) -> list[tuple[Fraction, Fraction]]:
+    """An interval around each real root."""
+    polynomial = flint.fmpq_poly([flint.fmpq(c.numerator, c.denominator) for c in coefficients])
+    with flint.ctx.workprec(64):
+        found = [_ends(z.real) for z, _ in polynomial.complex_roots() if z.imag.contains(0)]
+    if None in found:
+        raise Stuck
+    return [ends for ends in found if ends]
+
+
+def _ends(ball: Any) -> tuple[Fraction, Fraction] | None:
+    if not ball.is_finite():
+        return None
+    ends = [end.man_exp() for end in (ball.lower(), ball.upper())]
     if any(abs(exponent) > 100_000 for _, exponent in ends):
         return None
     low, high = (int(mantissa) * Fraction(2) ** int(exponent) for mantissa, exponent in ends)

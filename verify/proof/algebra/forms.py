@@ -144,6 +144,8 @@ class Form:
 
     def factors(self) -> list[Factor]:
         """The distinct powers of atoms at the top level, in a fixed order."""
+        if len(self.terms) == 1:
+            return list(*self.terms)
         return list(dict.fromkeys([factor for monomial in self.terms for factor in monomial]))
 
     def atoms(self) -> Iterator[Atom]:
@@ -156,7 +158,7 @@ class Form:
                 yield from exponent.atoms()
 
     def __add__(self, other: Form | Number) -> Form:
-        return add_all((self, as_form(other)))
+        return add_all((self, as_form(other))) if other else self
 
     __radd__ = __add__
 
@@ -171,7 +173,11 @@ class Form:
 
     def __mul__(self, other: Form | Number) -> Form:
         if not isinstance(other, Form):
+            if other == 1:
+                return self
             return Form({m: _tidy(c * other) for m, c in self.terms.items()} if other else {})
+        if self is ONE or other is ONE:
+            return other if self is ONE else self
         if (products := len(self.terms) * len(other.terms)) > 7:
             if products > MOST_PRODUCTS:
                 raise Stuck
@@ -266,6 +272,8 @@ def _settle(atom: Atom, exponent: Exponent) -> tuple[Number, Exponent]:
 
 
 def raised(atom: Atom, exponent: Exponent) -> Form:
+    if type(exponent) is int and exponent and atom.kind != "prime":
+        return Form({((atom, exponent),): 1})
     scale, exponent = _settle(atom, exponent)
     return Form({((atom, exponent),) if exponent else (): scale})
 

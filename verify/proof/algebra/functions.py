@@ -31,7 +31,7 @@ def leads_negative(form: Form) -> bool:
 
 
 def apply(ctx: Context, name: str, *args: Form) -> Form:
-    u = args[0]
+    u = args[0] if args else ZERO
     match name:
         case "exp":
             return powers.exp(ctx, u)

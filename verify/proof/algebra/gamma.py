@@ -71,6 +71,12 @@ def lowered(ctx: Context, atom: Atom) -> list[Form]:
     return [function("gamma", argument - steps), *(argument - s for s in range(1, steps + 1))]
 
 
+def duplicated(ctx: Context, u: Form) -> Form:
+    """Γ(u) for u > 0, by Legendre's formula."""
+    scale = powers.power(ctx, as_form(2), u - 1) * powers.power(ctx, PI, -HALF)
+    return scale * gamma(ctx, u / 2) * gamma(ctx, u / 2 + HALF)
+
+
 def beta(ctx: Context, a: Form, b: Form) -> Form:
     return gamma(ctx, a) * gamma(ctx, b) * gamma(ctx, a + b, -1)
 
@@ -146,8 +152,8 @@ def lower_gamma(ctx: Context, s: Form, x: Form) -> Form:
 
 
 def incomplete_beta(ctx: Context, x: Form, a: Form, b: Form) -> Form:
-    wanted = ((a, ">"), (b, ">"), (x, ">="), (1 - x, ">="))
-    if not all([requirements.needs(ctx, *requirement) for requirement in wanted]):
+    in_range = requirements.needs(ctx, x, ">=") & requirements.needs(ctx, 1 - x, ">=")
+    if not (requirements.all_positive(ctx, a, b) and in_range):
         raise Stuck
     if x in (ZERO, ONE):
         return beta(ctx, a, b) * x

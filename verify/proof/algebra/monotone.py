@@ -27,9 +27,12 @@ def _squared(ctx: Context, form: Form) -> Form | None:
         if as_form(factor[1]).number == Fraction(1, 2) or factor[0].is_fn("abs"):
             first = Form({m: c for m, c in form.terms.items() if factor in m})
             second = first - form
+            gap = powers.without_even_abs(first * first - second * second)
             for direction in (1, -1):
                 if second and all(signs.holds(ctx, s * direction, ">=") for s in (first, second)):
-                    return powers.without_even_abs(first * first - second * second) * direction
+                    return gap * direction
+                if signs.holds(ctx, first * direction, ">=") and signs.holds(ctx, gap, ">"):
+                    return as_form(direction)
     return None
 
 

@@ -118,6 +118,8 @@ def power(ctx: Context, base: Form, exponent: Form) -> Form:
         return whole_power(ctx, base, times)
     if base.atom == E:
         return exp(ctx, exponent)
+    if (exponent * 2).integer is not None and (simpler := _denested(ctx, base)):
+        return power(ctx, simpler, exponent * 2)
     coefficient, factors = factored(ctx, base)
     if not coefficient:
         if signs.holds(ctx, exponent, ">"):
@@ -133,6 +135,19 @@ def power(ctx: Context, base: Form, exponent: Form) -> Form:
             requirements.wish(ctx, exponent, "integer")
         rest = ONE if unsplit == ONE else raised(_as_atom(unsplit), exponent)
     return _tidied(multiply_all([rest, *(_atom_power(ctx, a, e * exponent) for a, e in split)]))
+
+
+def _denested(ctx: Context, base: Form) -> Form | None:
+    """√(a + b) = √((a + d)/2) ± √((a - d)/2), when b is a surd and d = √(a² - b²) is rational."""
+    a = base.constant
+    if len(base.terms) != 2 or a <= 0 or base.variables:
+        return None
+    gap = (a * a - (base - a) ** 2).number
+    if gap is None or gap < 0 or (d := root(ctx, as_form(gap)).number) is None:
+        return None
+    larger, smaller = (root(ctx, as_form(a + side) / 2) for side in (d, -d))
+    direction = {signs.POSITIVE: 1, signs.NEGATIVE: -1}.get(signs.sign(ctx, base - a))
+    return larger + smaller * direction if direction else None
 
 
 def _minus_one_to(ctx: Context, exponent: Form) -> Form:

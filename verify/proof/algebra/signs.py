@@ -28,13 +28,14 @@ from verify.proof.algebra.forms import (
 from verify.proof.algebra.polynomials import factorise
 from verify.proof.calculus import binders
 from verify.proof.context import Context
-from verify.proof.work import spend
+from verify.proof.work import at_most, spend
 
 NEGATIVE, NULL, POSITIVE = 1, 2, 4
 NOT_NEGATIVE, NOT_POSITIVE, NOT_NULL, ANY = 6, 3, 5, 7
 ALLOWED = {">": POSITIVE, ">=": NOT_NEGATIVE, "<": NEGATIVE, "<=": NOT_POSITIVE}
 ALLOWED |= {"!=": NOT_NULL, "=": NULL}
 DEEPEST_ELIMINATION = 4
+SHARE = 300  # of the work, for any one form
 JUMPING = ("floor", "step", "delta")
 
 
@@ -55,7 +56,8 @@ def holds(ctx: Context, form: Form, relation: str) -> bool:
     if relation == "integer":
         return is_integer(ctx, form)
     unwanted = ~ALLOWED[relation]
-    return not termwise(ctx, form) & unwanted or not sign(ctx, form) & unwanted
+    signs = termwise(ctx, form)
+    return not signs & unwanted or (signs & ~unwanted != 0 and not sign(ctx, form) & unwanted)
 
 
 def sign(ctx: Context, form: Form) -> int:
@@ -64,7 +66,8 @@ def sign(ctx: Context, form: Form) -> int:
         return signs
     if form not in ctx.memory:
         ctx.memory[form] = signs  # what a circular question gets
-        ctx.memory[form] = _search(ctx, form, signs)
+        with at_most(SHARE):
+            ctx.memory[form] = _search(ctx, form, signs)
     return ctx.memory.get(form, signs)
 
 
@@ -85,7 +88,7 @@ def of_power(ctx: Context, atom: Atom, exponent: Exponent) -> int:
     signs = of_atom(ctx, atom)
     if signs == POSITIVE:
         return signs
-    number = as_form(exponent).number
+    number = exponent if isinstance(exponent, int) else exponent.number
     if atom.is_fn("gamma"):
         return ANY  # its reciprocal vanishes at the poles
     if number is None:
@@ -116,7 +119,7 @@ def _intrinsic(ctx: Context, atom: Atom) -> int:
         return inside if inside in (POSITIVE, NEGATIVE) else inside | NULL
     if atom.kind in ("sum", "prod", "integral", "sum_over", "integral_over"):
         return binders.sign_of(ctx, atom)
-    return bounds.function_sign(ctx, atom) if atom.kind == "fn" else ANY
+    return bounds.function_sign(ctx, atom) if atom.kind == "fn" and atom.args else ANY
 
 
 def _search(ctx: Context, form: Form, signs: int) -> int:
@@ -134,10 +137,39 @@ def _search(ctx: Context, form: Form, signs: int) -> int:
         if not _is_just(factored, form):
             signs &= termwise(ctx, factored)
     signs = _by_facts(ctx, form, signs)
+    if signs & NULL:
+        signs &= _between_roots(ctx, form)
     if (signs & NEGATIVE and signs & POSITIVE) or signs in (NOT_NEGATIVE, NOT_POSITIVE):
         for other in monotone.equivalents(ctx, form):
             signs &= sign(ctx, other)
     return signs or ANY
+
+
+def _between_roots(ctx: Context, form: Form) -> int:
+    """A polynomial in one unknown keeps its sign on a range that holds none of its roots."""
+    atom = form.factors()[0][0]
+    numbers = [c.number for c in coefficients(form, atom) or ()]
+    if len(numbers) < 3 or None in numbers:
+        return ANY
+    lows, highs = (
+        [b.number for b, _ in side if b.number is not None]
+        for side in bounds.of_factor(ctx, (atom, 1), ())
+    )
+    spend(len(numbers) * 2)
+    known = [number for number in numbers if number is not None]
+    for low, high in constants.real_roots(known):
+        if all(high >= end for end in lows) and all(low <= end for end in highs):
+            return ANY
+    point = max(lows) if lows else min(highs, default=0)
+    return _of_number(sum(c * point**degree for degree, c in enumerate(known)))
+
+
+def contradicts(ctx: Context, form: Form, *, strict: bool) -> bool:
+    """Do the facts rule out that the form is positive, or if not strict, that it is zero too?"""
+    with at_most(SHARE):
+        opposite = max(_grade(termwise(ctx, factorise(-form))), _level(ctx, -form, ()))
+        return opposite > int(not strict)
+    return False
 
 
 def is_linear(form: Form) -> bool:
@@ -266,7 +298,9 @@ def _all_of(
 
 
 def is_integer(ctx: Context, form: Form) -> bool:
-    if form - floor(form.constant) in ctx.integers:
+    if (number := form.number) is not None:
+        return number.denominator == 1
+    if ctx.integers and form - floor(form.constant) in ctx.integers:
         return True
     return all(c.denominator == 1 for c in form.terms.values()) and all(
         _is_integer_power(ctx, atom, exponent) for atom, exponent in form.factors()
@@ -276,7 +310,10 @@ def is_integer(ctx: Context, form: Form) -> bool:
 def _is_integer_power(ctx: Context, atom: Atom, exponent: Exponent) -> bool:
     if atom == MINUS_ONE:
         return True
-    if not (is_integer(ctx, as_form(exponent)) and holds(ctx, as_form(exponent), ">=")):
+    if isinstance(exponent, int):
+        if exponent < 0:
+            return False
+    elif not (is_integer(ctx, exponent) and holds(ctx, exponent, ">=")):
         return False
     if atom.kind == "prime" or atom.is_fn(*JUMPING) or as_form(atom) in ctx.integers:
         return True

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from math import floor
+from math import floor, lcm
 
-from verify.proof.algebra import functions, powers, signs
+from verify.proof.algebra import constants, functions, powers, signs
 from verify.proof.algebra.forms import (
     HALF,
     ONE,
@@ -22,15 +22,24 @@ from verify.proof.algebra.forms import (
 from verify.proof.algebra.polynomials import cancel, is_zero, over_one_denominator
 from verify.proof.context import Context
 
-# sin² at these multiples of π
-_SQUARES = {Fraction(0): 0, Fraction(1, 6): 1, Fraction(1, 4): 2, Fraction(1, 3): 3}
-_SQUARES[Fraction(1, 2)] = 4
+# At these multiples of π, sin² is (a + b√r)/8. Their complements to 1/2 follow from cos².
+_EXACT = {
+    Fraction(0): (0, 0, 1),
+    Fraction(1, 12): (4, -2, 3),
+    Fraction(1, 10): (3, -1, 5),
+    Fraction(1, 8): (4, -2, 2),
+    Fraction(1, 6): (2, 0, 1),
+    Fraction(1, 5): (5, -1, 5),
+    Fraction(1, 4): (4, 0, 1),
+}
+_EXACT |= {Fraction(1, 2) - angle: (8 - a, -b, r) for angle, (a, b, r) in _EXACT.items()}
 _TURN = Atom("sym", "\0turn")  # to the power u, it stands for e^(iu)
 (_PI_TERM,) = PI.terms
 
 
 def _table(ctx: Context, angle: Fraction) -> Form:
-    return powers.root(ctx, as_form(Fraction(_SQUARES[angle], 4)))
+    a, b, r = _EXACT[angle]
+    return powers.root(ctx, (powers.root(ctx, as_form(r)) * b + a) / 8) if a else ZERO
 
 
 def sine_and_cosine(ctx: Context, argument: Form) -> tuple[Form, Form]:
@@ -40,7 +49,7 @@ def sine_and_cosine(ctx: Context, argument: Form) -> tuple[Form, Form]:
     quarters = floor(multiple * 2)
     multiple -= Fraction(quarters, 2)
     parts = []
-    if multiple in _SQUARES:
+    if multiple and multiple in _EXACT:
         parts.append((_table(ctx, multiple), _table(ctx, Fraction(1, 2) - multiple)))
     else:
         rest += PI * multiple
@@ -84,7 +93,7 @@ def inverse_function(ctx: Context, name: str, u: Form) -> Form:
     """arcsin or arctan."""
     if functions.leads_negative(u):
         return -inverse_function(ctx, name, -u)
-    angles = [PI * angle for angle in _SQUARES] if not u.variables else []
+    angles = [] if u.variables else [PI * angle for angle in _EXACT if _is_near(name, u, angle)]
     for atom, _ in u.factors():
         if atom.is_fn("sin", "cos"):
             (v,) = atom.args
@@ -97,6 +106,20 @@ def inverse_function(ctx: Context, name: str, u: Form) -> Form:
         ):
             return angle
     return function(name, u)
+
+
+def _is_near(name: str, u: Form, angle: Fraction) -> bool:
+    ends = constants.enclosure(function(name, u) - PI * angle, 64)
+    return ends is None or ends[0] <= 0 <= ends[1]
+
+
+def is_zero_angle(ctx: Context, form: Form) -> bool:
+    """A constant sum of inverse functions is zero if it is small and its sine is zero."""
+    if form.variables or not any(atom.is_fn("arcsin", "arctan") for atom, _ in form.factors()):
+        return False
+    form *= lcm(*(c.denominator for m, c in form.terms.items() if m != _PI_TERM))
+    ends = constants.enclosure(form, 64)
+    return bool(ends and ends[0] > -1 and ends[1] < 1 and is_zero(sine_and_cosine(ctx, form)[0]))
 
 
 def vanishes(form: Form) -> bool:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+from functools import partial
+
 from verify.proof import rebuilding
-from verify.proof.algebra import functions, gamma, powers, signs
+from verify.proof.algebra import functions, gamma, powers, signs, trigonometry
 from verify.proof.algebra.forms import (
     HALF,
     ONE,
@@ -24,11 +27,12 @@ from verify.proof.context import Context
 from verify.proof.work import spend
 
 DEEPEST = 14
+Inverse = Callable[[Context, Form], Form | None]
 
 
 def propose(ctx: Context, x: Atom, body: Form, depth: int = 0) -> Form | None:
     try:
-        return _of_sum(ctx, x, body, depth)
+        return rebuilding.substitute(ctx, _of_sum(ctx, x, body, depth), x, as_form(x))
     except Stuck:
         return None
 
@@ -150,6 +154,8 @@ def _quadratic(ctx: Context, x: Atom, body: Form, depth: int) -> Form | None:
     """A power of x times a quadratic to a negative whole or a half-whole power."""
     factors = dict(body.factors())
     n = factors.pop(x, 0)
+    if (joined := _joined_roots(x, body)) is not None:
+        return _of_sum(ctx, x, joined, depth)
     if len(factors) != 1 or not isinstance(n, int) or n < 0:
         return None
     ((atom, exponent),) = factors.items()
@@ -190,6 +196,17 @@ def _quadratic(ctx: Context, x: Atom, body: Form, depth: int) -> Form | None:
     return (higher * a - edge) * powers.inverse(ctx, gap * high)
 
 
+def _joined_roots(x: Atom, body: Form) -> Form | None:
+    """The square roots of two lines, as the root of a quadratic."""
+    halves = [(a, as_form(e).number) for a, e in body.factors() if _slope(x, powers.value_of(a))]
+    roots = [(atom, p) for atom, p in halves if p is not None and p.denominator == 2]
+    if len(roots) != 2:
+        return None
+    lowest = as_form(min(p for _, p in roots))
+    quadratic = Atom("base", args=(powers.value_of(roots[0][0]) * powers.value_of(roots[1][0]),))
+    return body * monomial_form([(quadratic, lowest), *((atom, -lowest) for atom, _ in roots)])
+
+
 def _rational(ctx: Context, x: Atom, body: Form, depth: int) -> Form | None:
     parts = fractions.partial(ctx, ctx, x, body)
     return None if parts is None or parts == body else _of_sum(ctx, x, parts, depth)
@@ -218,13 +235,13 @@ def _by_parts(ctx: Context, x: Atom, body: Form, depth: int) -> Form | None:
 
 def _by_substitution(ctx: Context, x: Atom, body: Form, depth: int) -> Form | None:
     """Take a line under a power, a function, an exponential or a power of x as the variable."""
-    for part in _parts(x, body):
+    for part, back in _substitutions(ctx, x, body):
         inner, u = ctx.with_variable()
         if signs.holds(ctx, part, ">"):
             inner.learn_positive(as_form(u), strictly=True)
         quotient = body * powers.inverse(ctx, derivatives.derivative(ctx, part, x))
-        if (old := _inverse(inner, x, part, as_form(u))) is not None:
-            changed = rebuilding.substitute(inner, quotient, x, old)
+        if (old := back(inner, as_form(u))) is not None:
+            changed = factorise(rebuilding.substitute(inner, quotient, x, old))
         elif part.atom:
             changed = rebuilding.replace(inner, factorise(quotient), {part.atom: as_form(u)})
         else:
@@ -234,17 +251,35 @@ def _by_substitution(ctx: Context, x: Atom, body: Form, depth: int) -> Form | No
     return None
 
 
+def _substitutions(ctx: Context, x: Atom, body: Form) -> Iterator[tuple[Form, Inverse]]:
+    for part in _parts(x, body):
+        yield part, partial(_inverse, x, part)
+    if not any(a.is_fn("sin", "cos") and a.args[0].atom == x for a in body.atoms()):
+        return
+    for times, shift in ((1, ZERO), (1, PI / 2), (2, ZERO), (2, PI)):
+        sine, cosine = trigonometry.sine_and_cosine(ctx, (as_form(x) - shift) / times)
+        if signs.holds(ctx, cosine, "!="):
+            yield sine * powers.inverse(ctx, cosine), partial(_angle, times, shift)
+    yield functions.apply(ctx, "sin", as_form(x)), lambda at, u: functions.apply(at, "arcsin", u)
+
+
+def _angle(times: int, shift: Form, ctx: Context, tangent: Form) -> Form:
+    return functions.apply(ctx, "arctan", tangent) * times + shift
+
+
 def _parts(x: Atom, body: Form) -> list[Form]:
     found = []
     for atom, exponent in body.factors():
         if x not in atom.variables:
             found += [raised(E, as_form(x)), *binders.pieces(as_form(exponent), x)]
-        elif atom != x:
+        elif atom == x:
+            found.append(raised(x, exponent + 1))
+        else:
             found += [powers.value_of(atom), *binders.pieces(atom.args[0], x)]
     return [f for f in dict.fromkeys(found) if x in f.variables and not is_zero(f - as_form(x))]
 
 
-def _inverse(inner: Context, x: Atom, part: Form, u: Form) -> Form | None:
+def _inverse(x: Atom, part: Form, inner: Context, u: Form) -> Form | None:
     if slope := _slope(x, part):
         return (u - part + slope * as_form(x)) * powers.inverse(inner, slope)
     if len(part.terms) != 1 or len(part.factors()) != 1 or part != monomial_form(part.factors()):

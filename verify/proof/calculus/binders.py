@@ -22,7 +22,7 @@ from verify.proof.algebra.polynomials import multiply_out
 from verify.proof.calculus import integrals, products, sums
 from verify.proof.context import Context
 from verify.terms import INFINITY as UNBOUNDED
-from verify.terms import fn, node, rel
+from verify.terms import fn, node, rel, sym
 
 
 def scope(ctx: Context, kind: str, *ends: Form) -> tuple[Context, Atom]:
@@ -69,7 +69,7 @@ def build(ctx: Context, kind: str, inner: Context, variable: Atom, body: Form, *
 def on_trust(ctx: Context, kind: str, variable: Atom, body: Form, *ends: Form) -> Form:
     """Nothing can show that an unknown function's integral converges, so that is a condition."""
     ends_shown = map(showing.to_term, ends)
-    size = node(kind, fn("abs", showing.to_term(body)), showing.variable(variable), *ends_shown)
+    size = node(kind, fn("abs", showing.to_term(body)), sym(variable), *ends_shown)
     ctx.ledger.assumed[rel(size, "<", UNBOUNDED)] = None
     return closed(ctx, kind, variable, body, *ends)
 

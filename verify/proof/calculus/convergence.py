@@ -6,19 +6,22 @@ from verify.proof import rebuilding, requirements, showing
 from verify.proof.algebra import powers, signs
 from verify.proof.algebra.forms import (
     INFINITY,
+    ZERO,
     Atom,
+    Factor,
     Form,
     Stuck,
     as_form,
     depends,
     is_infinite,
     monomial_form,
+    polynomial_in,
 )
 from verify.proof.calculus import continuity, limits, series
 from verify.proof.calculus.scales import Scale, growth
 from verify.proof.context import Context
 from verify.terms import INFINITY as UNBOUNDED
-from verify.terms import node, rel
+from verify.terms import node, rel, sym
 
 
 def of_series(inner: Context, k: Atom, term: Form, *, absolutely: bool = False) -> bool:
@@ -46,16 +49,24 @@ def by_ratio(inner: Context, k: Atom, term: Form, rule: str = "convergence") -> 
     if not ratio:
         return False
     moving = [factor for factor in ratio.factors() if depends(factor, k)]
-    if any(atom.kind != "base" and atom != k for atom, _ in moving):
-        if any(not isinstance(exponent, int) for _, exponent in ratio.factors()):
-            return False
-    limit = limits.limit(inner, ratio, k, INFINITY, 1)
-    if not all([requirements.needs(inner, 1 + side, ">") for side in (limit, -limit)]):
+    limit = ZERO if _degree(moving, k) < 0 else limits.limit(inner, ratio, k, INFINITY, 1)
+    if not requirements.all_positive(inner, 1 + limit, 1 - limit):
         return False
-    shown = node("limit", showing.to_term(ratio), showing.variable(k), UNBOUNDED)
+    shown = node("limit", showing.to_term(ratio), sym(k), UNBOUNDED)
     how = "the ratio of successive terms tends to less than 1 in size"
     inner.use(rule, how, rel(shown, "=", showing.to_term(limit)))
     return True
+
+
+def _degree(factors: list[Factor], k: Atom) -> int:
+    """Of a product of powers of polynomials with numbers for leading coefficients; else 0."""
+    total = 0
+    for atom, exponent in factors:
+        polynomial = polynomial_in(powers.value_of(atom), k)
+        if not polynomial or not polynomial[-1].number or not isinstance(exponent, int):
+            return 0
+        total += (len(polynomial) - 1) * exponent
+    return total
 
 
 def _alternates_to_zero(inner: Context, k: Atom, term: Form) -> bool:
@@ -79,7 +90,7 @@ def of_integral(inner: Context, x: Atom, body: Form, low: Form, high: Form) -> b
         return False
     if (as_form(x) - low, True) not in inner.positive and not is_infinite(low):
         return True  # the ends are in no known order, so it is continuous everywhere
-    if all([_is_small_at(inner, x, body, end, side) for end, side in ((low, 1), (high, -1))]):
+    if _is_small_at(inner, x, body, low, 1) & _is_small_at(inner, x, body, high, -1):
         inner.use("convergence", "the integrand is continuous, and integrable at both ends")
         return True
     return False

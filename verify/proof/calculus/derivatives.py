@@ -22,7 +22,7 @@ from verify.proof.algebra.forms import (
 from verify.proof.calculus import binders, continuity, convergence, series, sums
 from verify.proof.context import Context
 from verify.proof.work import spend
-from verify.terms import INFINITY, fn, node, rel
+from verify.terms import INFINITY, fn, node, rel, sym
 
 
 def at_point(ctx: Context, read: Callable[[Context, Atom], Form], point: Form) -> Form:
@@ -117,7 +117,7 @@ def _of_integral(ctx: Context, atom: Atom, x: Atom) -> Form:
     if binders.has_unknown(body, t) and x not in body.variables:
         for end in [end for end in (low, high) if x in end.variables]:
             point = showing.to_term(sums.at(ctx, x, end, ctx.near.get(x, as_form(x))))
-            limit = node("limit", showing.to_term(body), showing.variable(t), point)
+            limit = node("limit", showing.to_term(body), sym(t), point)
             ctx.ledger.assumed[rel(fn("abs", limit), "<", INFINITY)] = None
     elif not continuity.is_proper(ctx, atom, x):
         raise Stuck

@@ -16,6 +16,8 @@ from verify.proof.algebra.forms import (
 )
 from verify.proof.calculus import binders, continuity, convergence, integrals
 from verify.proof.context import Context
+from verify.proof.showing import to_term
+from verify.terms import INFINITY, fn, node, rel, sym
 
 _SPARE = Atom("sym", "$spare")
 
@@ -66,22 +68,16 @@ def series_out(ctx: Context, x: Atom, piece: Form, low: Form, high: Form) -> For
     middle, k, inner, new_x, body = _reordered(ctx, x, rest, nested, "integral", low, high)
     if binders.has_unknown(body, new_x) or binders.has_unknown(body, k):
         return None
+    sizes = node("integral", fn("abs", to_term(body)), sym(new_x), to_term(low), to_term(high))
+    total = node("sum", sizes, sym(k), *map(to_term, nested.args[1:]))
     for varying, weight in binders.pieces(body, new_x).items():
         size = powers.absolute(inner, varying)
         bound = integrals.integral(middle.evaluating(), inner.evaluating(), new_x, size, low, high)
-        if bound.height or not _is_summable(middle, k, weight * bound):
+        if bound.height or not convergence.of_series(middle, k, weight * bound, absolutely=True):
             raise Stuck
+    how = "the integrals of the terms' absolute values have a finite sum"
+    middle.use("fubini", how, rel(total, "<", INFINITY))
     return _swapped(ctx, x, rest, nested, "integral", low, high)
-
-
-def _is_summable(middle: Context, k: Atom, term: Form) -> bool:
-    before = dict(middle.ledger.discharged)
-    if not convergence.of_series(middle, k, term, absolutely=True):
-        return False
-    found = [(key, proof) for key, proof in middle.ledger.discharged.items() if key not in before]
-    how = "the integrals of the absolute values of the terms have a finite sum"
-    middle.use("fubini", how, *(found[-1][1] if found else ()))
-    return True
 
 
 def other_order(ctx: Context, atom: Atom) -> Form | None:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from verify.proof import facts, normal, rebuilding
+from itertools import permutations
+
+from verify.proof import facts, normal, rebuilding, requirements
 from verify.proof.algebra import functions, signs
 from verify.proof.algebra.forms import (
     ONE,
+    ZERO,
     Atom,
     Factor,
     Form,
-    Stuck,
     add_all,
     as_form,
     monomial_form,
@@ -17,7 +19,7 @@ from verify.proof.algebra.forms import (
     raised,
 )
 from verify.proof.algebra.polynomials import multiply_out
-from verify.proof.calculus import binders, integrals
+from verify.proof.calculus import binders, integrals, sums
 from verify.proof.context import Context
 from verify.proof.work import spend
 from verify.terms import Term, sym
@@ -62,6 +64,12 @@ def _separated(factor: Factor) -> list[Factor]:
 
 def _of_product(ctx: Context, factors: list[Factor]) -> Form:
     spend(3)
+    events = [atom for atom, _ in factors if atom.is_fn("step")]
+    for event, other in permutations(events, 2):
+        if signs.holds(ctx, event.args[0] + other.args[0], "<="):
+            return ZERO
+        if signs.holds(ctx, event.args[0] - other.args[0], ">="):
+            return _of_product(ctx, [factor for factor in factors if factor[0] != event])
     whole = monomial_form(factors)
     for atom, exponent in factors:
         is_finite_sum = atom.kind == "sum" and not binders.is_series(atom)
@@ -156,7 +164,17 @@ def _under_law(
     ctx.use("distribution")
     if not its.discrete:
         return integrals.in_parts(ctx, read, low, high)
+    cuts = [sums.root(a.args[0], variable) for a in quantity.atoms() if a.is_fn("step")]
+    return _summed(ctx, read, [found[0] for found in cuts if found], low, high)
+
+
+def _summed(ctx: Context, read: integrals.Reader, cuts: list[Form], low: Form, high: Form) -> Form:
+    """A sum, cut at the values where an event changes."""
+    for place, cut in enumerate(cuts):
+        is_inside = sums.has_length(ctx, low, cut, 1) and sums.has_length(ctx, cut, high, 1)
+        if is_inside and requirements.needs(ctx, cut, "integer"):
+            others = [other for other in cuts[place + 1 :] if other != cut]
+            ranges = ((low, cut - 1), (cut, cut), (cut + 1, high))
+            return add_all([_summed(ctx, read, others, *ends) for ends in ranges])
     inner, k = binders.scope(ctx, "sum", low, high)
-    if any(atom.is_fn("step") for atom in quantity.atoms()):
-        raise Stuck
     return binders.build(ctx, "sum", inner, k, read(inner, k), low, high)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from verify.proof import equations, facts, rebuilding, zero
 from verify.proof.algebra import bounds, signs
-from verify.proof.algebra.forms import INFINITY, Atom, Form, Stuck, as_form
+from verify.proof.algebra.forms import INFINITY, Atom, Form, Stuck, as_form, is_infinite
 from verify.proof.calculus import continuity, derivatives, limits, merging
 from verify.proof.context import Context
 
@@ -20,7 +20,7 @@ def _free_runners(ctx: Context, form: Form) -> Iterator[Atom]:
         ):
             continue
         tied = [*ctx.nonzero, *ctx.zeros, *ctx.rewrites.values(), *map(as_form, ctx.rewrites)]
-        tied += [f for f in ctx.integers if f != as_form(x)]
+        tied += [*ctx.near.values()] + [f for f in ctx.integers if f != as_form(x)]
         tied += [f for f, _ in ctx.positive if f.variables != {x} or not signs.is_linear(f)]
         general = any(name in fact.free for facts in ctx.general.values() for fact in facts)
         if not general and not any(name in each.variables for each in tied):
@@ -84,8 +84,16 @@ def by_slope(ctx: Context, form: Form, relation: str) -> bool:
                     value = rebuilding.substitute(ctx, form, x, point)
             except Stuck:
                 continue
-            if zero.holds(ctx, value, relation) and _moves_away(
-                inside, x, slope, point, side, relation
+            # From an end that is left out, a strict slope makes a strict inequality.
+            is_open = side and (is_infinite(point) or signs.holds(ctx, as_form(x) - point, "!="))
+            if (
+                zero.holds(ctx, value, relation)
+                and _moves_away(inside, x, slope, point, side, relation)
+            ) or (
+                relation == ">"
+                and is_open
+                and zero.holds(ctx, value, ">=")
+                and zero.holds(inside, slope * side, ">")
             ):
                 ctx.use("monotonicity")
                 return True

@@ -10,6 +10,7 @@ from verify.proof.algebra import powers, signs
 from verify.proof.algebra.forms import (
     INFINITY,
     ONE,
+    PI,
     ZERO,
     Atom,
     Form,
@@ -32,6 +33,7 @@ from verify.proof.calculus import (
     sums,
 )
 from verify.proof.context import Context
+from verify.proof.work import at_most
 
 Reader = Callable[[Context, Atom], Form]
 
@@ -66,13 +68,20 @@ def in_parts(ctx: Context, read: Reader, low: Form, high: Form, depth: int = 0) 
     return binders.build(ctx, "integral", inner, x, body, low, high)
 
 
+def _is_between(ctx: Context, low: Form, cut: Form, high: Form) -> bool:
+    return in_order(ctx, low, cut) and in_order(ctx, cut, high)
+
+
 def _cuts(ctx: Context, x: Atom, changes: list[Form], low: Form, high: Form) -> list[Form]:
     cuts = []
     for change in changes:
+        if change.atom and change.atom.is_fn("sin", "cos") and change.atom.args[0].atom == x:
+            zeros = [PI * (2 * turn + (change.atom.name == "cos")) / 2 for turn in range(-2, 5)]
+            cuts += [z for z in zeros if z not in (low, high) and _is_between(ctx, low, z, high)]
         line = polynomial_in(change, x)
         if line and len(line) == 2 and signs.holds(ctx, line[1], "!="):
             cut = cancel(-line[0] * powers.inverse(ctx, line[1]))
-            if cut not in (low, high) and in_order(ctx, low, cut) and in_order(ctx, cut, high):
+            if cut not in (low, high) and _is_between(ctx, low, cut, high):
                 cuts.append(cut)
             for gap in (cut - low, high - cut):
                 if INFINITY.atom not in gap.atoms():
@@ -143,7 +152,12 @@ def _has_value(ctx: Context, inner: Context, x: Atom, piece: Form, low: Form, hi
 def _closed_form(
     ctx: Context, inner: Context, x: Atom, piece: Form, low: Form, high: Form
 ) -> Form | None:
-    for method in (kernels.closed_form, by_antiderivative, kernels.on_log_scale):
+    for method in (
+        kernels.closed_form,
+        by_antiderivative,
+        kernels.on_log_scale,
+        kernels.by_symmetry,
+    ):
         try:
             if (value := method(ctx, inner, x, piece, low, high)) is not None:
                 return value
@@ -155,7 +169,9 @@ def _closed_form(
 def by_antiderivative(
     ctx: Context, inner: Context, x: Atom, body: Form, low: Form, high: Form
 ) -> Form | None:
-    guess = antiderivatives.propose(inner.aside(), x, body)
+    guess = None
+    with at_most(1_000):
+        guess = antiderivatives.propose(inner.aside(), x, body)
     return None if guess is None else between_ends(ctx, inner, x, body, guess, low, high)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from verify.proof import lemmas
 from verify.proof.algebra import powers, signs
@@ -11,7 +11,6 @@ from verify.proof.algebra.forms import (
     ONE,
     ZERO,
     Atom,
-    E,
     Form,
     Stuck,
     as_form,
@@ -24,6 +23,8 @@ from verify.proof.calculus import binders, integrals
 from verify.proof.context import Context
 from verify.terms.lemma import Identity
 
+Guess = tuple[Identity, dict[str, Form]]
+
 
 def closed_form(
     ctx: Context, inner: Context, x: Atom, body: Form, low: Form, high: Form
@@ -31,14 +32,7 @@ def closed_form(
     if not integrals.in_order(ctx, low, high):
         return None
     if not low:
-        for lemma, values in _guesses(inner, x, body, high):
-            if lemmas.value(ctx, lemma.left.args[3], values) != high:
-                continue
-            constant = lemmas.multiple(ctx, inner, x, body, lemma, {**values, "x": as_form(x)})
-            if constant is not None and lemmas.applies(ctx, lemma, values):
-                lemmas.cite(ctx, lemma, values)
-                return constant * lemmas.value(ctx, lemma.right, values)
-        return None
+        return _by_lemma(ctx, inner, x, body, high, _guesses(inner, x, body, high))
     centres = _centres(ctx, x, body)
     if is_infinite(low) and is_infinite(high):
         if not centres:
@@ -54,12 +48,39 @@ def closed_form(
     return None
 
 
+def _by_lemma(
+    ctx: Context, inner: Context, x: Atom, body: Form, high: Form, guesses: Iterable[Guess]
+) -> Form | None:
+    for lemma, values in guesses:
+        if any(x in form.variables for form in values.values()):
+            continue
+        if lemmas.value(ctx, lemma.left.args[3], values) != high:
+            continue
+        constant = lemmas.multiple(ctx, inner, x, body, lemma, {**values, "x": as_form(x)})
+        if constant is not None and lemmas.applies(ctx, lemma, values):
+            lemmas.cite(ctx, lemma, values)
+            return constant * lemmas.value(ctx, lemma.right, values)
+    return None
+
+
+def by_symmetry(
+    ctx: Context, inner: Context, x: Atom, body: Form, low: Form, high: Form
+) -> Form | None:
+    """Fold the negative part of a range over, so that odd and even integrands show."""
+    if low == -high and integrals.in_order(ctx, ZERO, high):
+        right = integrals.changed(ctx, x, body, lambda u: u, ZERO, high)
+    elif not high and integrals.in_order(ctx, low, high):
+        right = ZERO
+    else:
+        return None
+    return right + integrals.changed(ctx, x, body, lambda u: -u, -low, ZERO)
+
+
 def on_log_scale(
     ctx: Context, inner: Context, x: Atom, body: Form, low: Form, high: Form
 ) -> Form | None:
-    """Put x = e^u when log x stands in an exponent, as in the log-normal density."""
-    exponent = as_form(dict(body.factors()).get(E, 0))
-    if not any(atom.is_fn("log") and atom.args[0].atom == x for atom in exponent.atoms()):
+    """Put x = e^u when log x stands in the body, as in the log-normal density."""
+    if not any(atom.is_fn("log") and atom.args[0].atom == x for atom in body.atoms()):
         return None
     if not integrals.in_order(ctx, low, high) or (low and not signs.holds(ctx, low, ">")):
         return None
@@ -98,9 +119,7 @@ def _monomial_in(x: Atom, form: Form) -> tuple[Form, Form, Form]:
     raise Stuck
 
 
-def _guesses(
-    inner: Context, x: Atom, body: Form, high: Form
-) -> Iterator[tuple[Identity, dict[str, Form]]]:
+def _guesses(inner: Context, x: Atom, body: Form, high: Form) -> Iterator[Guess]:
     values = {"a": ONE, "b": ONE}
     others, exponent, base = [], ZERO, None
     for atom, times in body.factors():
@@ -114,9 +133,17 @@ def _guesses(
             base, values["b"] = atom.args[0], as_form(times) + 1
         else:
             others.append(atom)
-    if high != INFINITY:
+    if others and all(atom.is_fn("sin", "cos") for atom in others) and high != INFINITY:
+        waves = {atom.name: as_form(times) for atom, times in body.factors()}
+        yield (
+            lemmas.WALLIS_INTEGRAL,
+            {"a": waves.get("sin", ZERO) + 1, "b": waves.get("cos", ZERO) + 1},
+        )
+    elif high != INFINITY:
         if base is not None and not others and not exponent:
             yield lemmas.BETA_INTEGRAL, {**values, "h": high}
+        elif base is not None and not others and None in (v.integer for v in values.values()):
+            yield lemmas.KUMMER_INTEGRAL, {**values, "z": _monomial_in(x, exponent)[1]}
         elif len(others) == 1 and others[0].is_fn("log") and not exponent:
             yield lemmas.BETA_LOG if others[0].args[0].atom else lemmas.BETA_LOG_COMPLEMENT, values
     elif exponent and base is None:

@@ -126,6 +126,8 @@ class _Expander:
             for _ in range(exponent.integer - 1):
                 result = self.multiply(result, u)
             return result
+        if not u.terms and signs.holds(self.ctx, exponent, ">"):
+            return Expansion({}, tuple(error.to_the(exponent) for error in u.errors))
         c, scale, small = self.leading(u)
         if not signs.is_integer(self.ctx, exponent) and not requirements.needs(self.ctx, c, ">"):
             raise Stuck
@@ -189,7 +191,8 @@ class _Expander:
         match atom.name, place, direction:
             case "erf", _, _:
                 tail = self.exp(self.multiply(u, u).scaled(-ONE))
-                return self.of_order(as_form(direction), self.multiply(tail, inverse))
+                series = self.taylor([ZERO, -powers.power(self.ctx, PI, -HALF), ZERO], inverse)
+                return self.add(constant(as_form(direction)), self.multiply(tail, series))
             case "arctan", _, _:
                 series = [
                     as_form(Fraction(-((-1) ** (j // 2)) * (j % 2), j or 1)) for j in range(4)

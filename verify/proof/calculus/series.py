@@ -11,6 +11,7 @@ from verify.proof.algebra import powers, signs
 from verify.proof.algebra.forms import (
     HALF,
     INFINITY,
+    MINUS_ONE,
     ONE,
     ZERO,
     Atom,
@@ -89,7 +90,7 @@ def closed_form(
 def _by_lemma(
     ctx: Context, inner: Context, k: Atom, term: Form, ratio: Ratio | None, first: Form, last: Form
 ) -> Form | None:
-    guesses = [*_of_one_factor(k, term, first, last)]
+    guesses = [*_of_one_factor(inner, k, term, first, last)]
     if ratio:
         guesses += _series(ctx, ratio, first) if last == INFINITY else _finite(ratio)
     for lemma, start, values in guesses:
@@ -104,6 +105,8 @@ def _by_lemma(
 def _apply(ctx: Context, k: Atom, term: Form, first: Form, last: Form, guess: Guess) -> Form | None:
     """The lemma's value, corrected for the few terms by which the two ranges differ."""
     lemma, start, values = guess
+    if any(k in form.variables for form in (start, *values.values())):
+        return None
     their_last = lemmas.value(ctx, lemma.left.args[3], values)
     late = (first - start).integer
     short = 0 if last == their_last == INFINITY else (start + their_last - last).integer
@@ -125,16 +128,23 @@ def _apply(ctx: Context, k: Atom, term: Form, first: Form, last: Form, guess: Gu
     return constant * theirs + ours
 
 
-def _of_one_factor(k: Atom, term: Form, first: Form, last: Form) -> Iterator[Guess]:
-    if len(term.factors()) != 1:
+def _of_one_factor(inner: Context, k: Atom, term: Form, first: Form, last: Form) -> Iterator[Guess]:
+    factors = [factor for factor in term.factors() if factor[0] != MINUS_ONE]
+    for atom, exponent in factors:
+        if atom.is_fn("binomial") and exponent == 1 and last == INFINITY:
+            z = term_ratio(inner.aside(), k, term * raised(atom, -1))
+            if k not in z.variables | atom.args[0].variables:
+                yield lemmas.NEWTON_SERIES, as_form(k) - atom.args[1], {"a": atom.args[0], "z": z}
+    if len(factors) != 1:
         return
-    ((atom, exponent),) = term.factors()
+    ((atom, exponent),) = factors
     line = polynomial_in(atom.args[0] if atom.is_fn("log") else powers.value_of(atom), k)
     if not line or len(line) != 2 or not line[1].number:
         return
     start = line[0] / line[1].number + first
     if last == INFINITY:
-        yield lemmas.ZETA_SERIES, first + 1 - start, {"s": -as_form(exponent)}
+        lemma = lemmas.ZETA_SERIES if factors == term.factors() else lemmas.ETA_SERIES
+        yield lemma, first + 1 - start, {"s": -as_form(exponent)}
     elif atom.is_fn("log"):
         yield lemmas.LOG_GAMMA_SUM, first, {"a": start, "n": last - first + 1}
     elif isinstance(exponent, int) and exponent < 0:
@@ -151,6 +161,7 @@ def _series(ctx: Context, ratio: Ratio, first: Form) -> Iterator[Guess]:
             yield lemmas.EXPONENTIAL_SERIES, 1 - d, {"z": z}
         case [u], [d] if d - u != ONE:
             yield lemmas.BINOMIAL_SERIES, 1 - d, {"z": z, "a": u + 1 - d}
+            yield lemmas.NEWTON_SERIES, 1 - d, {"z": -z, "a": d - 1 - u}
         case [u], [_] if u.integer is not None:
             yield lemmas.LOG_SERIES, 1 - u, {"z": z}
         case [u], [_]:

@@ -87,8 +87,9 @@ def _piece(ctx: Context, inner: Context, k: Atom, piece: Form, first: Form, last
     if last == INFINITY:
         if binders.has_unknown(piece, k):
             return binders.on_trust(ctx, "sum", k, piece, first, last)
-        if not convergence.of_series(inner, k, piece):
+        if not (ctx.memory.get((piece, first)) or convergence.of_series(inner, k, piece)):
             raise Stuck
+        ctx.memory[piece, first] = True
     return binders.closed(ctx, "sum", k, piece, first, last)
 
 
@@ -98,7 +99,7 @@ def _soon_positive(inner: Context, exponent: Form | int) -> bool:
     return rises and signs.holds(inner, as_form(exponent), ">=")
 
 
-def _root(form: Form, k: Atom) -> tuple[Form, int] | None:
+def root(form: Form, k: Atom) -> tuple[Form, int] | None:
     """Where ±k + c vanishes, and its slope."""
     line = polynomial_in(form, k)
     if line and len(line) == 2 and (slope := line[1].integer) in (1, -1):
@@ -108,7 +109,7 @@ def _root(form: Form, k: Atom) -> tuple[Form, int] | None:
 
 
 def _single(ctx: Context, k: Atom, delta: Atom, first: Form, last: Form) -> Form | None:
-    found = _root(delta.args[0], k)
+    found = root(delta.args[0], k)
     if found and signs.is_integer(ctx, found[0]) and signs.holds(ctx, found[0] - first, ">="):
         return found[0] if last == INFINITY or signs.holds(ctx, last - found[0], ">=") else None
     return None
@@ -119,7 +120,7 @@ def _support(ctx: Context, k: Atom, piece: Form, first: Form, last: Form) -> tup
     for atom, exponent in piece.factors():
         if not (atom.is_fn("gamma") and isinstance(exponent, int) and exponent < 0):
             continue
-        found = _root(atom.args[0] - 1, k)
+        found = root(atom.args[0] - 1, k)
         if found and signs.is_integer(ctx, found[0]):
             end, slope = found
             if slope > 0 and signs.holds(ctx, end - first, ">"):
