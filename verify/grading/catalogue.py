@@ -1,0 +1,156 @@
+"""Finding exercises and sheets, and checking them as they are loaded."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from difflib import get_close_matches
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from verify.documents import decode
+from verify.grading.comparing import Comparer
+from verify.grading.exercise import Exercise, ExerciseError, SheetFile
+from verify.grading.glossary import Glossary, TooLarge
+from verify.grading.marking import grade_text
+from verify.grading.setting import setting_of
+
+Model = TypeVar("Model", bound=BaseModel)
+
+MAX_BYTES = 100_000
+TEMPLATE = files("verify.grading") / "template.toml"
+_BUNDLED = files("derivations") / "exercises"
+# In double quotes, TOML turns the start of \beta, \frac, \times and their like into these.
+_CONTROL = re.compile(r"[\x08\x0c\r]|\t(?=[a-z]{2})")
+_QUOTES = "put LaTeX in single quotes, where a backslash is only a backslash"
+
+
+def bundled() -> list[str]:
+    names = (entry.name for entry in _BUNDLED.iterdir())
+    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
+
+
+def bundled_text(name: str) -> str:
+    if name not in bundled():
+        close = get_close_matches(name, bundled(), n=1)
+        advice = f"did you mean {close[0]}?" if close else "`stepcheck exercises` lists them"
+        raise ExerciseError(f"{name}: no such file or bundled exercise; {advice}")
+    return (_BUNDLED / f"{name}.toml").read_text("utf-8")
+
+
+@cache
+def _bundled_exercise(name: str) -> Exercise:
+    return _validated(Exercise, {"id": name, **_table(bundled_text(name), name)}, name)
+
+
+def load_exercise(name: str | Path) -> Exercise:
+    """A bundled id, or the path of a TOML file."""
+    exercises = load_sheet(name)
+    if len(exercises) > 1:
+        raise ExerciseError(f"{name}: this is a sheet of {len(exercises)} exercises")
+    return exercises[0]
+
+
+def load_sheet(name: str | Path) -> tuple[Exercise, ...]:
+    """One exercise; or several, from a sheet file or a list with commas."""
+    path = Path(name)
+    if not path.is_file():
+        names = [part.strip() for part in str(name).split(",")]
+        return _distinct([_one(part, Path()) for part in names], name)
+    table = _table(_text(path), path)
+    if "exercises" not in table:
+        return (_one(str(path), Path()),)
+    sheet = _validated(SheetFile, table, path)
+    return _distinct([_one(part, path.parent) for part in sheet.exercises], name)
+
+
+def _one(name: str, folder: Path) -> Exercise:
+    path = folder / name
+    if not path.is_file():
+        return _bundled_exercise(name)
+    table = {"id": re.sub(r"[^\w-]+", "-", path.stem).strip("-"), **_table(_text(path), path)}
+    exercise = _validated(Exercise, table, path)
+    try:
+        check_exercise(exercise)
+    except ExerciseError as error:
+        raise ExerciseError(f"{path}: {error}") from error
+    return exercise
+
+
+def _distinct(exercises: list[Exercise], name: str | Path) -> tuple[Exercise, ...]:
+    if len({exercise.id for exercise in exercises}) < len(exercises):
+        raise ExerciseError(f"{name}: two exercises have the same id")
+    return tuple(exercises)
+
+
+def _text(path: Path) -> str:
+    if path.stat().st_size > MAX_BYTES:
+        raise ExerciseError(f"{path}: an exercise file may have at most {MAX_BYTES:,} bytes")
+    return decode(path.read_bytes())
+
+
+def _table(text: str, path: str | Path) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        advice = f"; {_QUOTES}" if "\\" in str(error) else ""
+        raise ExerciseError(f"{path}: not valid TOML: {error}{advice}") from error
+    pending: list[tuple[str, object]] = list(table.items())
+    while pending:
+        key, value = pending.pop()
+        if isinstance(value, dict):
+            pending += value.items()
+        elif isinstance(value, list):
+            pending += [(key, item) for item in value]
+        elif isinstance(value, str) and _CONTROL.search(value):
+            raise ExerciseError(f"{path}: {key}: {_QUOTES}")
+    return table
+
+
+def _validated(model: type[Model], table: dict[str, Any], path: str | Path) -> Model:
+    try:
+        return model.model_validate(table)
+    except ValidationError as error:
+        faults = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        place = " ".join(str(p + 1) if isinstance(p, int) else p for p in faults[0]["loc"])
+        message = faults[0]["msg"].removeprefix("Value error, ").lower()
+        if faults[0]["type"] == "extra_forbidden":
+            key = str(faults[0]["loc"][-1])
+            close = get_close_matches(key, list(model.model_fields), n=1)
+            message = f"no such field; did you mean {close[0]}?" if close else "no such field"
+            if close == [key]:
+                message = "this field must come before the first [[table]]"
+        raise ExerciseError(f"{path}: {place}: {message}") from error
+
+
+def check_exercise(exercise: Exercise) -> None:
+    """The answers must be right, and the model solution must earn full marks."""
+    try:
+        _check_answers(exercise)
+    except TooLarge as error:
+        raise ExerciseError("its definitions go round in a circle") from error
+    mark = grade_text(exercise, exercise.solution)
+    if mark.status != "correct":
+        raise ExerciseError(f"solution: it is marked {mark.status}. {' '.join(mark.remarks)}")
+
+
+def _check_answers(exercise: Exercise) -> None:
+    setting = setting_of(exercise)
+    comparer = Comparer(Glossary(setting))
+    for hint in exercise.hints:
+        setting.wrong_answer(hint.wrong)
+    for target in setting.targets:
+        plain = not (target.is_unknown or target.distribution)
+        if plain and comparer.identity(target.quantity, "=", target.value).fails:
+            raise ExerciseError(f"answers: the value given for {target.label} is not its value")
+    for text in exercise.equations:
+        equation = setting.read("equations", text)
+        finding = None
+        if equation.op == "rel":
+            finding = comparer.at_solution(equation.args[0], equation.name, equation.args[1])
+        if finding is None or not finding.holds:
+            raise ExerciseError(f"equations: the answers do not satisfy '{text}'")

@@ -1,0 +1,110 @@
+"""Marking a class: every submission gets a result for every exercise, whatever goes wrong."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from verify.documents import decode
+from verify.grading.exercise import Exercise
+from verify.grading.marking import grade_text
+from verify.grading.marks import Mark, for_review
+from verify.grading.setting import setting_of
+from verify.grading.sheets import named_for, section
+from verify.grading.submissions import Submission
+from verify.results import Report
+from verify.workers import Lost, run_all
+
+SECONDS = 30.0  # for one solution; a backstop, since the engine counts its own work
+NOTHING = Mark("incomplete", 0.0, ("Nothing was handed in.",), slip="no answer")
+
+
+@dataclass(frozen=True)
+class Job:
+    student: str
+    exercise: Exercise
+    submission: Submission
+    has_sections: bool = False  # the file answers the whole sheet
+
+
+@dataclass(frozen=True)
+class Result:
+    student: str
+    exercise: Exercise
+    file: str  # empty if the student handed in nothing for this exercise
+    mark: Mark
+
+    @property
+    def points(self) -> float:
+        return round(self.mark.score * self.exercise.points, 4)
+
+
+def jobs_for(sheet: Sequence[Exercise], submissions: Sequence[Submission]) -> list[Job]:
+    """Two files never share a student and an exercise: the second is listed under its own name."""
+    jobs = []
+    taken: Counter[tuple[str, str]] = Counter()
+    for submission in submissions:
+        student, named = named_for(submission.name, sheet)
+        for exercise in [named] if named else sheet:
+            taken[student, exercise.id] += 1
+            count = taken[student, exercise.id]
+            name = student if count == 1 else f"{student} (file {count})"
+            jobs.append(Job(name, exercise, submission, named is None and len(sheet) > 1))
+    return jobs
+
+
+def mark_job(sheet: Sequence[Exercise], with_steps: bool, job: Job) -> Mark:
+    submission = job.submission
+    if submission.fault:
+        return for_review(submission.fault)
+    try:
+        text = decode(submission.read())
+    except OSError as error:
+        return for_review((error.strerror or str(error)).lower())
+    if job.has_sections and text.strip():
+        wanted = next(exercise for exercise in sheet if exercise.id == job.exercise.id)
+        part = section(text, submission.file, sheet, wanted)
+        if part is None:
+            return for_review("neither its name nor a heading says which exercise it answers")
+        text = part
+    mark = grade_text(job.exercise, text, submission.file)
+    return mark if with_steps else replace(mark, report=Report())
+
+
+def grade_class(
+    sheet: Sequence[Exercise],
+    jobs: Sequence[Job],
+    *,
+    workers: int | None = None,
+    with_steps: bool = True,
+    advance: Callable[[], object] = lambda: None,
+) -> list[Result]:
+    """By student, and for each in the order of the sheet."""
+    for exercise in sheet:  # before the workers are forked, so that each need not do it again
+        setting_of(exercise)
+    decode(b"x")
+    work = partial(mark_job, sheet, with_steps)
+    marks = run_all(work, jobs, jobs=workers, seconds=SECONDS, advance=advance)
+    results = {
+        (job.student, job.exercise.id): Result(
+            job.student,
+            job.exercise,
+            job.submission.file,
+            for_review(mark.reason) if isinstance(mark, Lost) else mark,
+        )
+        for job, mark in zip(jobs, marks, strict=True)
+    }
+    return [
+        results.get((student, exercise.id)) or Result(student, exercise, "", NOTHING)
+        for student in dict.fromkeys(job.student for job in jobs)
+        for exercise in sheet
+    ]
+
+
+def by_student(results: Sequence[Result]) -> dict[str, list[Result]]:
+    students: dict[str, list[Result]] = {}
+    for result in results:
+        students.setdefault(result.student, []).append(result)
+    return students

@@ -1,0 +1,62 @@
+"""What the words around a formula say of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from verify.terms import Term, subterms
+
+
+def _any(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{words})\b")
+
+
+DEFINES = _any(r"let|defin\w+|denot\w+|put|writ\w+|call|substitut\w+|antiderivative|where|with")
+IS_DENSITY = _any(r"density|pdf|p\.d\.f|cdf|c\.d\.f|distribution function")
+OUTSIDE = _any("otherwise|elsewhere|outside|else")
+PROVISIONAL = _any(r"start\w*|initial\w*|moments?|guess\w*|iterat\w+|first step")
+NOT_ASSERTED = re.compile(
+    r"(?:\bnot|n't|n’t|rather than|instead of|wrong to \w+|tempting to \w+|mistake to \w+)"
+    r"(?: (?:just|simply|equal|to|be|use|say|write|that|the|same|as))*\W*$"
+)
+_IS = (
+    r"(?:is|equals|must be|would be|comes to)(?: (?:then|therefore|thus|just|simply|equal to"
+    r"|given by|about|approximately|at|exactly))*\W*$"
+)
+_ANSWER = re.compile(rf"\b(?:final )?(?:answer|ans)(?:\W*$| {_IS})")
+SOME_RESULT = re.compile(rf"\b(?:probability|chance|result)\b.* {_IS}|\b(?:so|thus|hence|get)\W*$")
+ENDS_CLAUSE = re.compile(
+    r"\s*(?:$|[.,;:!)(]|(?:because|since|as|for|when|which|or|and|if|by|from)\b)"
+)
+LIKELIHOOD = re.compile(r"(?:\\mathcal\{)?L|\\ell|l")
+_NEGATION = _any("not|non|neither|no")
+
+
+def announces(words: str, names: Sequence[str]) -> bool:
+    """Whether they end as "so the variance is" does, and not as "for the variance, E[p] is"."""
+    return any(
+        re.search(
+            rf"(?<!for the )(?<!of the )(?<!in the )(?<!to the )(?<!at the )\b{re.escape(name)}"
+            rf"(?: (?:are|being|items|defective))*(?: of (?:§|\w|the \w+(?: \w+)?))? {_IS}",
+            words,
+        )
+        for name in names
+    )
+
+
+def gives_the_answer(words: str) -> bool:
+    return bool(_ANSWER.search(words))
+
+
+def label_of(name: Term) -> str:
+    """The words in a name such as `mode` or `P(both are defective)`."""
+    if "|" in name.name or name.op not in ("sym", "call"):
+        return ""
+    spelled = " ".join(part.name for part in subterms(name))
+    return " ".join(re.findall(r"(?<![\\A-Za-z])[A-Za-z]{3,}", spelled)).lower()
+
+
+def is_called(label: str, names: Sequence[str]) -> bool:
+    found = any(re.search(rf"\b{re.escape(name)}\b", label) for name in names)
+    return found and not _NEGATION.search(label)

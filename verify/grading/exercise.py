@@ -1,0 +1,75 @@
+"""An exercise as its teacher wrote it: the schema of the TOML file."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+
+class ExerciseError(ValueError):
+    """The message names the file, the field and the cause."""
+
+
+def _as_text(value: object) -> object:
+    return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else value
+
+
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Maths = Annotated[str, BeforeValidator(_as_text)]
+Several = Annotated[tuple[Maths, ...], BeforeValidator(_as_list)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Answer(_Table):
+    quantity: Maths = ""
+    unknown: Maths = ""
+    value: Maths = ""
+    distribution: Maths = ""
+    names: Several = ()
+    words: Several = ()
+    form: Literal["closed", "factored", "any"] = "closed"
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if bool(self.quantity) == bool(self.unknown):
+            raise ValueError("give either a quantity or an unknown")
+        if bool(self.value) == bool(self.distribution) or (self.unknown and self.distribution):
+            raise ValueError("give a value, or the distribution of a quantity")
+        return self
+
+
+class Hint(_Table):
+    wrong: Maths
+    say: str
+
+
+class Exercise(_Table):
+    id: str = Field(pattern=r"^\w[\w .-]*$")
+    title: str
+    statement: str
+    variables: Several = ()
+    assume: Several = ()
+    known: Several = ()
+    usual: Several = ()
+    equations: Several = ()
+    data: Several = ()
+    answers: tuple[Answer, ...] = Field(min_length=1)
+    working: bool = False
+    leaps: Several = ()
+    tolerance: float = Field(0, ge=0, lt=1)
+    points: float = Field(1, gt=0)
+    partial_credit: float = Field(0.5, ge=0, le=1)
+    reveal: bool = False
+    hints: tuple[Hint, ...] = ()
+    solution: str
+
+
+class SheetFile(_Table):
+    exercises: tuple[str, ...] = Field(min_length=1)

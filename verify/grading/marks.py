@@ -1,0 +1,27 @@
+"""The mark for one solution."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from verify.results import Report
+
+Status = Literal["correct", "incorrect", "incomplete", "review"]
+STATUSES: tuple[Status, ...] = ("correct", "incorrect", "incomplete", "review")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """`remarks` and `report` are for the student, and hold nothing that the teacher withholds."""
+
+    status: Status
+    score: float
+    remarks: tuple[str, ...]
+    first_error_line: int | None = None
+    slip: str = ""  # what went wrong, in words that a class's errors can be counted by
+    report: Report = Report()
+
+
+def for_review(reason: str) -> Mark:
+    return Mark("review", 0.0, (f"A person should look at this: {reason}.",), slip=reason)
