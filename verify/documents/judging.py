@@ -5,21 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 
 from verify.documents.rereading import otherwise_read
 from verify.documents.slips import is_slip
 from verify.documents.tasks import Attempt, Outcome, Task
 from verify.results import Fact, Judgement, Verdict
-from verify.terms import Term
+from verify.terms import Term, subterms
 from verify.terms.text import to_text
 
 CONFIRMED = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.NUMERIC)
 
 
 def decide(task: Task) -> Outcome:
+    """Every attempt gets a quick try at a proof. Only the likeliest gets a full one."""
+    likeliest = [attempt for attempt in task.attempts if attempt.thorough][:2]
+    tried = [
+        replace(a, thorough=False) for a in task.attempts if (a,) != task.attempts or not likeliest
+    ]
     answers: list[tuple[Attempt, Judgement]] = []
-    for attempt in _attempts(task, answers):
-        answer = _judged(attempt, strict=task.strict, fixes=task.strict)
+    for attempt in chain(tried, likeliest, _defence(task, answers)):
+        answer = _judged(attempt, task.strict)
         if answer.verdict in CONFIRMED:
             return Outcome(attempt.agreed) if attempt.agreed else _outcome(attempt, answer)
         answers.append((attempt, answer))
@@ -29,27 +35,29 @@ def decide(task: Task) -> Outcome:
     return outcome
 
 
-def _attempts(task: Task, answers: list[tuple[Attempt, Judgement]]) -> Iterator[Attempt]:
-    """Those planned, and then other readings of one that would convict the step."""
-    yield from task.attempts
+def _defence(task: Task, answers: list[tuple[Attempt, Judgement]]) -> Iterator[Attempt]:
+    """What else is tried once there is a counterexample: all the facts, and other readings."""
     refuted = [a for a, answer in answers if a.accuses and answer.verdict is Verdict.REFUTED]
     if refuted:
-        yield from otherwise_read(refuted[-1], task.written)
+        fullest = [a for a in task.attempts if a.accuses and a.claim == refuted[0].claim][-1]
+        if not fullest.thorough:
+            yield replace(fullest, thorough=True)
+        yield from otherwise_read(fullest, task.written)
 
 
 def _unconfirmed(task: Task, answers: list[tuple[Attempt, Judgement]]) -> Outcome:
-    accusers = [pair for pair in answers if pair[0].accuses]
+    accusers = [pair for pair in answers if pair[0].accuses and pair[0].thorough]
     refuted = [pair for pair in accusers if pair[1].verdict is Verdict.REFUTED]
     if not refuted:
-        if task.otherwise:
-            return Outcome(task.otherwise)
-        return _outcome(*(accusers or answers)[-1])
-    attempt = refuted[-1][0]
+        attempt, answer = (accusers or answers)[0]
+        if attempt.doubt and not attempt.thorough:
+            answer = Judgement(Verdict.UNCHECKED, f"no proof was found, and {attempt.doubt}")
+        return Outcome(task.otherwise) if task.otherwise else _outcome(attempt, answer)
+    attempt, answer = refuted[-1]
     doubt = attempt.doubt
-    if attempt is not accusers[-1][0]:
+    if len(refuted) < len(accusers):
         doubt = doubt or "the page's equations may account for it, and could not be decided"
-    answer = _judged(attempt, strict=task.strict, fixes=True)
-    if answer.verdict is not Verdict.REFUTED or not doubt or is_slip(attempt.claim, answer.fix):
+    if not doubt or is_slip(attempt.claim, answer.fix):
         return _outcome(attempt, answer)
     reason = Judgement(Verdict.UNCHECKED, f"not an identity as it stands, but {doubt}")
     return Outcome(task.otherwise or reason)
@@ -70,17 +78,20 @@ def _outcome(attempt: Attempt, answer: Judgement) -> Outcome:
     return Outcome(answer, attempt.claim, attempt.reaches)
 
 
-def _judged(attempt: Attempt, *, strict: bool, fixes: bool) -> Judgement:
+def _judged(attempt: Attempt, strict: bool) -> Judgement:
     """The engine sees facts without their lines, so that an edit above leaves the memo valid."""
     placed = {replace(fact, line=None): fact for fact in attempt.facts}
     # A fix points into the claim, and equal claims may stand at different offsets.
-    spans = tuple(side.span for side in attempt.claim.args) if fixes else None
-    answer = _remembered(attempt.claim, tuple(placed), strict, spans)
+    mends = attempt.thorough and attempt.accuses
+    spans = tuple(part.span for part in subterms(attempt.claim)) if mends else ()
+    answer = _remembered(attempt.claim, tuple(placed), strict, attempt.thorough, spans)
     return replace(answer, facts=tuple(placed.get(fact, fact) for fact in answer.facts))
 
 
-@lru_cache(maxsize=2048)
-def _remembered(claim: Term, facts: tuple[Fact, ...], strict: bool, spans: object) -> Judgement:
+@lru_cache(maxsize=512)
+def _remembered(
+    claim: Term, facts: tuple[Fact, ...], strict: bool, thorough: bool, spans: tuple[object, ...]
+) -> Judgement:
     from verify.engine import Options, judge
 
-    return judge(claim, facts, Options(strict=strict, fixes=spans is not None))
+    return judge(claim, facts, Options(strict=strict, quick=not thorough, fixes=bool(spans)))

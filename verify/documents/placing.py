@@ -45,7 +45,10 @@ def _excerpt(site: Site, claim: Term | None, judgement: Judgement) -> Excerpt | 
         return None
     side, span = sides[-1], sides[-1].span
     if judgement.verdict is Verdict.REFUTED and claim:
-        parts = [judgement.fix.old] if judgement.fix else _differing(claim)
+        fix = judgement.fix
+        parts = _differing(claim)
+        if fix and fix.old not in claim.args:
+            parts = [fix.old]
         side, span = _found(parts, sides) or (side, span)
     elif claim is None:
         side = next((side for side in site.sides if side.error and side in sides), side)

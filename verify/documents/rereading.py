@@ -10,6 +10,7 @@ from verify.documents.rows import Written
 from verify.documents.tasks import Attempt
 from verify.reading import ReadError, other_readings, read
 from verify.terms import Term
+from verify.terms.text import to_text
 
 
 def otherwise_read(attempt: Attempt, sides: Sequence[Written]) -> Iterator[Attempt]:
@@ -19,12 +20,31 @@ def otherwise_read(attempt: Attempt, sides: Sequence[Written]) -> Iterator[Attem
         with suppress(ReadError):
             for how, term in other_readings(*side):
                 readings.setdefault(how, {})[read(*side)] = term
+    yield from _reparametrised(attempt)
     seen = {attempt.claim}
     for how, changes in readings.items():
         for chosen in [*({old: new} for old, new in changes.items()), changes]:
             if (claim := _replaced(attempt.claim, chosen)) not in seen:
                 seen.add(claim)
-                yield replace(attempt, claim=claim, proviso=f"if {how}", accuses=False)
+                yield replace(
+                    attempt, claim=claim, proviso=f"if {how}", thorough=True, accuses=False
+                )
+
+
+def _reparametrised(attempt: Attempt) -> Iterator[Attempt]:
+    """Books differ on what the last parameter of some distributions is."""
+    for fact in attempt.facts:
+        law = fact.term.args[1] if fact.term.name == "~" else None
+        if law and law.name in ("gamma", "exponential"):
+            meaning, last = "a scale", 1 / law.args[-1]
+        elif law and law.name in ("normal", "lognormal") and law.args[-1].op != "pow":
+            meaning, last = "a standard deviation", law.args[-1] ** 2
+        else:
+            continue
+        other = fact.term.with_args([fact.term.args[0], law.with_args([*law.args[:-1], last])])
+        facts = tuple(replace(f, term=other) if f is fact else f for f in attempt.facts)
+        proviso = f"if {to_text(law.args[-1])} is {meaning}"
+        yield replace(attempt, facts=facts, proviso=proviso, thorough=True, accuses=False)
 
 
 def _replaced(term: Term, changes: Mapping[Term, Term]) -> Term:

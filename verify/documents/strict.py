@@ -92,4 +92,4 @@ def _arrow(premise: list[Run], conclusion: list[Run], stated: list[Fact], memory
 def _task(claim: Term, stated: list[Fact], memory: Memory) -> Task:
     names = unknowns(claim).union(*(unknowns(fact.term) for fact in stated))
     facts = (*memory.declared_for(names), *stated)
-    return Task((Attempt(claim, facts, accuses=True),), strict=True)
+    return Task((Attempt(claim, facts, thorough=True, accuses=True),), strict=True)

@@ -18,6 +18,7 @@ class Attempt:
     note: str = ""  # how the step was understood, if not as it stands
     proviso: str = ""  # the step is at best conditional on this
     lapsed: tuple[Fact, ...] = ()  # those of the facts that are no longer in force
+    thorough: bool = False  # worth a search for conditions and for a counterexample
     accuses: bool = False  # a counterexample to this is a counterexample to the step
     doubt: str = ""  # why a counterexample needs more evidence of a slip
     sources: tuple[Fact, ...] = ()  # already put into the claim
@@ -27,7 +28,7 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Task:
-    """The first attempt to be confirmed settles the step; else the last that accuses."""
+    """The first attempt to be confirmed settles the step; one that accuses may refute it."""
 
     attempts: tuple[Attempt, ...]
     otherwise: Judgement | None = None  # when the step is neither confirmed nor refuted

@@ -7,31 +7,32 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from verify.reading import names, series, statements
+from verify.reading.differentials import is_differential, move_to_end
 from verify.reading.errors import ReadError
-from verify.reading.groups import cut, group_of
+from verify.reading.groups import cut
 from verify.reading.tokens import Token
-from verify.terms import INFINITY, ONE, Term, node, product, substitute, sym, total
+from verify.terms import (
+    BINDERS,
+    INFINITY,
+    ONE,
+    Term,
+    fresh,
+    node,
+    product,
+    substitute,
+    subterms,
+    sym,
+    total,
+    transform,
+)
 
 if TYPE_CHECKING:
     from verify.reading.parser import Parser
 
 LONE_DIFFERENTIAL = "a differential outside an integral or a derivative is not supported"
 MAX_ORDER = 9
+_PARTIAL = re.compile(r"(?:\\[dt]?frac\s*\{?\s*)?(?:\\partial|∂|\\pdv)")
 _USUAL_VARIABLES = frozenset("xyztuvwspq")
-
-
-def is_differential(tokens: list[Token], place: int) -> bool:
-    token = tokens[place]
-    if token.kind == "d":
-        return True
-    if token.text != "d" or token.kind != "letter" or place + 1 == len(tokens):
-        return False
-    after = tokens[place + 1]
-    if place and tokens[place - 1].kind in ("^", "_"):
-        return False
-    if after.kind == "group":
-        return after.text in ("()", "[]") and all(t.kind == "end" for t in tokens[place + 2 :][:1])
-    return after.kind in ("letter", "accent") and after.text not in ("d", "e")
 
 
 def variable(p: Parser, tokens: list[Token], place: int) -> Term:
@@ -103,7 +104,7 @@ def _integral(p: Parser) -> Term:
     ends = [p.value(end, start) for end in (lower, upper)] if upper else []
     if lower and not upper:
         ends = _domain_ends(statements.domain(p, lower, start), start)
-    _move_differential_out_of_fraction(p)
+    move_to_end(p.tokens, p.at)
     outer, p.in_integral = p.in_integral, True
     body = None if is_differential(p.tokens, p.at) else p.number_valued()
     if not is_differential(p.tokens, p.at):
@@ -132,31 +133,6 @@ def _domain_ends(domain: Term, start: int) -> list[Term]:
     if domain.op not in ("sym", "call"):
         raise ReadError("this integral needs two ends, or a named set", start)
     return [domain]
-
-
-def _move_differential_out_of_fraction(p: Parser) -> None:
-    """∫ dx/x and ∫ \\frac{dx}{x} become ∫ 1/x dx."""
-    tokens, place = p.tokens, p.at
-    if is_differential(tokens, place) and p.peek(2).kind == "/" and p.peek(3).kind != "end":
-        size = 6 if p.peek(4).kind == "^" else 4
-        one = Token("number", "1", tokens[place].start, tokens[place].start)
-        if place + size < len(tokens):
-            moved = tokens[place + 2 : place + size] + tokens[place : place + 2]
-            tokens[place : place + size] = [one, *moved]
-        return
-    for place in range(p.at, len(tokens) - 3):
-        if is_differential(tokens, place) or tokens[place].text == "int":
-            return
-        above, below = tokens[place + 1 : place + 3]
-        size = len(above.items)
-        if tokens[place].text == "frac" and size > 1 and is_differential(above.items, size - 2):
-            if below.items and is_differential(below.items, 0):
-                return
-            rest = above.items[:-2] or [Token("number", "1", above.start, above.start)]
-            tokens[place + 1] = group_of(rest, "{}", above, above)
-            moved = [Token(t.kind, t.text, t.start, below.end) for t in above.items[-2:]]
-            tokens[place + 3 : place + 3] = moved
-            return
 
 
 def _differential(
@@ -357,16 +333,31 @@ def _derivative_call(p: Parser) -> Term:
 
 
 def _derivatives(p: Parser, body: Term | None, variables: list[Term], start: int) -> Term:
+    if len(variables) == 1 and variables[0].op == "index":
+        return _by_element(p, body, variables[0], start)
     for term in variables:
         if term.op != "sym" and (len(term.free) != 1 or term.op in ("index", "call")):
             raise ReadError("a derivative by this quantity is not supported", start)
     body = body or _operand(p, frozenset().union(*(term.free for term in variables)))
+    style = "partial" if _PARTIAL.match(p.text, start) else ""
     for term in reversed(variables):
         bound = term if term.op == "sym" else sym(min(term.free))
-        body = p.make("derivative", start, body, bound, bound)
+        body = p.make("derivative", start, body, bound, bound, style=style)
         if term != bound:  # by σ², through the chain rule
             body = p.make("div", start, body, node("derivative", term, bound, bound), style="d")
     return body
+
+
+def _by_element(p: Parser, body: Term | None, element: Term, start: int) -> Term:
+    """d/dμ_i, of an expression that holds no other element of μ."""
+    body = body or _operand(p, element.free)
+    parts = list(subterms(body))
+    rebound = any(part.op in BINDERS and part.args[1].name in element.free for part in parts)
+    if rebound or {part for part in parts if part.name == element.name} != {element}:
+        raise ReadError("a derivative by one of several elements is not supported", start)
+    bound = fresh("u", {part.name for part in parts})
+    body = transform(body, lambda part: bound if part == element else part)
+    return p.make("derivative", start, body, bound, element)
 
 
 def _operand(p: Parser, variables: frozenset[str]) -> Term:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from verify.reading import calculus, names, statements
+from verify.reading import calculus, moments, names, statements
 from verify.reading import vocabulary as known
+from verify.reading.differentials import is_differential
 from verify.reading.errors import MATRICES, ReadError
 from verify.reading.groups import cut, group_of
 from verify.reading.names import Name
@@ -18,9 +19,9 @@ if TYPE_CHECKING:
 
 CONSTANTS = {"e": "e", r"\pi": "pi"}
 _SETS = {rf"\mathbb{{{letter}}}" for letter in "RZNQC"}
-_USUAL_FUNCTIONS = ("f", "g", "h", "F", "G", r"\ell")
-_GIVEN = ("|", "mid", ";", "||")
-_LISTED = frozenset({",", "rel", "words", *_GIVEN})
+_USUAL_FUNCTIONS = ("f", "g", "h", "F", "G", "P", r"\ell")
+GIVEN = ("|", "mid", ";", "||")
+_LISTED = frozenset({",", "rel", "words", *GIVEN})
 # Letters that are built-in functions, by their number of arguments.
 _LETTER_FUNCTIONS = {
     r"\Gamma": {1: "gamma", 2: "upper_gamma"},
@@ -40,7 +41,6 @@ _SUBSCRIPTED = {
 }
 _INVERSES = {name: f"arc{name}" for name in ("sin", "cos", "tan")} | {"erf": "erfinv"}
 _INVERSES |= {name: f"ar{name}" for name in ("sinh", "cosh", "tanh")}
-_MOMENT_NAMES = {"expect": "E", "var": "Var", "cov": "Cov", "prob": "Pr"}
 _MINUS_ONE = -Term("num", name="1")
 
 
@@ -65,10 +65,10 @@ def named(p: Parser) -> Term:
             return _function_word(p)
     if token.text in _SETS:
         return statements.number_set(p)
-    if moment := _moment(p):
+    if moment := moments.moment(p):
         return moment
     touching = token.text == "d" and not p.peek(1).gap and "d" not in p.notation.symbols
-    if touching and calculus.is_differential(p.tokens, p.at):
+    if touching and is_differential(p.tokens, p.at):
         raise ReadError(calculus.LONE_DIFFERENTIAL, token.start)
     word = is_word(p)
     written = names.name(p)
@@ -109,7 +109,7 @@ def _applied(p: Parser, written: Name, head: Token) -> Term | None:
     if builtin:
         term = _builtin(p, builtin, written, group, power)
     else:
-        term = _call(p, written, group, power == _MINUS_ONE)
+        term = call(p, written, group, power == _MINUS_ONE)
     if written.primes or written.mark.startswith("("):
         term = _differentiated(p, term, written)
     return term if power in (None, _MINUS_ONE) else p.make("pow", written.start, term, power or 1)
@@ -187,14 +187,14 @@ def _is_one_thing(items: list[Token]) -> bool:
     return lone or (kinds[:2] == ["letter", "_"] and len(kinds) == 3)
 
 
-def _call(p: Parser, written: Name, group: Token, inverse: bool = False) -> Term:
+def call(p: Parser, written: Name, group: Token, inverse: bool = False) -> Term:
     if written.mark.startswith("("):
         written = Name(written.base, written.start, written.subscript)
     name, args = names.resolved(p, written, is_function=True)
     name += "^{-1}" if inverse else ""
     # In f(x | a = 2) the name is a reminder; in p(x | a = 2) it says which variable is meant.
     keyword = written.base not in ("p", "P") and not written.base.startswith(r"\math")
-    first, *given = cut(group.items, *_GIVEN)
+    first, *given = cut(group.items, *GIVEN)
     args += [_argument(p, part, group, keyword) for part in cut(first, ",")]
     name += f"|{len(args)}" if given else ""
     args += [_argument(p, part, group, keyword) for rest in given for part in cut(rest, ",")]
@@ -242,60 +242,7 @@ def _differentiated(p: Parser, term: Term, written: Name) -> Term:
     return term
 
 
-def _moment(p: Parser) -> Term | None:
-    token = p.next
-    styled = token.text[:-2] in (r"\mathbb{", r"\mathbf{", r"\mathcal{")
-    word = token.text[-2] if styled else token.text
-    op = known.MOMENT_WORDS.get(word)
-    if op is None or token.kind not in ("letter", "name") or token.text in p.notation.functions:
-        return None
-    sure = token.kind == "name" or bool(token.label) or token.text.startswith(r"\mathbb")
-    ahead = 3 if p.peek(1).kind in ("^", "_") else 1
-    group = p.peek(ahead)
-    bracketed = group.text in ("()", "[]", "set") and group.kind == "group"
-    kinds = {item.kind for item in group.items}
-    if not sure and not (bracketed and _looks_random(p, word, group, ahead)):
-        return None
-    if not bracketed and (ahead > 1 or group.kind not in ("letter", "accent", "group")):
-        return None
-    p.at += 1
-    subscript = p.limits()["_"] if p.next.kind == "_" else []
-    power = p.exponent() if p.next.kind == "^" else None
-    if not bracketed:
-        term = p.make(op, token.start, _bare_argument(p)) if op in ("expect", "var") else None
-        if term is None:
-            raise ReadError(f"{p.source(token)} needs brackets", token.start)
-        return term
-    if p.take() is not group:
-        raise ReadError(f"{p.source(token)} needs brackets", token.start)
-    if subscript or kinds & set(_GIVEN) or (op == "prob" and "rel" not in kinds):
-        term = _call(p, Name(rf"\mathrm{{{_MOMENT_NAMES[op]}}}", token.start, subscript), group)
-    elif op == "prob":
-        term = p.make(op, token.start, statements.statement(p, group.items, group.start))
-    else:
-        args = [p.value(part, group.start) for part in cut(group.items, ",")]
-        if len(args) != (2 if op == "cov" else 1):
-            raise ReadError(f"{p.source(token)} has the wrong number of arguments", token.start)
-        # E(X - m)^2 is how many books write E[(X - m)^2].
-        if op == "expect" and group.text == "()" and args[0].op == "add":
-            args[0] = _with_inner_power(p, args[0], group, usual=True)
-        term = p.make(op, token.start, *args)
-    return term if power is None else p.make("pow", token.start, term, power)
-
-
-def _looks_random(p: Parser, letter: str, group: Token, ahead: int) -> bool:
-    """Whether an italic E, P or V before this bracket is the operator."""
-    if letter == "P":
-        return any(item.kind == "rel" for item in group.items)
-    if letter in p.notation.symbols and group.text == "()":
-        return False
-    if letter == "E":
-        return p.peek(1).kind != "_" or group.text == "[]"
-    capital = any(item.kind == "letter" and item.text.isupper() for item in group.items)
-    return ahead == 1 and (group.text == "[]" or capital)
-
-
-def _with_inner_power(p: Parser, argument: Term, group: Token, usual: bool) -> Term:
+def with_inner_power(p: Parser, argument: Term, group: Token, usual: bool) -> Term:
     if p.next.kind not in ("^", "!"):
         return argument
     inner = not p.prefers("outer-power") if usual else p.prefers("inner-power")
@@ -326,9 +273,9 @@ def _function_word(p: Parser) -> Term:
             raised = p.peek(1).items or [p.peek(1)]
             squared = p.next.kind == "^" and raised[-1].kind == "number" and len(raised) == 1
             usual = name == "log" and (not squared or group.text == "{}")
-            args[0] = _with_inner_power(p, args[0], group, usual)
+            args[0] = with_inner_power(p, args[0], group, usual)
     else:
-        args = [_bare_argument(p)]
+        args = [bare_argument(p)]
     if "_" in scripts:
         args.append(p.value(scripts["_"], start))
     name = "logbase" if name == "log" and len(args) == 2 else name
@@ -339,7 +286,7 @@ def _function_word(p: Parser) -> Term:
     return term if power is None else p.make("pow", start, term, power)
 
 
-def _bare_argument(p: Parser) -> Term:
+def bare_argument(p: Parser) -> Term:
     """`log 2x` is log(2x), while `sin x cos x` and `log x · y` are products."""
 
     def stop(factors: list[Term]) -> bool:

@@ -35,6 +35,7 @@ class Notation:
     tables: frozenset[str] = frozenset()  # families with several indices, so `a_{12}` has two
     variables: frozenset[str] = frozenset()  # of integration, which `[F]_0^1` leaves unsaid
     ranges: frozenset[tuple[str, Term, Term]] = frozenset()  # of indices, for a bare `\sum x_i`
+    measures: frozenset[str] = frozenset()  # the subscripts of expectations
 
     def __or__(self, other: Notation) -> Notation:
         return Notation(
@@ -45,4 +46,5 @@ class Notation:
             self.tables | other.tables,
             self.variables | other.variables,
             self.ranges | other.ranges,
+            self.measures | other.measures,
         )

@@ -10,7 +10,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from verify.reading import calculus, calls, ellipses, series, statements, tables
+from verify.reading import calculus, calls, ellipses, moments, series, statements, tables
+from verify.reading.differentials import is_differential
 from verify.reading.errors import MATRICES, ReadError
 from verify.reading.groups import LAYOUT, MAX_NESTING, TOO_DEEP, cut
 from verify.reading.notation import Notation
@@ -38,6 +39,7 @@ class Usage:
     tables: set[str] = field(default_factory=set)
     variables: set[str] = field(default_factory=set)
     ranges: set[tuple[str, Term, Term]] = field(default_factory=set)
+    measures: set[str] = field(default_factory=set)
     readings: set[str] = field(default_factory=set)  # the other readings that could matter
 
 
@@ -161,7 +163,7 @@ class Parser:
         return self.make(op, start, *map(self.scalar, parts)) if len(parts) > 1 else parts[0]
 
     def starts_factor(self) -> bool:
-        if self.in_integral and calculus.is_differential(self.tokens, self.at):
+        if self.in_integral and is_differential(self.tokens, self.at):
             return False
         return self.next.kind in _STARTS_FACTOR
 
@@ -193,7 +195,7 @@ class Parser:
         return self.joined("mul", start, factors)
 
     def _at_differential(self) -> bool:
-        return calculus.is_differential(self.tokens, self.at)
+        return is_differential(self.tokens, self.at)
 
     def _check_juxtaposed(self, left: Term) -> None:
         before, token = self.tokens[self.at - 1], self.next
@@ -313,6 +315,8 @@ class Parser:
             return derivative
         if token.text in (r"\Sigma", r"\Pi") and series.is_operator(self):
             return series.sum_or_product(self, "sum" if token.text == r"\Sigma" else "prod")
+        if squares := series.inner_product(self):
+            return squares
         if token.kind in ("letter", "name", "accent", "words"):
             return calls.named(self)
         if token.kind == "d":
@@ -335,8 +339,7 @@ class Parser:
             return self._root(start)
         above, below = self.argument(), self.argument()
         if token.text == "binom":
-            parts = self.value(above, start), self.value(below, start)
-            return self.make("fn", start, *parts, name="binomial")
+            return series.coefficient(self, above, below, start)
         return calculus.leibniz(self, above, below, start) or self.make(
             "div", start, self.value(above, start), self.value(below, start)
         )
@@ -355,19 +358,18 @@ class Parser:
         group = self.take()
         start, items = group.start, group.items
         if group.text == "angle":
-            raise ReadError("angle brackets are not supported; write a mean as E[...]", start)
+            return moments.average(self, group)
         if table := tables.environment(self, group):
             return table
         if group.text in ("abs", "floor", "ceil"):
             return self.make("fn", start, self.value(items, start), name=group.text)
         kinds = {item.kind for item in items}
+        if "choose" in kinds and len(parts := cut(items, "choose")) == 2:
+            return series.coefficient(self, parts[0], parts[1], start)
         if "," in kinds or group.text not in BRACKETS:
             return statements.collection(self, group)
-        if kinds & {"over", "choose"} and len(parts := cut(items, "over", "choose")) == 2:
-            above, below = (self.value(part, start) for part in parts)
-            if "over" in kinds:
-                return self.make("div", start, above, below)
-            return self.make("fn", start, above, below, name="binomial")
+        if "over" in kinds and len(parts := cut(items, "over")) == 2:
+            return self.make("div", start, *(self.value(part, start) for part in parts))
         if items and items[-1].kind == "at" and self.next.kind == "_":  # [F|_a^b
             items = items[:-1]
         term = self.value(items, start + 1)

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from verify.reading import calculus, statements
+from verify.reading.differentials import is_differential
+from verify.reading.ellipses import DOTS
 from verify.reading.errors import ReadError
 from verify.reading.groups import cut
 from verify.reading.tokens import Token
-from verify.terms import INFINITY, ONE, ZERO, Term, sym
+from verify.terms import INFINITY, ONE, ZERO, Term, fn, node, sym
 
 if TYPE_CHECKING:
     from verify.reading.parser import Parser
@@ -42,6 +44,40 @@ def sum_or_product(p: Parser, op: str) -> Term:
     return term
 
 
+def coefficient(p: Parser, above: list[Token], below: list[Token], start: int) -> Term:
+    """Binomial or, with a list below, multinomial."""
+    whole = p.value(above, start)
+    parts = cut(below[0].items if [token.text for token in below] == ["{}"] else below, ",")
+    if len(parts) == 1:
+        return p.make("fn", start, whole, p.value(below, start), name="binomial")
+    factorials = [
+        DOTS
+        if [token.kind for token in part] == ["dots"]
+        else fn("factorial", p.value(part, start))
+        for part in parts
+    ]
+    return p.make("div", start, fn("factorial", whole), p.joined("mul", start, factorials))
+
+
+def inner_product(p: Parser) -> Term | None:
+    """`y^T y` is a number, the sum of the squares of the y_i."""
+    letter, mark, script, again = (p.peek(ahead) for ahead in range(4))
+    if (
+        mark.kind != "^"
+        or (script.text, script.label) != ("T", "upright")
+        or again.text != letter.text
+    ):
+        return None
+    if letter.kind != "letter" or not letter.text.islower() or p.peek(4).kind in ("_", "^", "'"):
+        return None
+    ranges = [(first, last) for name, first, last in p.notation.ranges if name == "i"]
+    if len(ranges) > 1 or "i" in p.indices:
+        return None
+    p.at += 4
+    square = node("index", sym("i"), name=letter.text) ** 2
+    return p.make("sum", letter.start, square, sym("i"), *(ranges or [(ONE, sym("n"))])[0])
+
+
 @contextmanager
 def binding(p: Parser, variables: list[Term]) -> Iterator[None]:
     outer = p.indices
@@ -71,7 +107,7 @@ def _last_use(p: Parser, variables: list[Term], whole_sum: bool) -> int:
         token = p.tokens[place]
         if token.kind in _ENDS_EXPRESSION:
             break
-        if p.in_integral and calculus.is_differential(p.tokens, place):
+        if p.in_integral and is_differential(p.tokens, place):
             break
         if token.kind in ("+", "-") and p.tokens[place - 1].kind not in ("^", "**", "*", "/"):
             if not whole_sum:
@@ -112,7 +148,7 @@ def _uses(tokens: list[Token], place: int, names: set[str]) -> bool:
 def _range(p: Parser, scripts: dict[str, list[Token]], start: int) -> tuple[list[Term], list[Term]]:
     """The indices, and either their first and last value or the set that they run over."""
     lower = scripts.get("_", [])
-    upper = p.value(scripts["^"], start) if "^" in scripts else None
+    upper = p.value(_unnamed(scripts["^"]), start) if "^" in scripts else None
     parts = cut(lower, "rel")
     signs = [token.text for token in lower if token.kind == "rel"]
     if not signs:
@@ -131,6 +167,11 @@ def _range(p: Parser, scripts: dict[str, list[Token]], start: int) -> tuple[list
     ends = [first + 1 if signs == [">"] else first, upper or INFINITY]
     p.usage.ranges.update((variable.name, ends[0], ends[1]) for variable in variables)
     return variables, ends
+
+
+def _unnamed(end: list[Token]) -> list[Token]:
+    """The 7 of `N = 7`."""
+    return end[2:] if [token.text for token in end[1:2]] == ["="] else end
 
 
 def _set_range(p: Parser, tokens: list[Token], start: int) -> list[Term]:

@@ -32,6 +32,7 @@ def notation_of(formulas: Iterable[str]) -> Notation:
         tables=frozenset(usage.tables),
         variables=frozenset(usage.variables),
         ranges=frozenset(usage.ranges),
+        measures=frozenset(usage.measures),
     )
 
 

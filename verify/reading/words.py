@@ -54,7 +54,7 @@ def _part(piece: str) -> Part:
 
 
 def _is_name(word: str, pieces: list[str]) -> bool:
-    if word.lower() in _ALPHABET:
+    if word.lower() in _ALPHABET or set(word) <= set("uvwxyz"):
         return False
     if word.isupper():
         return len(word) > 2

@@ -37,6 +37,7 @@ class _Latex(Printer):
         "limit": r"\lim{0} {1}",
         "integral": r"\int{0} {1} \, d{2}",
         "derivative": r"\frac{{d}}{{d{0}}} {1}",
+        "partial": r"\frac{{\partial}}{{\partial {0}}} {1}",
         "at": r"\left. {0} \right|{1}",
         "and": r"{0} \text{{ and }} {1}",
         "or": r"{0} \text{{ or }} {1}",

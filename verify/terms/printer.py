@@ -181,17 +181,20 @@ class Printer(ABC):
     def _quotient(self, term: Term) -> str:
         above, below = term.args
         if term.style == "d" and above.op == below.op == "derivative":
-            return self._derivative(above.args[0], self.bracket(self.show(below.args[0])))
+            return self._derivative(above, self.bracket(self.show(below.args[0])))
         if self.is_stacked(term):
             return self.form("fraction", self.show(above), self.show(below))
         loose = above.op in ("add", "neg", "div") or _is_open_ended(above) or above.op in _INTEGRALS
         tight = below.op in _CLOSED or below.op == "pow"
         return f"{self._wrapped(above, loose)}/{self._wrapped(below, not tight)}"
 
-    def _derivative(self, body: Term, variable: str) -> str:
+    def _derivative(self, term: Term, variable: str) -> str:
+        body = term.args[0]
+        several = body.op == "call" and len(body.args) > 1
+        form = "partial" if term.style == "partial" or several else "derivative"
         plain = body.op in _CLOSED or body.op in _INTEGRALS or body.op == "derivative"
         plain |= body.op == "div" and not self._is_slashed(body)
-        return self.form("derivative", variable, self._wrapped(body, not plain))
+        return self.form(form, variable, self._wrapped(body, not plain))
 
     def _binder(self, term: Term) -> str:
         body, bound, *ends = term.args
@@ -202,7 +205,7 @@ class Printer(ABC):
             whole = self.show(term.with_args((body, bound, bound)))
             return self.form("at", whole, self.script("_", f"{variable}={self.show(ends[0])}"))
         if term.op == "derivative":
-            return self._derivative(body, variable)
+            return self._derivative(term, variable)
         shown = [self.show(end) for end in ends]
         upper = self.script("^", shown[1]) if len(ends) == 2 else ""
         if term.op == "bar":

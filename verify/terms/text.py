@@ -34,6 +34,7 @@ class _Text(Printer):
         "limit": "lim{0} {1}",
         "integral": "∫{0} {1} d{2}",
         "derivative": "d/d{0} {1}",
+        "partial": "∂/∂{0} {1}",
         "at": "[{0}]{1}",
         "otherwise": "otherwise",
         "property": "{0} {1}",

@@ -63,6 +63,7 @@ def following_site(place: Place, premise: list[Run], either: list[Run], solving:
         if run.arrow or accuses:
             attempts += [replace(attempt, accuses=False) for attempt in own]
         else:
+            own = [replace(a, accuses=a.accuses and not a.doubt) for a in own]
             attempts, otherwise = [*own, *attempts], alone.work.otherwise
     return Site(link, sides, written, task_for(place, attempts, otherwise, sides[-4:]))
 
@@ -80,7 +81,10 @@ def is_solved(stack: list[Run]) -> bool:
     heads = {run.sides[0].key for run in stack}
     alone = [side.term for side in stack[-1].sides[:2] if side.term]
     repeats = len(heads) == 1 and len(stack) > 1
-    return repeats or any(t.op in ("sym", "index") and estimated(t.name) in names for t in alone)
+    defined = all((head := run.sides[0].term) and is_name(head) for run in stack)
+    return repeats or (
+        not defined and any(t.op in ("sym", "index") and estimated(t.name) in names for t in alone)
+    )
 
 
 def _joined(parts: list[Term | None], runs: list[Run]) -> Term | None:
@@ -149,7 +153,10 @@ def _is_listed(place: Place, before: Term, after: Term) -> bool:
         before.op == "rel" and is_name(before.args[0]) and not (place.leads_on or place.run.arrow)
     )
     fresh = (estimated(key) if isinstance(key, str) else key) not in inside
-    fresh = fresh and name.name not in inside
+    fresh = fresh and (
+        name.name not in inside
+        or (name.op == "call" and name not in inside and name.name not in before.free)
+    )
     return fresh or (defined and not unknowns(after.args[1]) & unknowns(before.args[0]))
 
 

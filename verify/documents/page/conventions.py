@@ -11,9 +11,10 @@ from verify.documents.page.names import Key, only_names
 from verify.reading import ReadError, read
 from verify.reading.vocabulary import DISTRIBUTION_WORDS
 from verify.results import Fact
-from verify.terms import ONE, Term, fn, node, rel, substitute, subterms, sym
+from verify.terms import ONE, Term, fn, node, rel, substitute, subterms, sym, transform
 from verify.terms.text import to_text
 
+_CONVENTIONAL = re.compile(r"\\(?:bar|overline|math|text)|[fFM]_")
 _AVERAGE = re.compile(r"\\(?:bar|overline)\{(.*)\}")
 _OF_A_VARIABLE = re.compile(r"([fFM])_\{?(?:\\mathrm\{)?([A-Z])\}?\}?")
 # In x, with the parameters a and b.
@@ -28,6 +29,7 @@ _DENSITIES = {
     "bernoulli": r"a^x (1 - a)^{1 - x}",
     "chi_squared": r"\frac{x^{a/2 - 1} \exp(-x/2)}{2^{a/2} \Gamma(a/2)}",
 }
+_OVER = {"integral_over": "integral", "sum_over": "sum"}
 _X, _A, _B = map(sym, "xab")
 
 
@@ -35,13 +37,34 @@ def conventions_for(
     claim: Term, keys: set[Key], used: Iterable[Entry], memory: Memory
 ) -> list[Fact]:
     """For those of `keys` that the page leaves undefined."""
-    parts = [part for term in (claim, *(entry.value for entry in used)) for part in subterms(term)]
+    names = sorted(name for name in only_names(keys) if _CONVENTIONAL.match(name))
+    terms = (claim, *(entry.value for entry in used)) if names else ()
+    parts = [part for term in terms for part in subterms(term)]
     facts: list[Fact] = []
-    for name in sorted(only_names(keys)):
-        if not any(entry.live for entry in memory.definitions_of(name)):
-            call = next((part for part in parts if part.op == "call" and part.name == name), None)
-            facts += _function(call, memory) if call else _average(name, parts)
+    for name in names:
+        call = next((part for part in parts if part.op == "call" and part.name == name), None)
+        facts += _function(call, memory) if call else _average(name, parts)
     return facts
+
+
+def with_supports(claim: Term, memory: Memory) -> tuple[Term, str]:
+    """A set that only one side sums or integrates over is the range that the other writes out."""
+    left, right = (list(subterms(side)) for side in (claim.args[0], claim.args[-1]))
+    ranges: dict[Term, tuple[Term, ...]] = {}
+    for named, written in ((left, right), (right, left)):
+        for part in (p for p in named if p.op in _OVER and p.args[2].op in ("sym", "call")):
+            alike = (p for p in written if p.op == _OVER[part.op] and p.args[1] == part.args[1])
+            unknown = part.args[2] not in written and not memory.definitions_of(part.args[2].name)
+            if unknown and len(ends := {p.args[2:] for p in alike}) == 1:
+                ranges[part.args[2]] = ends.pop()
+
+    def change(part: Term) -> Term:
+        if part.op in _OVER and part.args[2] in ranges:
+            return Term(_OVER[part.op], (*part.args[:2], *ranges[part.args[2]]), span=part.span)
+        return part
+
+    said = [f"{to_text(s)} runs from {to_text(a)} to {to_text(b)}" for s, (a, b) in ranges.items()]
+    return (transform(claim, change), f"if {' and '.join(said)}") if ranges else (claim, "")
 
 
 def _average(name: str, parts: list[Term]) -> Iterator[Fact]:

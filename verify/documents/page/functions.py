@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from verify.documents.page.memory import Entry, Memory, best_first
 from verify.documents.page.names import function_of
-from verify.terms import BINDERS, Term, fn, node, substitute, subterms, transform
+from verify.terms import Term, fn, node, substitute, subterms, transform
 
 _LIKELIHOODS = (r"\mathcal{L}", "L", r"\mathrm{L}", r"\mathscr{L}")
 _LOG_LIKELIHOODS = (r"\ell", "l", r"\mathrm{LL}")
@@ -113,39 +113,23 @@ def with_derivatives(term: Term, memory: Memory, used: list[Entry]) -> Term:
 def spelled_out(term: Term, memory: Memory) -> Term:
     """Write out the dependence that Leibniz's notation leaves unsaid.
 
-    In `dy/dx`, y is a function of x, and `d/dt M(0)` is the derivative at 0.
+    In `∂ℓ/∂p`, ℓ has its usual arguments, and `d/dt M(0)` is the derivative at 0.
     """
-    dependents: dict[str, Term] = {}
+    functions: dict[str, Term] = {}
     for part in subterms(term):
-        if part.op == "derivative" and part.args[0].op == "sym" and part.args[0] != part.args[1]:
+        if part.op == "derivative" and part.args[0].op == "sym":
             name, variable = part.args[0].name, part.args[1]
             calls = (memory.functions.get(name + bar) for bar in ("|1", "|2", ""))
             known = next((application(entries[-1].name) for entries in calls if entries), None)
             if known and variable in known.point:
-                dependents[name] = node("call", *known.point, name=known.name)
-            elif not _depends(name, variable, memory):
-                dependents.setdefault(name, node("call", variable, name=name))
-        if part.op in BINDERS:
-            for name in sorted(part.args[0].free):
-                if entry := _depends(name, part.args[1], memory):
-                    dependents[name] = entry.value
+                functions[name] = node("call", *known.point, name=known.name)
 
     def change(part: Term) -> Term:
-        if part.op == "sym" and part.name in dependents:
-            value = dependents[part.name]
-            return Term(value.op, value.args, value.name, part.span)
+        if part.op == "sym" and part.name in functions:
+            return functions[part.name]
         return _at_its_point(part) if part.op == "derivative" else part
 
-    bound = {part.args[1].name for part in subterms(term) if part.op in BINDERS}
-    dependents = {name: value for name, value in dependents.items() if name not in bound}
-    return transform(term, change) if bound else term
-
-
-def _depends(name: str, variable: Term, memory: Memory) -> Entry | None:
-    entries = memory.definitions_of(name)
-    if entries and entries[0].live and entries[0].name.op == "sym":
-        return entries[0] if variable.name in entries[0].value.free else None
-    return None
+    return transform(term, change) if any(p.op == "derivative" for p in subterms(term)) else term
 
 
 def _at_its_point(derivative: Term) -> Term:

@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from verify.documents.page import cues
 from verify.documents.page.equations import looks_like_an_equation
 from verify.documents.page.functions import spelled_out, worked_out
+from verify.documents.page.kinds import array_kinds
 from verify.documents.page.memory import Value
 from verify.documents.page.names import (
     defined_by,
     estimated,
+    function_of,
     is_name,
     mentions,
     renamed,
@@ -25,6 +27,7 @@ from verify.documents.tasks import Attempt, Task
 from verify.results import Fact, Judgement
 from verify.terms import MOMENTS, ZERO, Term, node, rel, subterms, sym, unknowns
 
+_MATRICES = "vector and matrix algebra is out of scope"
 _LAID_DOWN = ("set", "def", "def.", "!", "?", r"\Delta", r"\triangle")
 
 
@@ -67,6 +70,12 @@ def link_site(place: Place, at: int) -> Site:
 def task_for(
     place: Place, attempts: list[Attempt], otherwise: Judgement | None, sides: Sequence[Side]
 ) -> Task | Judgement:
+    kinds = {kind for a in attempts[:1] for kind in array_kinds(a.claim, place.setting.memory)}
+    if "matrix" in kinds:
+        return otherwise or unchecked(_MATRICES)
+    if kinds:
+        attempts = [replace(attempt, accuses=False, thorough=False) for attempt in attempts]
+        otherwise = otherwise or unchecked(_MATRICES)
     if place.denied:
         attempts = [replace(attempt, accuses=False) for attempt in attempts]
         otherwise = otherwise or unchecked("the words around it suggest that it is not asserted")
@@ -99,6 +108,8 @@ def _later(place: Place, at: int, left: Term, right: Term) -> Site:
     if link.sign == "=" and _is_new_name(place, at + 1):
         attempts = [replace(a, accuses=False) for a in _informed(attempts, right)]
         otherwise = given("names the result")
+    elif is_name(left) and any(fact.origin for a in attempts for fact in a.facts):
+        pass  # A convention says what the name means.
     elif at and (_is_new_name(place, at) or not unknowns(left)) and run.links[at - 1].sign == "=":
         attempts += _past_a_name(place, at, right, attempts)
         otherwise = given("a definition") if _is_new_name(place, at) and at == 1 else None
@@ -132,7 +143,11 @@ def _informed(attempts: list[Attempt], name: Term) -> list[Attempt]:
     def speaks(fact: Term) -> bool:
         if fact.name == "~":
             return name.op in MOMENTS and bool(unknowns(fact.args[0]) & inside)
-        return fact.name == "=" and key in mentions(fact)
+        return fact.name == "=" and (
+            function_of(name) in mentions(fact)
+            or key in mentions(fact)
+            or fact.args[0] in name.args[:1]
+        )
 
     def is_informed(attempt: Attempt) -> bool:
         moments = [
@@ -260,9 +275,10 @@ def _of_a_name(
             replace(attempt, sources=(worked.source.fact, *attempt.sources))
             for attempt in compared(place, worked.value, sign, right, accuses=blames, note=note)
         ]
-    if name and (defined_by(name) in memory.fixed or not attempts or name.op in MOMENTS):
-        fixed = defined_by(name) in memory.fixed
-        blames = fixed or (name.op in MOMENTS and display and not laid_down and not attempts)
+    fixed = bool(name and {defined_by(name), function_of(name)} & memory.fixed.keys())
+    if name and (fixed or not attempts or name.op in MOMENTS):
+        computed = name.op in MOMENTS or name.op == "derivative"
+        blames = fixed or (computed and display and not (laid_down or sought or attempts))
         attempts += _informed(compared(place, name, sign, right, accuses=blames), name)
         if fixed:
             return attempts, None

@@ -5,7 +5,7 @@ Only the latest few are kept for each name, so a look-up costs the same on any l
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import count
@@ -75,6 +75,8 @@ class Memory:
         self.functions: dict[str, deque[Entry]] = defaultdict(_latest)  # and their derivatives
         self.equations: dict[Key, deque[Entry]] = defaultdict(_latest)
         self.values: dict[Term | str, deque[Value]] = defaultdict(lambda: deque(maxlen=3))
+        self.arrays: dict[str, tuple[str, Scope]] = {}  # "vector" or "matrix"
+        self.candidates: Counter[str] = Counter()  # for being random
         self.labelled: dict[str, list[Entry]] = defaultdict(list)
 
     def declare(self, term: Term, line: int | None) -> None:

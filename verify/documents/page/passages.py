@@ -49,13 +49,14 @@ def passages(blocks: Sequence[Block], notation: Notation) -> list[Passage | Boun
             words = _EMPHASIS.sub("", block.text).lower()
             if found and isinstance(found[-1], Passage):
                 found[-1].tail = " ".join((found[-1].tail + words[:200]).split())[:200]
-            *finished, rest = _STOP.split(words if words.strip() else " ")
-            sentence += len(finished)
+            *finished, rest = _STOP.split(words)
             paragraph += len(re.findall(r"\n[ \t]*\n", words))
-            if finished and not lead and not "".join(finished).strip():
-                sentence -= len(finished)  # A blank line after a display ends no sentence.
-            elif finished and not rest.strip() and not re.search(r"[.!?]\W*$", words):
-                sentence, rest = sentence - 1, ("" if finished[1:] else lead) + finished[-1]
+            if finished and not rest.strip() and not re.search(r"[.!?]\W*$", words):
+                rest = ("" if finished[1:] else lead) + finished.pop()  # It runs on into a display.
+                lead = ""
+            elif finished and not lead and not finished[0].strip() and words.strip()[:1] != ".":
+                del finished[0]  # A blank line after a display ends no sentence.
+            sentence += len(finished)
             lead = (rest if finished else lead + rest)[-_REMEMBERED:]
             gap = (gap + words)[-_REMEMBERED:]
             cited = (*cited, *references(block.text))[-8:]

@@ -8,6 +8,7 @@ from itertools import pairwise
 from verify.documents.files import Boundary
 from verify.documents.page import cues
 from verify.documents.page.arrows import following_site, is_one_statement, is_solved
+from verify.documents.page.kinds import candidates, note_arrays
 from verify.documents.page.learning import learn_conditions, learn_equalities
 from verify.documents.page.links import Place, link_site
 from verify.documents.page.memory import Entry, Memory, Scope
@@ -27,6 +28,7 @@ _NEARBY = 12
 class Reader:
     def __init__(self, memory: Memory, items: Sequence[Passage | Boundary]) -> None:
         self.memory = memory
+        memory.candidates = candidates(item for item in items if isinstance(item, Passage))
         self.scopes = Scopes()
         self.theorems = Theorems(memory)
         self.wording = Wording()
@@ -48,8 +50,11 @@ class Reader:
 
     def take(self, passage: Passage) -> None:
         self.scopes.reach(passage)
+        note_arrays(passage, self.memory, self.scopes.lasting)
         for fact in self.wording.facts(passage):
             self._remember_words(Entry(fact, self.scopes.current, None, passage.sentence))
+        for name, kind in self.wording.arrays(passage):
+            self.memory.arrays[name] = kind, self.scopes.lasting
         if not any(run.links for run in passage.runs):
             if passage.formula.display and passage.runs:
                 self.before = passage.runs[-1:]

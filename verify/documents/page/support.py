@@ -6,17 +6,18 @@ attempt unfolds just the names that stand on one side only, and later ones add m
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from verify.documents.page.conventions import conventions_for
+from verify.documents.page.conventions import conventions_for, with_supports
 from verify.documents.page.functions import application, with_derivatives
-from verify.documents.page.memory import Entry, Memory
+from verify.documents.page.kinds import randomness
+from verify.documents.page.memory import Entry, Memory, Scope
 from verify.documents.page.names import Key, is_name, mentions, only_names
 from verify.documents.rows import Run
 from verify.documents.tasks import Attempt
 from verify.results import Fact
-from verify.terms import Term, subterms, unknowns
+from verify.terms import MOMENTS, Term, subterms, unknowns
 from verify.terms.text import to_text
 
 _MOST_DEFINITIONS = 10
@@ -82,44 +83,56 @@ def attempts_for(
 ) -> list[Attempt]:
     memory = setting.memory
     sources: list[Entry] = []
-    claim = with_derivatives(claim, memory, sources)
+    claim, proviso = with_supports(with_derivatives(claim, memory, sources), memory)
     unfolding = _Unfolding((set(mentions(claim.args[0])), set(mentions(claim.args[-1]))))
-    attempts: list[Attempt] = []
-    was_one_sided = set(unfolding.one_sided)
+    was_one_sided = unfolding.one_sided
+    plain = Attempt(claim, (), note, proviso, sources=tuple(entry.fact for entry in sources))
+    attempts: dict[frozenset[Fact], Attempt] = {}
 
-    def attempt(extra: Sequence[Fact] = (), *, lapsed: bool = False) -> None:
-        stated = [*(entry.fact for entry in unfolding.used.values()), *extra]
+    def attempt(equations: Sequence[Fact] = (), *, lapsed: bool = False) -> frozenset[Fact]:
+        stated = [*(entry.fact for entry in unfolding.used.values()), *equations]
         facts = _with_conditions(claim, stated, memory, lapsed=lapsed)
-        if all(set(facts) != set(earlier.facts) for earlier in attempts):
-            why = doubt or _doubt(unfolding, sources)
-            stale = tuple(f for f in facts if lapsed and f not in attempts[-1].facts)
-            used = tuple(entry.fact for entry in sources)
-            blames = accuses and not lapsed
-            attempts.append(Attempt(claim, facts, note, "", stale, blames, why, used))
-
-    def offers(keys: set[Key], *, live: bool) -> list[Entry]:
-        found = [
-            entry
-            for key in keys
-            for entry in memory.definitions_of(key)
-            if _may_use(entry, setting) and (not live or _applies_anywhere(entry, setting))
-        ]
-        return sorted(found, key=lambda e: (e not in setting.cited, not e.live, -e.order))
+        stale = tuple(f for f in facts if lapsed and not any(f in known for known in attempts))
+        why = doubt or _doubt(unfolding, sources, facts)
+        made = replace(plain, facts=facts, lapsed=stale, accuses=accuses and not lapsed, doubt=why)
+        attempts.setdefault(frozenset(facts), made)
+        return frozenset(facts)
 
     while unfolding.extend(memory.fixed[k] for k in unfolding.mentioned if k in memory.fixed):
         pass
     attempt()
-    while unfolding.extend(offers(unfolding.one_sided, live=False)):
+    while unfolding.extend(_offers(claim, unfolding, setting, everywhere=False)):
         pass
-    attempt(conventions_for(claim, unfolding.one_sided, unfolding.used.values(), memory))
-    while unfolding.extend(offers(unfolding.mentioned, live=True)):
+    likeliest = attempt()
+    attempt(lapsed=True)
+    while unfolding.extend(_offers(claim, unfolding, setting, everywhere=True)):
         pass
-    conventions = conventions_for(claim, unfolding.mentioned, unfolding.used.values(), memory)
-    attempt(conventions)
-    attempt(conventions, lapsed=True)
-    if equations := _equations(claim, was_one_sided | unfolding.one_sided, unfolding, setting):
-        attempt([*conventions, *equations])
-    return attempts
+    attempt()
+    equations = _equations(claim, was_one_sided | unfolding.one_sided, unfolding, setting)
+    attempt(equations)
+    called = {key.name for key in unfolding.one_sided if isinstance(key, Term) and key.op == "call"}
+    unexplained = (called & unfolding.one_sided).difference(*(unknowns(f.term) for f in equations))
+    if not unexplained and (accuses or not attempts[likeliest].doubt):
+        attempts[likeliest] = replace(attempts[likeliest], thorough=True)
+    return list(attempts.values())
+
+
+def _offers(
+    claim: Term, unfolding: _Unfolding, setting: Setting, *, everywhere: bool
+) -> Iterator[Entry]:
+    """Definitions of what one side mentions or, with `everywhere`, of what either does."""
+    keys = unfolding.mentioned if everywhere else unfolding.one_sided
+    found = [
+        entry
+        for key in keys
+        for entry in setting.memory.definitions_of(key)
+        if _may_use(entry, setting) and (not everywhere or _applies_anywhere(entry, setting))
+    ]
+    found.sort(key=lambda entry: (entry not in setting.cited, -entry.order))
+    yield from (entry for entry in found if entry.live or entry in setting.cited)
+    for fact in conventions_for(claim, keys, unfolding.used.values(), setting.memory):
+        yield Entry(fact, Scope())
+    yield from found
 
 
 def _is_instance(entry: Entry) -> bool:
@@ -173,16 +186,28 @@ def _with_conditions(
 ) -> tuple[Fact, ...]:
     names = unknowns(claim).union(*(unknowns(fact.term) for fact in stated))
     facts = [*memory.declared_for(names), *memory.conditions_for(names, lapsed=lapsed), *stated]
-    return tuple(dict.fromkeys(facts))
+    return tuple(dict.fromkeys([*facts, *randomness(claim, facts, memory)]))
 
 
-def _doubt(unfolding: _Unfolding, sources: list[Entry]) -> str:
+def _doubt(unfolding: _Unfolding, sources: list[Entry], facts: Sequence[Fact]) -> str:
     """Why a counterexample may only show that we missed something that the reader knows."""
-    if names := sorted(only_names(unfolding.one_sided)):
+    laws = {f.term.args[0].name: f.term.args[1] for f in facts if f.term.name == "~"}
+    left, right = (_under_laws(side, laws) for side in unfolding.sides)
+    if names := sorted(only_names(left ^ right)):
         shown = ", ".join(to_text(Term("sym", name=name.partition("|")[0])) for name in names[:4])
         return f"only one side has {shown}, which may stand for something that was not found"
-    if terms := sorted(to_text(key) for key in unfolding.one_sided if isinstance(key, Term)):
+    if terms := sorted(to_text(key) for key in left ^ right if isinstance(key, Term)):
         return f"it may rest on a property of {terms[0]} that no formula states"
     if lapsed := [e for e in [*unfolding.used.values(), *sources] if not e.live]:
         return f"the definition on line {lapsed[0].fact.line} may no longer apply"
     return ""
+
+
+def _under_laws(side: set[Key], laws: dict[str, Term]) -> set[Key]:
+    """The moments of a variable with a known distribution depend only on its parameters."""
+    moments = {key for key in side if isinstance(key, Term) and key.op in MOMENTS}
+    variables = {name for moment in moments for name in moment.free if name in laws}
+    if len(variables) != 1 or laws[min(variables)].name == "uniform":  # It may be discrete.
+        return side
+    known = {moment for moment in moments if variables <= moment.free}
+    return (side - known - variables) | unknowns(laws[min(variables)])

@@ -17,7 +17,7 @@ _ARTICLE = r"(?: an?| the| any| some| two| three| §| given| fixed| arbitrary| k
 _SIGN = r"(?: strictly)?(?: (?P<sign>positive|non-?negative|negative))?"
 _KIND = r"(?P<kind>integers?|natural numbers?|whole numbers?|(?:real )?numbers?|constants?|reals?)"
 _AFTER = re.compile(rf"{_IS}{_ARTICLE}{_SIGN}(?: {_KIND}|(?= ?(?:[.,;:]|and|$)))")
-_BEFORE = re.compile(rf"(?:^|(?<= )){_SIGN}(?: {_KIND})?(?: § and| §,| §, and)* $")
+_BEFORE = re.compile(rf"{_SIGN}(?: {_KIND})?(?: §,?(?: and)?)*$")
 _INDEPENDENT = re.compile(
     r" (?:be|are)(?: two| §| mutually)* (?:independent|i\.?i\.?d)(?P<same>\b| and identically)"
 )
@@ -25,6 +25,9 @@ _MOMENT = re.compile(
     r"\b(?P<which>mean|expected value|expectation|variance|standard deviation)"
     r"(?:, denoted(?: as| by)?)? $"
 )
+_ARRAY = r"(matrix|matrices|vectors?|operators?)"
+_ARRAY_AFTER = re.compile(rf" ?{_IS}(?: (?!of|with|and|for|in)[\w§-]+,?){{0,4}}? {_ARRAY}\b")
+_ARRAY_BEFORE = re.compile(rf"\b{_ARRAY}(?: §,?(?: and)?)*$")
 _SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<"}
 
 
@@ -38,17 +41,23 @@ class Wording:
     def facts(self, passage: Passage) -> list[Fact]:
         symbols = _symbols(passage)
         continues = re.search(r"§(?:,|,? and) ?$", passage.lead)
-        self.listed = [*(self.listed[-8:] if continues else ()), *symbols]
+        self.listed = [*(self.listed[-8:] if continues and symbols else ()), *symbols]
         if (
             not symbols
             or symbols[0].op in MOMENTS
             or re.search(r"\b(?:if|when|not|unless)\b", passage.lead[-60:])
         ):
             return []
-        said = [*_ranges(_BEFORE.search(f" {passage.lead[-60:]} "), symbols)]
+        said = [*_ranges(_BEFORE.search(f" {passage.lead[-60:]}"), symbols)]
         said += _ranges(_AFTER.match(f" {passage.tail}".replace(" ,", ",")), self.listed)
         said += self._of_chance(passage, symbols)
         return [Fact(term, passage.formula.line(0)) for term in said]
+
+    def arrays(self, passage: Passage) -> list[tuple[str, str]]:
+        """Those of the symbols just read that the words call matrices or vectors."""
+        words = _ARRAY_AFTER.match(f" {passage.tail}") or _ARRAY_BEFORE.search(passage.lead[-80:])
+        kind = "vector" if words and words[1].startswith("v") else "matrix"
+        return [(symbol.name, kind) for symbol in self.listed if words and symbol.op == "sym"]
 
     def _of_chance(self, passage: Passage, symbols: list[Term]) -> list[Term]:
         tail = f" {passage.tail}"

@@ -21,6 +21,7 @@ _DECORATION = re.compile(
 )
 _TAG = re.compile(rf"(?:{_SPACE})*+\((?:[\d.]+[a-z]?|[a-z]|[ivx]+|[*\\a-z ]+)\)(?:{_SPACE}|\.)*+")
 _BRACKETED = re.compile(rf"(?:{_SPACE})*+(?:\\left)?[(\[].*[)\]](?:{_SPACE}|\.)*+", re.DOTALL)
+_ONE_WORD = re.compile(r"\\(?:text[a-z]*|mbox|emph)\s*\{[^{}]*\}")
 _DOTS = re.compile(r"\\[lc]?dots|\.\.\.|…")
 _QUALIFIES = re.compile(
     r"\W*(?:for|if|when|whenever|where|with|given|let|put|set|since|because|as|assum\w+|provided"
@@ -34,7 +35,12 @@ def cut(formula: Formula, notation: Notation, last: Side | None = None) -> list[
     """The runs of a formula. One that opens with a relation sign goes on from `last`."""
     pieces = split_lines(formula.text) if formula.bare else split(formula.text)
     pieces = [p for p in pieces if p.kind != "math" or not _DECORATION.fullmatch(p.text)]
-    return _Cutter(formula, notation, pieces, last).runs()
+    runs = _Cutter(formula, notation, pieces, last).runs()
+    if "=" in formula.text and runs and not any(run.links for run in runs):
+        whole = Side(formula, notation, 0, len(formula.text))
+        if whole.error and (formula.display or len(formula.text) > 1000):
+            return [Run([whole, whole], [Link(formula, whole.span[0], "=")])]  # hidden by a fault
+    return runs
 
 
 class _Cutter:
@@ -178,6 +184,7 @@ class _Cutter:
         """Whether this piece is more of the last side, after a line break or a wide space."""
         assert self.main
         plain = all(p.kind == "row" or p.name in ("quad", "&") for p in self.gap)
+        plain = plain and not _ONE_WORD.fullmatch(piece.text)
         if not plain or self.main is not self.found[-1]:
             return False
         if self._dangles():
@@ -206,6 +213,7 @@ class _Cutter:
         if self._in_gap("separator", ":") and self.found and not self.found[-1].links:
             self.found.pop()
             run.labelled = True
+            run.joint = "stacked" if self.found else "first"
         elif self.found and self.found[-1].labelled and run.joint == "beside":
             run = replace(run, labelled=True)
         self.found.append(run)

@@ -1,0 +1,77 @@
+"""What kind of thing a symbol is on this page: random, a vector or a matrix."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from verify.documents.page.memory import Memory, Scope
+from verify.documents.page.passages import Passage
+from verify.results import Fact
+from verify.terms import MOMENTS, Term, node, subterms, sym
+
+_LETTER = r"((?<![A-Za-z_\\])[A-Za-z]|\\[A-Za-z]+)"
+_IN_A_SPACE = re.compile(
+    rf"{_LETTER}\s*\\in\s*\\mathbb\{{[RNZC]\}}(?:_0)?\^(\{{[^{{}}]*\}}|[a-z\d])"
+)
+_TRANSPOSED = re.compile(
+    rf"{_LETTER}\^\{{?(?:\\top|\\intercal|\\(?:mathrm|mathsf|text)\{{T\}}|T\}}?\s*[A-Z])"
+)
+_MOMENT = re.compile(r"E|Var|Cov|langle")
+
+
+def note_arrays(passage: Passage, memory: Memory, scope: Scope) -> None:
+    """`A ∈ ℝ^{n×p}` and `X^T` give themselves away."""
+    text = passage.formula.text
+    for name, size in _IN_A_SPACE.findall(text):
+        if "+" not in size:
+            memory.arrays[name] = (
+                ("matrix" if "times" in size and "1" not in size else "vector"),
+                scope,
+            )
+    for name in _TRANSPOSED.findall(text):
+        memory.arrays[name] = ("matrix" if name.lstrip("\\")[0].isupper() else "vector"), scope
+
+
+def array_kinds(claim: Term, memory: Memory) -> set[str]:
+    """Of the symbols that are calculated with; the arguments of a function do not count."""
+    if claim.op == "sym":
+        kind, scope = memory.arrays.get(claim.name, ("", Scope(open=False)))
+        return {kind} if scope.open else set()
+    parts = () if claim.op in ("call", "index") else claim.args
+    return {kind for part in parts for kind in array_kinds(part, memory)}
+
+
+def candidates(passages: Iterable[Passage]) -> Counter[str]:
+    """The symbols that stand alone in some E[...], each with how many such brackets hold it."""
+    held: Counter[str] = Counter()
+    alone: set[str] = set()
+    for passage in passages:
+        sides = (side for run in passage.runs if run.links for side in run.sides)
+        for side in sides if _MOMENT.search(passage.formula.text) else ():
+            for names in _bracketed(side.term) if side.term else ():
+                held.update(names)
+                alone |= names if len(names) == 1 else set()
+    return Counter({name: held[name] for name in sorted(alone)})
+
+
+def randomness(claim: Term, facts: Sequence[Fact], memory: Memory) -> list[Fact]:
+    """The page's candidate, where the claim's own symbols do not say which is random."""
+    names = set().union(*_bracketed(claim))
+    told = any(fact.term.op == "random" or fact.term.name == "~" for fact in facts)
+    if told or len(names) < 2 or any(re.match(r"(?:\\[a-z]+\{)?[A-Z]", name) for name in names):
+        return []
+    best = max(sorted(names), key=memory.candidates.__getitem__)
+    origin = "it stands alone in such a bracket on the page"
+    return [Fact(node("random", sym(best)), origin=origin)] if memory.candidates[best] else []
+
+
+def _bracketed(term: Term) -> list[set[str]]:
+    def names(part: Term) -> set[str]:
+        if part.op in ("sym", "index"):
+            return {part.name}
+        inner = {name for arg in part.args for name in names(arg)}
+        return inner - {part.args[1].name} if part.op in ("sum", "prod") else inner
+
+    return [names(part) for part in subterms(term) if part.op in MOMENTS]
