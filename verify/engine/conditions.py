@@ -10,7 +10,7 @@ from verify.numeric import satisfiable
 from verify.proof import NoProof, Proof, prove
 from verify.terms import BINDERS, Term, member, node, rel, subterms, sym, unknowns
 
-WORK = 4_000  # for each of the several proofs that a search tries
+WORK = 3_000  # for each of the several proofs that a search tries
 ROUNDS = 4
 COUNTING_LETTERS = frozenset("ijkmnN")
 _OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "!=": "="}
@@ -19,7 +19,7 @@ _OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "!=": "="}
 def search(
     question: Question, failure: NoProof, options: Options
 ) -> tuple[list[Term], Proof | None]:
-    """The fewest conditions found that give a proof; or else all that a careful reader would grant."""
+    """The fewest conditions that give a proof; or else all that a reader would grant."""
     conditions: list[Term] = []
     result: Proof | NoProof = failure
     is_last = False
@@ -35,7 +35,7 @@ def search(
         result = prove(question.claim, (*question.facts, *conditions), options.lemmas, WORK)
         if isinstance(result, Proof):
             fewest, proof = _fewest(question, conditions, result, options)
-            return (fewest, proof) if _are_plain(question, fewest) else ([], None)
+            return (_as_natural(fewest), proof) if _are_plain(question, fewest) else ([], None)
     return conditions, None
 
 
@@ -79,9 +79,9 @@ def _plainest(question: Question, wish: Term) -> list[Term]:
     subjects = _subjects(wish)
     if wish.name in (">", ">=", "<", "<="):
         positive = [rel(subject, ">", 0) for subject in subjects]
-        if wish.args[0] not in subjects or wish.name == ">":
-            if _follows(wish, [*question.facts, *positive]):
-                return positive
+        positive = _granted(question, [], positive)
+        if positive and _follows(wish, [*question.facts, *positive]):
+            return positive
     is_internal = any(part.op in BINDERS for part in subterms(wish)) or any(
         subject.op == "sym" and subject.name not in _all_names(question) for subject in subjects
     )
@@ -107,10 +107,23 @@ def _fewest(
     for condition in conditions[::-1]:
         if not (rest := [other for other in conditions if other != condition]):
             break
-        result = prove(question.claim, (*question.facts, *rest), options.lemmas, WORK // 2)
+        result = prove(
+            question.claim, (*question.facts, *rest), options.lemmas, proof.work * 5 // 4 + 20
+        )
         if isinstance(result, Proof):
             conditions, proof = rest, result
     return conditions, proof
+
+
+def _as_natural(conditions: list[Term]) -> list[Term]:
+    """`n ∈ ℕ` for `n ∈ ℤ and n > 0`."""
+    positive = [c.args[0] for c in conditions if c == rel(c.args[0], ">", 0)]
+    natural = [each for each in positive if member(each, "Z") in conditions]
+    return [
+        member(c.args[0], "N") if c.name == "in" and c.args[0] in natural else c
+        for c in conditions
+        if not (c.args[0] in natural and c == rel(c.args[0], ">", 0))
+    ]
 
 
 def _are_plain(question: Question, conditions: list[Term]) -> bool:

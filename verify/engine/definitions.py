@@ -103,7 +103,9 @@ class Definitions:
 
 def _is_named(term: Term) -> bool:
     if term.op == "derivative":
-        return term.args[0].op == "call" or _is_named(term.args[0]) and term.args[0].op != "sym"
+        return term.args[0].op == "call" or (
+            term.args[0].op == "derivative" and _is_named(term.args[0])
+        )
     return term.op in ("sym", "index", "call") or term.op in MOMENTS
 
 

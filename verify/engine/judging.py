@@ -59,6 +59,8 @@ def _decide(question: Question, options: Options) -> Judgement:
             result = prove(question.claim, question.facts, options.lemmas)
     if isinstance(result, Proof):
         return _cross_checked(question, result, [], options)
+    if options.quick:
+        return _unchecked("no proof was found")
     if options.strict:
         found = found or _examined(question, options)
         if isinstance(found, Counterexample):
@@ -75,7 +77,13 @@ def _decide(question: Question, options: Options) -> Judgement:
     if isinstance(found, Counterexample):
         return _refuted(question, found, options, granted)
     if isinstance(found, NoValue):
+        if not _can_hold(question):
+            return _vacuous(question)
         return _unchecked(f"no proof was found, and {found.reason}")
+    if question.claim.name == "=":
+        unequal = Term("rel", question.claim.args, "!=")
+        if isinstance(prove(unequal, (*question.facts, *granted), work=FIRST_TRY), Proof):
+            return _unchecked("the sides are never equal, though too close to tell apart by value")
     message = f"no proof was found, but {_agreement(found)}"
     return Judgement(
         Verdict.NUMERIC,
@@ -107,8 +115,7 @@ def _cross_checked(
             f"or in a lemma of yours ({describe(found)})"
         )
     if isinstance(found, NoValue) and not _can_hold(question.given(granted)):
-        what = "the premise has no solution under the facts" if question.premises else ""
-        return _unchecked(f"{what or 'the facts contradict each other'}, as far as could be found")
+        return _vacuous(question)
     if isinstance(found, NoValue):
         nowhere = _examined(question.given(granted), options)
         if isinstance(nowhere, Counterexample):
@@ -117,7 +124,12 @@ def _cross_checked(
     trusted = tuple(lemma.name for lemma in options.lemmas if lemma.name in proof.rules)
     message = f"by {', '.join(proof.rules)}"
     if needed:
-        message = f"holds if {_listed(needed)}, {message}"
+        plain = [_listed(granted)] * bool(granted)
+        if len(proof.assumed) > 1:
+            plain.append("the sums and integrals of its unknown functions converge absolutely")
+        else:
+            plain += map(to_text, proof.assumed)
+        message = f"holds if {' and '.join(plain)}, {message}"
     if proof.excluded:
         message += f", for {_listed(proof.excluded)}"
     if trusted:
@@ -135,6 +147,12 @@ def _cross_checked(
         digits=found.digits if isinstance(found, Agreement) else 0,
         points=found.points if isinstance(found, Agreement) else 0,
     )
+
+
+def _vacuous(question: Question) -> Judgement:
+    if question.premises and _can_hold(replace(question, claim=question.claim.args[1])):
+        return _unchecked("no solution of the premise was found, and without one it proves nothing")
+    return _unchecked("the facts seem to contradict each other, and then they prove nothing")
 
 
 def _can_hold(question: Question) -> bool:

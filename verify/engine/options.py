@@ -11,4 +11,5 @@ class Options:
     digits: int = 30  # of the cross-check
     arithmetic: str = "arb"  # or "mpmath"
     fixes: bool = True  # look for a small edit that mends a refuted step
+    quick: bool = False  # answer only if there is a proof from the facts as they stand
     lemmas: tuple[Identity, ...] = ()  # the user's own, which are trusted

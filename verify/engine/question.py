@@ -65,9 +65,9 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
         unfolded += [(_inside_only(definitions, part), fact) for part, fact in about_moments]
     kept = _relevant(claim, unfolded, also_closed=True)
     terms = [part for part, _ in kept]
-    for fact in terms.copy():
-        if fact.name == "~" and fact.args[1].op == "distribution":
-            terms += law(fact.args[1], sym("x")).conditions
+    for term in terms.copy():
+        if term.name == "~" and term.args[1].op == "distribution":
+            terms += law(term.args[1], sym("x")).conditions
     random: list[Term] | None = []
     if any(map(_has_moments, (claim, *terms))):
         if (random := randomness.random_variables(claim, terms)) is None:

@@ -19,7 +19,7 @@ RULES = {
     "induction": "The claim holds at the first integer, and passes from each to the next.",
     "monotonicity": "The claim holds at one point, and the derivative keeps it so.",
     "derivative": "The rules of differentiation.",
-    "termwise-derivative": "A finite sum, or a power series inside its radius, differentiates termwise.",
+    "termwise-derivative": "A power series differentiates termwise inside its radius.",
     "leibniz-rule": "An integral is differentiated in its limits and under its sign.",
     "limit": "A limit is read from an expansion with a bounded error.",
     "fubini": "Sums and integrals change order when they converge absolutely.",

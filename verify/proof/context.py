@@ -61,6 +61,7 @@ class Context:
         self.ledger = ledger
         self.evaluate = evaluate  # replace sums and integrals by their closed forms
         self.lemmas = lemmas  # the user's own
+        self.smooth_unknowns = False  # the author differentiates them, so they are smooth
         self.randomness = Randomness()
         self.general: dict[str, list[Term]] = {}  # facts on every index or argument, by family
         self.instances: set[Atom] = set()  # whose general facts are in force

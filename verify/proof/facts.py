@@ -185,13 +185,12 @@ def _with_same_sign(ctx: Context, form: Form) -> list[Form]:
             unsure.append((atom, exponent))
     core = multiply_out(monomial_form(unsure, direction))
     found = [form, core, *monotone.equivalents(ctx, core)]
-    if (atom := core.atom or (-core).atom) and atom.is_fn("log"):
-        found.append((atom.args[0] - 1) * (1 if core.atom else -1))
     for monomial, weight in core.terms.items():
-        # c - |u| has the sign of the smaller of c - u and c + u.
-        if weight < 0 and (atom := Form({monomial: 1}).atom) and atom.is_fn("abs"):
-            rest = core - Form({monomial: weight})
-            found += [rest + atom.args[0] * weight, rest - atom.args[0] * weight]
+        lone, rest = Form({monomial: 1}).atom, core - Form({monomial: weight})
+        if lone and lone.is_fn("log") and not rest:
+            found.append((lone.args[0] - 1) * weight)
+        elif lone and lone.is_fn("abs") and weight < 0:  # the smaller of c - u and c + u
+            found += [rest + lone.args[0] * weight, rest - lone.args[0] * weight]
     return found
 
 

@@ -119,7 +119,7 @@ def _whole_power(ctx: Context, base: Term, times: int) -> Form:
 
 
 def _divisor(ctx: Context, form: Form) -> None:
-    if not form and not ctx.ranges:
+    if not form and not any(ctx.ranges.values()):  # a range might be empty
         raise Undefined
     if signs.termwise(ctx, form) & signs.NULL:
         for factor in requirements.vanishing_factors(ctx, form):
@@ -190,6 +190,9 @@ def _indicator(ctx: Context, condition: Term) -> Form:
     if condition.name not in signs.ALLOWED:
         raise Stuck
     gap = normal(ctx, condition.args[0]) - normal(ctx, condition.args[1])
+    possible, allowed = signs.sign(ctx, gap), signs.ALLOWED[condition.name]
+    if not possible & ~allowed or not possible & allowed:
+        return as_form(int(bool(possible & allowed)))
     above, below = (functions.apply(ctx, "step", side) for side in (gap, -gap))
     weights = {signs.POSITIVE: above, signs.NEGATIVE: below, signs.NULL: 1 - above - below}
-    return add_all(w for sign, w in weights.items() if sign & signs.ALLOWED[condition.name])
+    return add_all(w for sign, w in weights.items() if sign & allowed)

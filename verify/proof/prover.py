@@ -25,6 +25,7 @@ class Proof:
     side_conditions: tuple[SideCondition, ...]
     excluded: tuple[Term, ...]  # isolated points at which only one side is defined
     assumed: tuple[Term, ...]  # about unknown functions; with any, the proof is conditional
+    work: int  # the counted steps that it took
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ def prove(
     rules = tuple(dict.fromkeys(rule for ledger in used for rule in ledger.rules))
     discharged = {key: shown for ledger in used for key, shown in ledger.discharged.items()}
     return Proof(
+        work=work - budget.steps,
         rules=("algebra", *rules),
         side_conditions=tuple(SideCondition(*key, shown) for key, shown in discharged.items()),
         excluded=tuple(

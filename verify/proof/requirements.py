@@ -34,7 +34,10 @@ def wish(ctx: Context, form: Form, relation: str) -> None:
     for variable in reversed(ctx.ranges):
         if variable not in form.variables:
             continue
-        if any(a.kind in ("index", "call") and variable in a.variables for a in form.atoms()):
+        is_argument = any(
+            a.kind in ("index", "call") and variable in a.variables for a in form.atoms()
+        )
+        if is_argument or len(ctx.ranges[variable]) == 1:
             continue  # it will speak of every index or argument
         for end in [ctx.near[variable]] if variable in ctx.near else ctx.ranges[variable]:
             if not is_infinite(end):

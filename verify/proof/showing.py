@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from verify import terms
-from verify.proof.algebra.forms import BINDING, Atom, E, Factor, Form, as_form
+from verify.proof.algebra.forms import BINDING, Atom, E, Factor, Form, as_form, spelling
 from verify.terms import Term, as_term, fn, node, product, rel, sym, total
 
 
 def to_term(form: Form) -> Term:
-    ordered = sorted(form.terms.items(), key=lambda item: (item[1] < 0, not item[0], str(item[0])))
+    ordered = sorted(
+        form.terms.items(), key=lambda item: (item[1] < 0, not item[0], spelling(item[0]))
+    )
     parts = []
     for monomial, coefficient in ordered:
         above = [_power(f) for f in monomial if not _is_divisor(f)]
         below = [_power((a, -e)) for a, e in monomial if _is_divisor((a, e))]
         for side, number in ((above, abs(coefficient.numerator)), (below, coefficient.denominator)):
             if number != 1:
-                side.insert(0, as_term(number))
+                side.insert(0, _number(number))
         part = product(above) / product(below) if below else product(above)
         parts.append(part if coefficient > 0 else -part)
     return total(parts)
@@ -34,6 +36,10 @@ def to_condition(form: Form, relation: str) -> Term:
         return rel(to_term(varying / scale), sign, to_term(as_form(-form.constant) / scale))
     larger = Form({monomial: c for monomial, c in form.terms.items() if c > 0})
     return rel(to_term(larger), relation, to_term(larger - form))
+
+
+def _number(number: int) -> Term:
+    return as_term(number) if number.bit_length() < 10_000 else sym("\\text{huge}")
 
 
 def _is_divisor(factor: Factor) -> bool:
@@ -54,13 +60,13 @@ def lettered(term: Term, integers: Collection[str] = ()) -> Term:
     """Give the kernel's own variables letters that are not in use."""
     parts = list(terms.subterms(term))
     counting = {*integers, *(p.args[1].name for p in parts if p.op in ("sum", "prod"))}
-    counting |= {arg.name for p in parts if p.op == "index" for arg in p.args}
+    indices = {arg.name for p in parts if p.op == "index" for arg in p.args}
     taken, letters = {part.name for part in parts}, {}
     for name in sorted(
         (p.name for p in parts if p.op == "sym" and p.name[0] in "#$"), reverse=True
     ):
         if name not in letters:
-            usual = "kjimrs" if name in counting else "xuvwyz"
+            usual = "ijkmrs" if name in indices else "kjimrs" if name in counting else "xuvwyz"
             letters[name] = terms.fresh(next((c for c in usual if c not in taken), "k"), taken)
             taken.add(letters[name].name)
     return terms.transform(term, lambda p: letters.get(p.name, p) if p.op == "sym" else p)
@@ -71,7 +77,7 @@ def _atom(atom: Atom) -> Term:
     if atom.kind == "sym":
         return sym(atom.name)
     if atom.kind == "prime":
-        return as_term(int(atom.name, 16))
+        return _number(int(atom.name, 16))
     if atom.kind == "base":
         return args[0]
     if atom.kind == "const" and atom.name == "euler":

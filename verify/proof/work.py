@@ -53,7 +53,7 @@ def spend(steps: int = 1) -> None:
 
 
 def remembered(function: Callable[[Key], Value]) -> Callable[[Key], Value]:
-    """A cache that charges again what the first call cost, so no verdict depends on earlier ones."""
+    """A cache that charges each call what the first cost, so no verdict depends on another."""
 
     @lru_cache(maxsize=4096)
     def with_cost(key: Key) -> tuple[Value, int]:

@@ -72,14 +72,7 @@ class Form:
     @property
     def key(self) -> str:
         if self._key is None:
-            self._key = "+".join(
-                sorted(
-                    [
-                        _digits(c) + "".join([f"*{a}^{{{e}}}" for a, e in monomial])
-                        for monomial, c in self.terms.items()
-                    ]
-                )
-            )
+            self._key = "+".join(sorted([_digits(c) + spelling(m) for m, c in self.terms.items()]))
         return self._key
 
     def __repr__(self) -> str:
@@ -206,6 +199,15 @@ Monomial = tuple[Factor, ...]
 def _digits(number: Number) -> str:
     # Hexadecimal has no length limit in Python, and converts in linear time.
     return f"{number.numerator:x}" + ("" if type(number) is int else f"/{number.denominator:x}")
+
+
+def _text(exponent: Exponent) -> str:
+    return exponent.key if isinstance(exponent, Form) else f"{exponent:x}"
+
+
+def spelling(monomial: Monomial) -> str:
+    """A key that orders monomials in the same way on every run."""
+    return "".join([f"*{atom}^{{{_text(exponent)}}}" for atom, exponent in monomial])
 
 
 def _tidy(number: Number) -> Number:

@@ -15,6 +15,7 @@ from verify.proof.algebra.forms import (
     Stuck,
     as_form,
     monomial_form,
+    spelling,
 )
 from verify.proof.algebra.polynomials import cancel, multiply_out
 from verify.proof.context import Context
@@ -27,7 +28,7 @@ _GAMMA_FAMILY = frozenset(
 
 def leads_negative(form: Form) -> bool:
     """True for exactly one of u and -u, so that odd and even functions have one spelling."""
-    return bool(form) and form.terms[max(form.terms, key=str)] < 0
+    return bool(form) and form.terms[max(form.terms, key=spelling)] < 0
 
 
 def apply(ctx: Context, name: str, *args: Form) -> Form:

@@ -38,7 +38,7 @@ def gamma(ctx: Context, argument: Form, exponent: int = 1) -> Form:
         if exponent > 0:
             raise Stuck
         return ZERO
-    if number is None or abs(number) > LARGEST_EVALUATED:
+    if number is None or not -LARGEST_EVALUATED < number < LARGEST_EVALUATED:
         atom = Atom("fn", "gamma", (argument,))
         if atom in ctx.rewrites:
             return powers.whole_power(ctx, ctx.rewrites[atom], exponent)
@@ -119,7 +119,7 @@ def polygamma(ctx: Context, order: Form, argument: Form) -> Form:
         raise Stuck
     if n is None or number is None or not 0 < number < 500 or number.denominator > 2:
         return ctx.known(Atom("fn", "polygamma", (order, cancel(argument))))
-    scale = (-1) ** n * factorial(n)
+    scale: int = (-1) ** n * factorial(n)
     start = Fraction(1, number.denominator)
     if n:
         first = zeta(ctx, as_form(n + 1)) * (-scale * (1 if start == 1 else 2 ** (n + 1) - 1))

@@ -53,7 +53,7 @@ def _exponentials(ctx: Context, form: Form) -> Form | None:
     logs = {m: c for m, c in form.terms.items() if (a := Form({m: 1}).atom) and a.is_fn("log")}
     rest = form - Form(logs)
     scale = lcm(*(c.denominator for c in logs.values()))
-    if not logs or rest.variables or any(abs(c * scale) > 8 for c in logs.values()):
+    if not logs or rest.variables or any(not -8 <= c * scale <= 8 for c in logs.values()):
         return None
     sides = [
         multiply_all(m[0][0].args[0] ** int(c * side) for m, c in logs.items() if c * side > 0)
@@ -66,9 +66,9 @@ def _inverted(ctx: Context, form: Form) -> Form | None:
     """c·f(u) - c·f(v) against u - v, for an increasing f; erfinv(u) - v against u - erf(v)."""
     atoms = [(a, c) for m, c in form.terms.items() if (a := Form({m: 1}).atom) and a.kind == "fn"]
     if len(atoms) == len(form.terms) == 2:
-        (f, a), (g, b) = atoms
-        if f.name == g.name and f.is_fn("arctan", "arcsin", "erf", "erfinv") and a == -b:
-            return (f.args[0] - g.args[0]) * a
+        (f, weight), (g, other) = atoms
+        if f.name == g.name and f.is_fn("arctan", "arcsin", "erf", "erfinv") and weight == -other:
+            return (f.args[0] - g.args[0]) * weight
     for atom, scale in atoms:
         if atom.name == "erfinv":
             return (

@@ -27,6 +27,7 @@ from verify.proof.algebra.forms import (
     multiply_all,
     raised,
     reciprocal,
+    spelling,
 )
 from verify.proof.algebra.recurrences import shift_up, shifts
 from verify.proof.work import remembered, spend
@@ -43,7 +44,7 @@ class _Ring:
         self.units: dict[Generator, Fraction] = {}
         self.bases: dict[Atom, tuple[Any, Any]] = {}
         self._gather(form)
-        order = sorted(self.units, key=lambda generator: (generator[0], str(generator[1])))
+        order = sorted(self.units, key=lambda generator: (generator[0], spelling(generator[1])))
         self.position = {generator: place for place, generator in enumerate(order)}
         self.context = fmpq_mpoly_ctx.get(("x", max(len(order), 1)), "lex")
         self.one = self.context.constant(1)

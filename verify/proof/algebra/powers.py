@@ -59,9 +59,9 @@ def factored(ctx: Context, form: Form) -> tuple[Number, list[Factor]]:
 
 
 def primes(number: Number) -> list[Factor]:
-    """Factors of a positive number. Those of a huge one need not be prime to be right."""
+    """Factors of the size of a number. Those of a huge one need not be prime to be right."""
     found: list[Factor] = []
-    for part, direction in ((number.numerator, 1), (number.denominator, -1)):
+    for part, direction in ((abs(number.numerator), 1), (number.denominator, -1)):
         if part.bit_length() > 4_000:
             found.append((prime(part), direction))
         elif part > 1:
@@ -86,7 +86,7 @@ def whole_power(ctx: Context, base: Form, times: int) -> Form:
             raise Stuck
         return ZERO
     if abs(times) * (coefficient.numerator * coefficient.denominator).bit_length() > LARGEST_BITS:
-        factors += [*primes(abs(coefficient)), (MINUS_ONE, int(coefficient < 0))]
+        factors += [*primes(coefficient), (MINUS_ONE, int(coefficient < 0))]
         return monomial_form((atom, exponent * times) for atom, exponent in factors)
     return _tidied(term_power(monomial_form(factors, coefficient), times))
 
@@ -127,7 +127,7 @@ def power(ctx: Context, base: Form, exponent: Form) -> Form:
         ctx.ledger.splits[exponent] = None
         return raised(Atom("base", args=(ZERO,)), exponent)
     if signs.is_integer(ctx, exponent):
-        split = [*primes(abs(coefficient)), *factors]
+        split = [*primes(coefficient), *factors]
         rest = _minus_one_to(ctx, exponent) if coefficient < 0 else ONE
     else:
         split, unsplit = _positive_parts(ctx, coefficient, factors)
@@ -178,7 +178,7 @@ def _positive_parts(
     ctx: Context, coefficient: Number, factors: list[Factor]
 ) -> tuple[list[Factor], Form]:
     """Split a product into powers of atoms that are not negative, and the rest."""
-    split, rest, direction = primes(abs(coefficient)), [], 1 if coefficient > 0 else -1
+    split, rest, direction = primes(coefficient), [], 1 if coefficient > 0 else -1
     for atom, exponent in factors:
         possible, number = signs.of_atom(ctx, atom), as_form(exponent).number
         if not possible & signs.NEGATIVE or (number is not None and number.denominator != 1):
@@ -198,7 +198,7 @@ def _positive_parts(
 
 def _abs_atom(ctx: Context, atom: Atom) -> Atom:
     inside = value_of(atom)
-    if inside.terms[min(inside.terms, key=str)] < 0 and len(inside.terms) == 1:
+    if len(inside.terms) == 1 and min(inside.terms.values()) < 0:
         inside = -inside
     requirements.wish(ctx, inside, ">=")
     ctx.ledger.splits[inside] = None
@@ -212,7 +212,7 @@ def absolute(ctx: Context, form: Form) -> Form:
     if not possible & signs.POSITIVE:
         return -form
     coefficient, factors = factored(ctx, form)
-    parts = [as_form(abs(coefficient))]
+    parts = [as_form(max(coefficient, -coefficient))]
     for atom, exponent in factors:
         if not signs.of_power(ctx, atom, exponent) & signs.NEGATIVE:
             parts.append(raised(atom, exponent))

@@ -64,4 +64,5 @@ def _shifted(atom: Atom, exponent: int, gap: int) -> Form:
         return raised(atom, exponent)
     jumps = add_all(raised(base, -order - 1) for base in passed)
     highest = function("polygamma", as_form(order), argument + gap)
-    return (highest - jumps * ((-1) ** order * factorial(order))) ** exponent
+    scale: int = (-1) ** order * factorial(order)
+    return (highest - jumps * scale) ** exponent

@@ -11,6 +11,7 @@ from verify.proof.algebra import signs
 from verify.proof.algebra.forms import (
     INFINITY,
     Atom,
+    Factor,
     Form,
     Monomial,
     add_all,
@@ -30,7 +31,7 @@ def scope(ctx: Context, kind: str, *ends: Form) -> tuple[Context, Atom]:
         return ctx.with_range(*ends, whole=True)
     if kind == "integral" and integrals.in_order(ctx, *ends):
         return ctx.with_range(*ends, whole=False)
-    return ctx.with_variable(*ends if kind == "integral" else ())
+    return ctx.with_variable(*ends)
 
 
 def opened(ctx: Context, atom: Atom) -> tuple[Context, Atom, Form]:
@@ -85,7 +86,8 @@ def pieces(body: Form, variable: str) -> dict[Form, Form]:
     """The body as a sum of constants times products that all hold the variable."""
     weights: dict[Monomial, list[Form]] = {}
     for monomial, coefficient in _expanded(body, variable).terms.items():
-        varying, fixed = [], []
+        varying: list[Factor] = []
+        fixed: list[Factor] = []
         for atom, exponent in monomial:
             if variable in atom.variables:
                 varying.append((atom, exponent))

@@ -54,7 +54,7 @@ def _is_nonzero(ctx: Context, form: Form) -> bool:
 def _atom(ctx: Context, atom: Atom, x: Atom, smoothly: bool) -> bool:
     if atom.kind in ("sum", "integral"):
         return _binder(ctx, atom, x, smoothly)
-    if atom.kind not in ("sym", "base", "fn"):
+    if atom.kind not in ("sym", "base", "fn") and not (atom.kind == "call" and ctx.smooth_unknowns):
         return False
     if not all(is_continuous(ctx, arg, x, smoothly=smoothly) for arg in atom.args):
         return False

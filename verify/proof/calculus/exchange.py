@@ -91,8 +91,7 @@ def other_order(ctx: Context, atom: Atom) -> Form | None:
     if not is_finite:
         _, y, deepest, new_x, body = _reordered(ctx, x, rest, nested, atom.kind, *atom.args[1:])
         if binders.has_unknown(body, y) or binders.has_unknown(body, new_x):
-            size = powers.absolute(deepest.aside(), piece * raised(nested, -1))
-            binders.on_trust(ctx, atom.kind, x, size * _size_of(inner, nested), *atom.args[1:])
+            binders.on_trust(ctx, atom.kind, x, _in_size(inner, piece, nested), *atom.args[1:])
         elif not _keeps_sign(ctx, deepest, body, atom, nested) and not _is_bounded(
             ctx, atom, nested, x
         ):
@@ -101,11 +100,11 @@ def other_order(ctx: Context, atom: Atom) -> Form | None:
     return _swapped(ctx, x, rest, nested, atom.kind, *atom.args[1:])
 
 
-def _size_of(ctx: Context, nested: Atom) -> Form:
+def _in_size(ctx: Context, piece: Form, nested: Atom) -> Form:
+    """The piece with absolute values inside the nested binder, for stating a condition."""
     inner, y, body = binders.opened(ctx, nested)
-    return binders.closed(
-        ctx, nested.kind, y, powers.absolute(inner.aside(), body), *nested.args[1:]
-    )
+    size = powers.absolute(inner.aside(), body)
+    return piece * raised(nested, -1) * binders.closed(ctx, nested.kind, y, size, *nested.args[1:])
 
 
 def _keeps_sign(ctx: Context, deepest: Context, body: Form, *atoms: Atom) -> bool:
@@ -121,19 +120,27 @@ def _is_bounded(ctx: Context, atom: Atom, nested: Atom, x: Atom) -> bool:
 
 
 def _triangle(ctx: Context, inner: Context, x: Atom, piece: Form, atom: Atom) -> Form | None:
-    """The region low ≤ y ≤ x ≤ high, by y first."""
+    """The region where y lies between x and one end of its range, by y first."""
     low, high = atom.args[1], atom.args[-1]
+    if atom.kind == "integral" and not integrals.in_order(ctx, low, high):
+        return None
+    sides = [(low, as_form(x)), (as_form(x), high)]
     for nested, exponent in piece.factors():
-        if nested.kind != atom.kind or exponent != 1 or nested.args[1:] != (low, as_form(x)):
+        if nested.kind != atom.kind or exponent != 1 or nested.args[1:] not in sides:
             continue
+        is_below = nested.args[1] == low
         middle, y = binders.scope(ctx, atom.kind, low, high)
-        deepest, new_x = binders.scope(middle, atom.kind, as_form(y), high)
+        ends = (as_form(y), high) if is_below else (low, as_form(y))
+        deepest, new_x = binders.scope(middle, atom.kind, *ends)
         body = rename(nested.args[0], nested.name, _SPARE) * piece * raised(nested, -1)
         body = rename(rename(body, x, new_x), _SPARE, y)
         body = rebuilding.substitute(deepest, body, new_x, as_form(new_x))
         is_finite = atom.kind == "sum" and not binders.is_series(atom)
-        if is_finite or _keeps_sign(ctx, deepest, body, atom):
-            ctx.use("linearity" if is_finite else "fubini")
-            inside = binders.build(middle, atom.kind, deepest, new_x, body, as_form(y), high)
-            return binders.build(ctx, atom.kind, middle, y, inside, low, high)
+        if not is_finite and binders.has_unknown(body, y) | binders.has_unknown(body, new_x):
+            binders.on_trust(ctx, atom.kind, x, _in_size(inner, piece, nested), low, high)
+        elif not (is_finite or _keeps_sign(ctx, deepest, body, atom)):
+            continue
+        ctx.use("linearity" if is_finite else "fubini")
+        inside = binders.build(middle, atom.kind, deepest, new_x, body, *ends)
+        return binders.build(ctx, atom.kind, middle, y, inside, low, high)
     return None

@@ -70,9 +70,9 @@ def by_slope(ctx: Context, form: Form, relation: str) -> bool:
             continue
         low, high = _ends(ctx, x)
         inside = ctx.child()
-        for gap in (as_form(x) - low, high - as_form(x)):
-            if INFINITY.atom not in gap.atoms():
-                facts.learn(inside, gap, ">")
+        for end, direction in ((low, 1), (high, -1)):
+            if not is_infinite(end):
+                facts.learn(inside, (as_form(x) - end) * direction, ">")
         if not continuity.is_continuous(inside, form, x, smoothly=True):
             continue
         slope = derivatives.derivative(inside, form, x)

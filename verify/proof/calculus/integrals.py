@@ -44,7 +44,7 @@ def in_order(ctx: Context, low: Form, high: Form) -> bool:
     return signs.holds(ctx, high - low, ">=")
 
 
-def in_parts(ctx: Context, read: Reader, low: Form, high: Form, depth: int = 0) -> Form:
+def in_parts(ctx: Context, read: Reader, low: Form, high: Form, *, depth: int = 0) -> Form:
     """The integral of what `read` gives, cut where a case or an absolute value changes."""
     if low == high:
         return ZERO
@@ -62,7 +62,7 @@ def in_parts(ctx: Context, read: Reader, low: Form, high: Form, depth: int = 0) 
         for cut in _cuts(ctx, x, list(changes), low, high):
             ctx.use("splitting")
             ranges = pairwise((low, cut, high))
-            return add_all([in_parts(ctx, read, *ends, depth + 1) for ends in ranges])
+            return add_all([in_parts(ctx, read, *ends, depth=depth + 1) for ends in ranges])
     if body is None:
         raise Stuck
     return binders.build(ctx, "integral", inner, x, body, low, high)
@@ -83,9 +83,7 @@ def _cuts(ctx: Context, x: Atom, changes: list[Form], low: Form, high: Form) -> 
             cut = cancel(-line[0] * powers.inverse(ctx, line[1]))
             if cut not in (low, high) and _is_between(ctx, low, cut, high):
                 cuts.append(cut)
-            for gap in (cut - low, high - cut):
-                if INFINITY.atom not in gap.atoms():
-                    ctx.ledger.splits[gap] = None
+            ctx.ledger.splits |= {cut - end: None for end in (low, high) if not is_infinite(end)}
     return cuts
 
 

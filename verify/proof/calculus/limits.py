@@ -191,8 +191,8 @@ class _Expander:
         match atom.name, place, direction:
             case "erf", _, _:
                 tail = self.exp(self.multiply(u, u).scaled(-ONE))
-                series = self.taylor([ZERO, -powers.power(self.ctx, PI, -HALF), ZERO], inverse)
-                return self.add(constant(as_form(direction)), self.multiply(tail, series))
+                size = self.taylor([ZERO, -powers.power(self.ctx, PI, -HALF), ZERO], inverse)
+                return self.add(constant(as_form(direction)), self.multiply(tail, size))
             case "arctan", _, _:
                 series = [
                     as_form(Fraction(-((-1) ** (j // 2)) * (j % 2), j or 1)) for j in range(4)

@@ -10,14 +10,17 @@ from verify.proof.algebra import powers, signs
 from verify.proof.algebra.forms import (
     BINDING,
     INFINITY,
+    ONE,
     ZERO,
     Atom,
     Form,
     Stuck,
     add_all,
     as_form,
+    function,
     is_infinite,
     multiply_all,
+    raised,
 )
 from verify.proof.algebra.polynomials import factorise, is_zero
 from verify.proof.calculus import binders, continuity, derivatives, integrals, limits, sums
@@ -33,7 +36,7 @@ def aligned(ctx: Context, forms: list[Form]) -> list[Form]:
         if atom.kind in ("sum", "prod"):
             first, last = atom.args[1:]
             classes.setdefault((first - first.constant, last - last.constant), []).append(atom)
-    narrowed = {}
+    narrowed: dict[Atom, Form] = {}
     for atoms in classes.values():
         first = max((atom.args[1] for atom in atoms), key=lambda end: end.constant)
         last = min((atom.args[2] for atom in atoms), key=lambda end: end.constant)
@@ -180,23 +183,37 @@ def by_parts(ctx: Context, form: Form) -> bool:
     """The joint body of integrals over one range may have an antiderivative that none has."""
     weights, rest = _linear_parts(form, "integral")
     groups = _by_range(weights)
-    if len(groups) != 1 or len(weights) < 2:
+    if len(groups) != 1:
         return False
     low, high = next(iter(weights)).args[1:]
+    ctx = ctx.child()
+    ctx.smooth_unknowns = True
     inner, x = binders.scope(ctx, "integral", low, high)
     body = _joint_body(inner, weights, x)
-    for piece in binders.pieces(body, x):
-        for lift in (as_form(1), as_form(x), as_form(x) * (1 - as_form(x))):
-            guess = piece * lift
-            slope = derivatives.derivative(inner.aside(), guess, x)
-            scale = factorise(body * powers.inverse(inner, slope)) if slope else as_form(x)
-            if x not in scale.variables:
-                guess *= scale
-                value = integrals.between_ends(ctx, inner, x, body, guess, low, high)
-                if value is not None and zero.vanishes(ctx, value + rest):
-                    ctx.use("integration-by-parts")
-                    return True
+    for guess in _products(x, body):
+        slope = derivatives.derivative(inner.aside(), guess, x)
+        scale = factorise(body * powers.inverse(inner, slope)) if slope else as_form(x)
+        if x not in scale.variables:
+            value = integrals.between_ends(ctx, inner, x, body, guess * scale, low, high)
+            if value is not None and zero.vanishes(ctx, value + rest):
+                ctx.use("integration-by-parts" if len(weights) > 1 else "fundamental-theorem")
+                return True
     return False
+
+
+def _products(x: Atom, body: Form) -> Iterator[Form]:
+    """What a piece may be part of the derivative of."""
+    pieces = binders.pieces(body, x)
+    for piece in pieces:
+        lifts = [ONE, as_form(x), as_form(x) * (1 - as_form(x))] if len(pieces) > 1 else []
+        for atom, _ in piece.factors():
+            if atom.kind == "call" and "\0" in atom.name:
+                integrated = Atom("call", atom.name.rpartition("\0")[0], atom.args)
+                lifts.append(as_form(integrated) * raised(atom, -1))
+            elif atom.is_fn("sin", "cos"):
+                other = function("cos" if atom.name == "sin" else "sin", *atom.args)
+                lifts.append(other * raised(atom, -1))
+        yield from (piece * lift for lift in lifts)
 
 
 def by_substitution(ctx: Context, form: Form) -> bool:

@@ -58,7 +58,9 @@ def hypergeometric(inner: Context, k: Atom, term: Form) -> Ratio | None:
     quotient = term_ratio(inner.aside(), k, term)
     if not quotient:
         return None
-    scale, above, below = as_form(*quotient.terms.values()), [], []
+    scale = as_form(*quotient.terms.values())
+    above: list[Form] = []
+    below: list[Form] = []
     for atom, exponent in quotient.factors():
         if not depends((atom, exponent), k):
             scale *= raised(atom, exponent)
