@@ -62,7 +62,7 @@ with chain(
 with chain(
     "A square too many in the code",
     name="mom-code-erratum",
-    assume=[r"0 < \bar{p} < 1", s > 0],
+    assume=[r"0 < \bar{p} < 1", s > 0, r"s^2 < \bar{p}(1 - \bar{p})"],
     where=SAMPLE_MOMENTS,
     corrects=mom_code,
     note="The primer's program (8.6.5) subtracts the square of the mean where its formula "

@@ -36,11 +36,11 @@ with chain("The moment generating function", name="binomial-mgf", assume=LAW) as
 
 with chain("The mean", name="binomial-mean", assume=LAW) as d:
     first = N * p * e**t * base ** (N - 1)
-    line = mean_from(d, mgf, first, N * p)
+    mean = mean_from(d, mgf, first, N * p)
 
 with chain("The variance", name="binomial-variance", assume=LAW) as d:
     second = first + N * (N - 1) * p**2 * e ** (2 * t) * base ** (N - 2)
-    variance_from(d, line, second, N * p + N * (N - 1) * p**2, N * p)
+    variance_from(d, mean, second, N * p + N * (N - 1) * p**2)
     d.equals(N * p * (1 - p), "expand and cancel")
 
 with chain(

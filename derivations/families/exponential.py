@@ -37,10 +37,10 @@ with chain(
     d.equals(λ / (λ - t), "integrate")
 
 with chain("The mean", name="exponential-mean", assume=LAW) as d:
-    line = mean_from(d, mgf, λ / (λ - t) ** 2, 1 / λ)
+    mean = mean_from(d, mgf, λ / (λ - t) ** 2, 1 / λ)
 
 with chain("The variance", name="exponential-variance", assume=LAW) as d:
-    variance_from(d, line, 2 * λ / (λ - t) ** 3, 2 / λ**2, 1 / λ)
+    variance_from(d, mean, 2 * λ / (λ - t) ** 3, 2 / λ**2)
     d.equals(1 / λ**2, "subtract")
 
 with chain(

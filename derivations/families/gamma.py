@@ -49,10 +49,10 @@ with chain(
     d.equals((λ / (λ - t)) ** α, "cancel Γ(α)")
 
 with chain("The mean", name="gamma-mean", assume=LAW) as d:
-    line = mean_from(d, mgf, α * λ**α / (λ - t) ** (α + 1), α / λ)
+    mean = mean_from(d, mgf, α * λ**α / (λ - t) ** (α + 1), α / λ)
 
 with chain("The variance", name="gamma-variance", assume=LAW) as d:
-    variance_from(d, line, α * (α + 1) * λ**α / (λ - t) ** (α + 2), α * (α + 1) / λ**2, α / λ)
+    variance_from(d, mean, α * (α + 1) * λ**α / (λ - t) ** (α + 2), α * (α + 1) / λ**2)
     d.equals(α / λ**2, "expand and cancel")
 
 with chain(
@@ -85,5 +85,6 @@ with chain(
     d.suppose(Eq(rate_score, 0), "set the slope in λ to 0")
     rate = d.implies(Eq(λ, α / xbar), "solve for λ")
     d.suppose(Eq(shape_score, 0), "set the slope in α to 0")
-    d.implies(Eq(log(λ) - digamma(α), -mean_log), "divide by n")
-    d.implies(Eq(log(α) - digamma(α), log(xbar) - mean_log), "insert the rate", by=rate)
+    d.implies(Eq(digamma(α) - mean_log, log(λ)), "divide by n")
+    d.equals(log(α / xbar), "insert the rate", by=rate)
+    d.equals(log(α) - log(xbar), "log of a quotient", by="log-rules")

@@ -49,10 +49,10 @@ with chain("The moment generating function", name="normal-mgf", assume=LAW) as m
     d.equals(closed, "a Normal density has area 1", by="gaussian-integral")
 
 with chain("The mean", name="normal-mean", assume=LAW) as d:
-    line = mean_from(d, mgf, (μ + σ**2 * t) * closed, μ)
+    mean = mean_from(d, mgf, (μ + σ**2 * t) * closed, μ)
 
 with chain("The variance", name="normal-variance", assume=LAW) as d:
-    variance_from(d, line, (σ**2 + (μ + σ**2 * t) ** 2) * closed, σ**2 + μ**2, μ)
+    variance_from(d, mean, (σ**2 + (μ + σ**2 * t) ** 2) * closed, σ**2 + μ**2)
     d.equals(σ**2, "cancel")
 
 with chain(

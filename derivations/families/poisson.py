@@ -34,10 +34,10 @@ with chain("The moment generating function", name="poisson-mgf", assume=LAW) as 
     d.equals(closed, "add the exponents")
 
 with chain("The mean", name="poisson-mean", assume=LAW) as d:
-    line = mean_from(d, mgf, λ * e**t * closed, λ)
+    mean = mean_from(d, mgf, λ * e**t * closed, λ)
 
 with chain("The variance", name="poisson-variance", assume=LAW) as d:
-    variance_from(d, line, (λ * e**t + λ**2 * e ** (2 * t)) * closed, λ + λ**2, λ)
+    variance_from(d, mean, (λ * e**t + λ**2 * e ** (2 * t)) * closed, λ + λ**2)
     d.equals(λ, "cancel")
 
 with chain(

@@ -75,15 +75,14 @@ def _judge_move(move: Move, digits: int) -> Judgement:
 
     conditions, cited, carried = list(plan.conditions), [], []
     if plan.values and move.previous:
-        rested_on = move.previous.setting.about(move.previous.plan.statement)
         excluded = excluded_by(move.previous, digits)
-        purpose = "the line before rests on it"
-        conditions += requirements(rested_on, excluded, plan.values, move.setting, purpose)
+        purpose = "what the line before assumed holds here"
+        conditions += requirements(move.previous, excluded, plan.values, move.setting, purpose)
     for result in move.results:
-        _require_certified(result, move, digits)
+        _require_certified(result, digits)
         excluded = excluded_by(result.move, digits)
-        purpose = f"{result.record.name} rests on it"
-        conditions += requirements(result.setting, excluded, result.values, move.setting, purpose)
+        purpose = f"what {result.record.name} assumed holds here"
+        conditions += requirements(result.move, excluded, result.values, move.setting, purpose)
         cited.append(as_fact(result, excluded))
         carried += [point for point in excluded if point.free.isdisjoint(result.values)]
     for point in carried:
@@ -107,14 +106,16 @@ def _judge_move(move: Move, digits: int) -> Judgement:
         )
     if judgement.verdict is Verdict.PROVED:
         _require_named_lemmas(move, judgement)
-    rests_on = [judgement_of(line, digits) for r in move.results for line in _lines_behind(r, move)]
+    rests_on = [
+        judgement_of(line, digits) for r in move.results for line in r.record.moves[: r.reach]
+    ]
     return replace(
         judgement,
         trusted=_once(name for j in (judgement, *met, *rests_on) for name in j.trusted),
         excluded=_once([*(p for j in (judgement, *met) for p in j.excluded), *carried]),
         side_conditions=(
             *judgement.side_conditions,
-            *(SideCondition(plan.rule or "assumptions", c.purpose, (c.claim,)) for c in conditions),
+            *(SideCondition(plan.rule or "conditions", c.purpose, (c.claim,)) for c in conditions),
         ),
     )
 
@@ -127,7 +128,9 @@ def _ask(check: Check, cited: Sequence[Fact], options: Options) -> Judgement:
     replaced = {fact.term.args[0].name for fact in cited if fact.term.name == "="}
     others = tuple(d for d in setting.definitions if d.args[0].name not in replaced)
     lean = (*replace(setting, definitions=others).facts, *cited)
-    for facts in _once([lean, setting.facts, (*setting.facts, *cited, *supposed)]):
+    # A result for one argument of a function is often too little to replace its definition.
+    few = [setting.facts, lean] if any(f.particular for f in cited) else [lean, setting.facts]
+    for facts in _once([*few, (*setting.facts, *cited, *supposed)]):
         complete = {*setting.facts, *supposed} <= {*facts}
         judgement = judge(
             check.claim, facts, options if complete else replace(options, fixes=False)
@@ -144,8 +147,8 @@ def _meet(check: Check, options: Options) -> Judgement:
     if judgement.verdict is not Verdict.PROVED:
         outcome = "false" if judgement.verdict is Verdict.REFUTED else "not proved"
         raise _Unjustified(
-            f"needs {to_text(check.claim)} ({check.purpose}), "
-            f"which is {outcome} here: {judgement.message}"
+            f"it needs that {check.purpose}, but {to_text(check.claim)} is {outcome}: "
+            f"{judgement.message}"
         )
     return judgement
 
@@ -158,17 +161,11 @@ def _require_avoidable(point: Term, move: Move, options: Options) -> None:
             raise _Unjustified(f"uses a result that needs {to_text(point)}, which is false here")
 
 
-def _lines_behind(result: Result, user: Move) -> list[Move]:
-    """All of another derivation; of the user's own, the steps before it."""
-    moves = result.record.moves
-    return moves[: moves.index(result.move) + 1] if user in moves else moves
-
-
-def _require_certified(result: Result, user: Move, digits: int) -> None:
+def _require_certified(result: Result, digits: int) -> None:
     record = result.record
     if reason := unreadable(result.values.values()):
         raise _Unjustified(reason)
-    for number, move in enumerate(_lines_behind(result, user), start=1):
+    for number, move in enumerate(record.moves[: result.reach], start=1):
         step = step_of(record, move, digits)
         if step.erratum or not passes(step):
             raise _Unjustified(f"rests on {record.name}, whose step {number} is {step.verdict}")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 
-from verify.chains.moves import Check, Result
+from verify.chains.moves import Check, Move, Result
 from verify.chains.setting import Setting, can_be_defined, parameters, particular
 from verify.results import Fact
-from verify.terms import Term, fresh, rel, substitute, unknowns
+from verify.terms import MOMENTS, Term, fresh, rel, substitute, subterms, unknowns
 
 
 def inherit(result: Result, here: Setting, used: Collection[str]) -> Setting:
@@ -26,13 +26,11 @@ def inherit(result: Result, here: Setting, used: Collection[str]) -> Setting:
 
 
 def requirements(
-    original: Setting,
-    excluded: Collection[Term],
-    values: Mapping[str, Term],
-    here: Setting,
-    purpose: str,
+    line: Move, excluded: Collection[Term], values: Mapping[str, Term], here: Setting, purpose: str
 ) -> Iterator[Check]:
-    """All that a statement rested on, with the values put in, unless it is in force here too."""
+    """All that a line rested on, with the values put in, unless it is in force here too."""
+    statement = line.plan.statement
+    original = line.setting.about(statement)
     needed = original.at(values)
     for fact in needed.assumptions + needed.suppositions:
         if fact not in here.terms:
@@ -46,6 +44,20 @@ def requirements(
     for point in excluded:
         if not point.free.isdisjoint(values):
             yield Check(substitute(point, values), here, purpose)
+    # E[aX] = a E[X] takes a to be constant without saying so, so it may need a new proof.
+    parts = (part for term in (statement, *original.definitions) for part in subterms(term))
+    averaged = frozenset().union(*(unknowns(part) for part in parts if part.op in MOMENTS))
+    suspects = {name for name, value in values.items() if unknowns(value)}
+    suspects |= _random_in(here) - _random_in(needed)
+    if (averaged & suspects) - _random_in(original):
+        yield Check(substitute(statement, values), here, "what was constant is still constant")
+
+
+def _random_in(setting: Setting) -> set[str]:
+    laws = (fact for fact in setting.terms if fact.op == "rel" and fact.name == "~")
+    declared = (fact for fact in setting.terms if fact.op in ("random", "independent", "identical"))
+    variables = [*(law.args[0] for law in laws), *(x for fact in declared for x in fact.args)]
+    return {variable.name for variable in variables}
 
 
 def _provable_form(fact: Term, here: Setting) -> list[Term]:

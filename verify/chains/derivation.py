@@ -245,6 +245,8 @@ class Derivation:
 
     def certify_step(self, index: int, digits: int = 30) -> Step:
         """Judge one step, counting from 0."""
+        if digits < 30:
+            raise ValueError("the cross-check takes at least 30 digits")
         with sympy.evaluate(True):
             return step_of(self._record, self._record.moves[index], digits)
 
@@ -310,12 +312,18 @@ class Derivation:
             raise ValueError(f"{verb}() needs an equation before it")
         return line
 
+    def _cited(self, result: Result) -> Result:
+        """All of another derivation must stand, and of this one, the steps up to the line."""
+        moves = result.record.moves
+        own = result.record is self._record
+        return replace(result, reach=moves.index(result.move) + 1 if own else len(moves))
+
     def _step(self, plan: Plan | Callable[[], Plan], reason: str, by: By = ()) -> Result:
         """Record a step. Its plan may wait for the definitions that its results bring."""
         sources = list(by) if isinstance(by, list | tuple) else [by]
         rules = [source for source in sources if isinstance(source, str)]
         lemmas = [source for source in sources if isinstance(source, Lemma)]
-        results = [_result_of(s) for s in sources if not isinstance(s, str | Lemma)]
+        results = [self._cited(_result_of(s)) for s in sources if not isinstance(s, str | Lemma)]
         for result in results:
             self._setting = inherit(result, self._setting, self._used)
         plan = plan if isinstance(plan, Plan) else plan()

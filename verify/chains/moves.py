@@ -74,6 +74,7 @@ class Result:
     record: Record
     move: Move
     values: Mapping[str, Term] = field(default_factory=dict)
+    reach: int = 0  # how many of the derivation's steps must stand, for a step that uses this
 
     @property
     def statement(self) -> Term:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from verify.chains.moves import Check, Plan
 from verify.chains.setting import Setting, parameters
 from verify.terms import Term, fn, node, rel, substitute, subterms, sym
+from verify.terms.sympy_bridge import derivative
 from verify.terms.text import to_text
 
 _NOT_SMOOTH = frozenset({"abs", "ceil", "floor", "max", "min", "sign"})
@@ -15,7 +16,7 @@ _NOT_SMOOTH = frozenset({"abs", "ceil", "floor", "max", "min", "sign"})
 
 def differentiated(equation: Term, variable: Term, written: Term, setting: Setting) -> Plan:
     """Equal sides have equal derivatives only if they are equal on an open range."""
-    left, right = (node("derivative", side, variable, variable) for side in equation.args)
+    left, right = (derivative(side, variable) for side in equation.args)
     plan = _both_sides(equation, left, right, written, setting)
     if obstacle := _obstacle(setting.about(equation), {variable.name}):
         return replace(plan, refusal=f"the equation cannot be differentiated, as {obstacle}")
@@ -32,7 +33,7 @@ def substituted(
 def logged(equation: Term, written: Term, setting: Setting) -> Plan:
     left, right = (fn("log", side) for side in equation.args)
     plan = _both_sides(equation, left, right, written, setting)
-    positive = Check(rel(equation.args[1], ">", 0), setting, "only a positive number has a log")
+    positive = Check(rel(equation.args[1], ">", 0), setting, "both sides are positive")
     return replace(plan, conditions=(*plan.conditions, positive))
 
 
@@ -40,7 +41,7 @@ def _both_sides(equation: Term, left: Term, right: Term, written: Term, setting:
     """`written` is the author's form of `left = right`, or of its right side alone."""
     statement = written if written.op == "rel" and written.name == "=" else rel(left, "=", written)
     new_left, new_right = statement.args
-    same = Check(rel(new_left, "=", left), setting, "the left side gets the same operation")
+    same = Check(rel(new_left, "=", left), setting, "the left side is treated alike")
     return Plan(
         node("implies", equation, statement),
         statement,
@@ -76,7 +77,7 @@ def changed_variables(
         shown = node("implies", premise, rel(sym(old), "=", value))
         plans.append(Plan(shown, shown, Check(undone, source)))
         conditions.append(Check(undone, source, "the inverse undoes the map"))
-    slopes = [node("derivative", value, sym(x), sym(x)) for value in inverse.values() for x in maps]
+    slopes = [derivative(value, sym(x)) for value in inverse.values() for x in maps]
     scale = rel(node("det", *slopes) if len(slopes) > 1 else slopes[0], "=", jacobian)
     plans.append(Plan(scale, scale, Check(scale, target)))
     for new, value in maps.items():

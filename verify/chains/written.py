@@ -54,7 +54,7 @@ class Scribe:
     def __init__(self, assume: Facts) -> None:
         self._notation = Notation()
         self._words: set[str] = set()
-        self._spellings: dict[Term, str] = {}
+        self._spellings: dict[str, str] = {}
         self._declared: dict[Term, None] = {}
         # SymPy decides `a > 0` at once for a positive symbol, which brings that fact itself.
         self._assume = [fact for fact in _listed(assume) if fact is not sympy.true]
@@ -68,13 +68,12 @@ class Scribe:
         term = term_of(written)
         if term.op == "unreadable" or not isinstance(written, sympy.Basic):
             return term
-        symbols = written.atoms(sympy.Symbol)
-        for symbol in sorted(symbols, key=lambda symbol: symbol.name):
-            known = self._spellings.setdefault(term_of(symbol), symbol.name)
-            if known != symbol.name:
-                return Term("unreadable", name=f"{known} and {symbol.name} are written alike")
+        names = {symbol.name for symbol in written.atoms(sympy.Symbol)}
+        for name in sorted(names):
+            if (known := self._spellings.setdefault(latex_name(name), name)) != name:
+                return Term("unreadable", name=f"{known} and {name} are written alike")
         self._declared |= dict.fromkeys(declared_facts(written))
-        self._learn(term, {symbol.name for symbol in symbols})
+        self._learn(term, names)
         return term
 
     def facts(self, written: Facts) -> list[Term]:

@@ -31,6 +31,19 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="OUT",
         help="write the derivations that this run checked to OUT (.tex, .pdf or .html)",
     )
+    group.addoption(
+        "--grade",
+        metavar="EXERCISE",
+        help="mark the submissions against this exercise or sheet, a test for each",
+    )
+    group.addoption(
+        "--submissions",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="a solution, a folder or a zip for --grade; may be repeated",
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -40,6 +53,10 @@ def pytest_configure(config: pytest.Config) -> None:
         from verify.pytest_plugin.reporting import ReportWriter
 
         config.pluginmanager.register(ReportWriter(config))
+    if config.option.grade:
+        from verify.pytest_plugin.grading import Grading
+
+        config.pluginmanager.register(Grading(config.option.grade, config.option.submissions))
 
 
 def pytest_pycollect_makeitem(

@@ -131,8 +131,10 @@ def latex_name(name: str) -> str:
 
 def declared_facts(expression: Expr) -> list[Term]:
     """What the free symbols say of themselves, as in `Symbol("n", integer=True, positive=True)`."""
+    if all(atom.is_real is None for atom in expression.atoms(sympy.Symbol, sympy.Indexed)):
+        return []  # much quicker to see than which symbols are free
     facts = []
-    for symbol in sorted(getattr(expression, "free_symbols", ()), key=str):
+    for symbol in sorted(expression.free_symbols, key=str):
         if not isinstance(symbol, sympy.Symbol | sympy.Indexed) or symbol.is_real is None:
             continue
         if symbol.is_Symbol and any(
@@ -241,7 +243,7 @@ def _from_compound(expression: Expr) -> Term:
             term = from_sympy(expression.expr)
             for symbol, count in expression.variable_count:
                 for _ in range(_order(count)):
-                    term = node("derivative", term, _variable(symbol), _variable(symbol))
+                    term = derivative(term, _variable(symbol))
             return term
         case sympy.Subs():
             pairs = zip(expression.variables, expression.point, strict=True)
@@ -270,6 +272,14 @@ def _from_compound(expression: Expr) -> Term:
             parts = [*expression.ap, *expression.bq, expression.argument]
             return fn(f"hyp{len(expression.ap)}f1", *map(from_sympy, parts))
     raise BridgeError(f"SymPy's {type(expression).__name__} is not supported")
+
+
+def derivative(body: Term, variable: Term) -> Term:
+    """That of `f(x)` in x is printed `f'(x)`."""
+    primed = (body.style == "prime" and body.args[1:] == (variable, variable)) or (
+        body.op == "call" and body.args == (variable,)
+    )
+    return Term("derivative", (body, variable, variable), style="prime" if primed else "")
 
 
 def _order(count: Expr) -> int:
