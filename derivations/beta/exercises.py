@@ -55,7 +55,7 @@ from derivations.notation import (
 from verify import Expectation, decimal
 
 F = Function("F")
-r, a, b, α_1, α_2 = symbols("r a b alpha_1 alpha_2")
+r, a, b, α_1, α_2 = symbols("r alphahat betahat alpha_1 alpha_2")
 
 UNIFORM = [r"p \sim \mathrm{Beta}(1, 1)"]
 QUADRANT_TO_STRIP = [x > 0, y > 0, "0 < u < 1", v > 0]
@@ -86,9 +86,9 @@ with exercise(
 ) as d:
     d.define(M(t), Expectation(e ** (t * p)))
     as_integral = d.equals(Integral(e ** (t * p), (p, 0, 1)), "the density is 1")
-    d.substitute({t: 0}, 1, "the case t = 0")
+    at_zero = d.substitute({t: 0}, 1, "the case t = 0")
     d.recall(as_integral, "any other t")
-    d.equals((e**t - 1) / t, "integrate")
+    d.conclude(d.equals((e**t - 1) / t, "integrate"), at_zero)
 
 with exercise(
     "The uniform mean", name="uniform-mean", assume=UNIFORM, note="Find the mean of Beta(1, 1)."
@@ -113,10 +113,10 @@ with exercise(
     f"{', '.join(PRINTED_SAMPLE)}. Check the estimates in both score equations.",
 ) as d:
     sample = [decimal(value) for value in PRINTED_SAMPLE]
-    first = d.recall(score_alpha, "the equation for α")
+    d.recall(score_alpha, "the equation for α")
     d.recall(score_beta, "the equation for β")
-    d.define(a, decimal("94.1476588829185"), "α, by Newton's method")
-    d.define(b, decimal("181.007769843283"), "β, by Newton's method")
+    first = d.define(a, decimal("94.1476588829185"), "α, by Newton's method")
+    second = d.define(b, decimal("181.007769843283"), "β, by Newton's method")
     d.start(-(Add(*(log(value) for value in sample)) / 12))
     d.rounds_to("1.075973696909", "left side for α")
     d.start(digamma(a + b) - digamma(a))
@@ -125,7 +125,7 @@ with exercise(
     d.rounds_to("0.419742776073", "left side for β")
     d.start(digamma(a + b) - digamma(b))
     d.rounds_to("0.419742776073", "right side for β")
-    d.conclude(first)
+    d.conclude(first, second)
 
 with exercise(
     "A quantile function",

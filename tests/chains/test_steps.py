@@ -323,3 +323,12 @@ def test_a_derivation_can_be_sent_to_a_worker():
     with Derivation("Twice") as d:
         d.show(Eq(a + a, 2 * a))
     assert pickle.loads(pickle.dumps(d)).certify() == d.certify()
+
+
+def test_earlier_lines_can_be_the_result():
+    with Derivation("Two") as d:
+        d.conclude(d.show(Eq(a + a, 2 * a)), d.show(Eq(a * a, a**2)))
+        d.show(Eq(a - a, 0))
+    first, second, _ = (step.claim for step in d.certify().steps)
+    assert d.certify().result.args == (first, second)
+    assert d.result.statement == first

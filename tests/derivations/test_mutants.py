@@ -63,10 +63,10 @@ def mutants(term, slip):
 def broken_claims(claim):
     """The slips are in the line that the step adds."""
     chance = random.Random(repr(claim))
-    for slip in SLIPS:
-        lines = list(mutants(claim.args[-1], slip))
-        for line in lines if EVERY or not lines else [chance.choice(lines)]:
-            yield claim.with_args([*claim.args[:-1], line])
+    kinds = [lines for slip in SLIPS if (lines := list(mutants(claim.args[-1], slip)))]
+    if not EVERY:  # a wrong number is only for a line that offers no other slip
+        kinds = [[chance.choice(lines)] for lines in kinds[:-1] or kinds]
+    return [claim.with_args([*claim.args[:-1], line]) for lines in kinds for line in lines]
 
 
 def tried(derivation):

@@ -113,11 +113,15 @@ def _judge_move(move: Move, digits: int) -> Judgement:
         judgement,
         trusted=_once(name for j in (judgement, *met, *rests_on) for name in j.trusted),
         excluded=_once([*(p for j in (judgement, *met) for p in j.excluded), *carried]),
-        side_conditions=(
-            *judgement.side_conditions,
-            *(SideCondition(plan.rule or "conditions", c.purpose, (c.claim,)) for c in conditions),
-        ),
+        side_conditions=(*judgement.side_conditions, *_grouped(conditions, plan.rule)),
     )
+
+
+def _grouped(conditions: Sequence[Check], rule: str) -> list[SideCondition]:
+    claims: dict[str, list[Term]] = {}
+    for check in conditions:
+        claims.setdefault(check.purpose, []).append(check.claim)
+    return [SideCondition(rule or "conditions", how, _once(claims[how])) for how in claims]
 
 
 def _ask(check: Check, cited: Sequence[Fact], options: Options) -> Judgement:

@@ -71,7 +71,7 @@ class Derivation:
         self._previous: Move | None = None
         self._opened = place_of(caller)  # where that statement was written
         self._premise: tuple[Term, ...] = ()  # the suppositions that the present chain began with
-        self._conclusion: Result | None = None
+        self._conclusions: list[Result] = []
         self._unevaluated = sympy.evaluate(False)
         for symbol, meaning in (where or {}).items():
             self._define(self._term(symbol), self._term(meaning))
@@ -214,11 +214,11 @@ class Derivation:
             result = self._step(plan, reason)
         return result
 
-    def conclude(self, line: Result) -> None:
-        """Make an earlier line the result."""
-        if not isinstance(line, Result) or line.record is not self._record or line.values:
-            raise ValueError("conclude() takes what a step of this derivation returned")
-        self._conclusion = line
+    def conclude(self, *lines: Result) -> None:
+        """Make earlier lines the result. Using the derivation then uses the first of them."""
+        if not all(isinstance(x, Result) and x.record is self._record for x in lines):
+            raise ValueError("conclude() takes what steps of this derivation returned")
+        self._conclusions = [Result(self._record, line.move) for line in lines]
 
     @property
     def result(self) -> Result:
@@ -226,10 +226,10 @@ class Derivation:
         moves = self._record.moves
         if not moves:
             raise ValueError(f"{self.name} has no steps")
-        if self._conclusion or self.corrects:
-            return self._conclusion or Result(self._record, moves[-1])
+        if self._conclusions:
+            return self._conclusions[0]
         exact = [move for move in moves if not move.rounded and not move.plan.given]
-        return Result(self._record, (exact or moves)[-1])
+        return Result(self._record, (moves if self.corrects else exact or moves)[-1])
 
     def at(self, values: Mapping[Expr, Expr]) -> Result:
         """The result, with these values in place of its symbols."""
@@ -258,9 +258,10 @@ class Derivation:
         for move, judgement in zip(self._record.moves, judgements, strict=False):
             move.judged[digits] = judgement
         steps = tuple(self.certify_step(index, digits) for index in range(len(self)))
-        result = self.result
-        conditions = (*result.setting.suppositions, *excluded_by(result.move, digits))
-        claim = _under(conditions, result.statement)
+        results = self._conclusions or [self.result]
+        supposed = dict.fromkeys(s for result in results for s in result.setting.suppositions)
+        shown = [_under(excluded_by(result.move, digits), result.statement) for result in results]
+        claim = _under(list(supposed), _all_of(shown))
         stated = {move.plan.statement for move in self._record.moves}
         facts = self._setting.assumptions + self._setting.definitions
         return Chain(

@@ -275,11 +275,12 @@ def _from_compound(expression: Expr) -> Term:
 
 
 def derivative(body: Term, variable: Term) -> Term:
-    """That of `f(x)` in x is printed `f'(x)`."""
+    """That of `f(x)` in x is printed `f'(x)`, and one among several symbols with ∂."""
     primed = (body.style == "prime" and body.args[1:] == (variable, variable)) or (
         body.op == "call" and body.args == (variable,)
     )
-    return Term("derivative", (body, variable, variable), style="prime" if primed else "")
+    style = "prime" if primed else "partial" if len(body.free) > 1 else ""
+    return Term("derivative", (body, variable, variable), style=style)
 
 
 def _order(count: Expr) -> int:
