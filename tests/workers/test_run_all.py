@@ -78,5 +78,12 @@ def test_only_long_work_starts_a_pool(run):
     assert len(set(workers)) == 3  # the one that tried the pace, then two
 
 
+def test_a_bad_job_spares_the_others_of_its_group(run):
+    orders = [*range(50), "die", *range(50), "hang", *range(50)]
+    results, _ = run("pool", orders)
+    assert [results[:50], results[51:101], results[102:]] == [list(range(0, 100, 2))] * 3
+    assert ("killed" in results[50], "clock" in results[101]) == (True, True)
+
+
 def test_no_items(run):
     assert run("pool", []) == [[], False]
