@@ -17,7 +17,7 @@ from verify.results.wording import counted, describe
 from verify.terms import MOMENTS, Term, subterms, transform
 from verify.terms.text import to_text
 
-FIRST_TRY = 400  # counted steps: most true steps need fewer, and most false ones fail at once
+BRIEF = 600  # counted steps, for a proof that is not expected
 _DEFAULTS = Options()
 
 
@@ -49,14 +49,16 @@ def _decide(question: Question, options: Options) -> Judgement:
         return _proportion(question, options)
     if any(part.op == "rel" and part.name == "approx" for part in subterms(question.claim)):
         return _approximation(question, options)
-    result = prove(question.claim, question.facts, options.lemmas, FIRST_TRY)
+    # Two points cost less than a failed proof, except in mpmath.
     found: Outcome | None = None
-    if isinstance(result, NoProof):
-        found = quick_counterexample(
-            question.evaluable, question.facts, arithmetic=options.arithmetic
-        )
-        if found is None and result.ran_out:
-            result = prove(question.claim, question.facts, options.lemmas)
+    if options.arithmetic == "arb":
+        found = quick_counterexample(question.evaluable, question.facts)
+    if found is None:
+        result = prove(question.claim, question.facts, options.lemmas)
+    elif options.strict or options.quick:
+        result = NoProof(())
+    else:
+        result = prove(question.claim, question.facts, options.lemmas, BRIEF)  # for its wishes
     if isinstance(result, Proof):
         return _cross_checked(question, result, [], options)
     if options.quick:
@@ -82,7 +84,7 @@ def _decide(question: Question, options: Options) -> Judgement:
         return _unchecked(f"no proof was found, and {found.reason}")
     if question.claim.name == "=":
         unequal = Term("rel", question.claim.args, "!=")
-        if isinstance(prove(unequal, (*question.facts, *granted), work=FIRST_TRY), Proof):
+        if isinstance(prove(unequal, (*question.facts, *granted), work=BRIEF), Proof):
             return _unchecked("the sides are never equal, though too close to tell apart by value")
     message = f"no proof was found, but {_agreement(found)}"
     return Judgement(
@@ -202,7 +204,7 @@ def _approximation(question: Question, options: Options) -> Judgement:
         return Term("rel", part.args, "=") if part.op == "rel" and part.name == "approx" else part
 
     exact = replace(question, claim=transform(question.claim, exactly))
-    result = prove(exact.claim, exact.facts, options.lemmas, FIRST_TRY)
+    result = prove(exact.claim, exact.facts, options.lemmas, BRIEF)
     if isinstance(result, Proof):
         return _cross_checked(exact, result, [], options)
     if explained := rounding.judge_figures(question, options):

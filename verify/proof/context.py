@@ -32,6 +32,7 @@ class Ledger:
     # Hints for another attempt: facts that a rule lacked, and signs to split cases on.
     wishes: dict[Requirement, None] = field(default_factory=dict)
     splits: dict[Form, None] = field(default_factory=dict)
+    halves: dict[Form, None] = field(default_factory=dict)  # integers, or half way between two
     met_binder: bool = False
     depth: int = 0
 

@@ -17,7 +17,7 @@ from verify.proof.algebra.forms import (
     coefficients,
     polynomial_in,
 )
-from verify.proof.algebra.polynomials import cancel, is_zero, over_one_denominator
+from verify.proof.algebra.polynomials import cancel, is_zero, without_divisors
 from verify.proof.calculus import expectations
 from verify.proof.context import Context
 from verify.proof.work import spend
@@ -155,7 +155,7 @@ def quadratic_roots(ctx: Context, form: Form) -> list[Form]:
 
 def follows_from_zeros(ctx: Context, form: Form) -> bool:
     """Does the numerator leave no remainder on division by the unsolved equations?"""
-    rest = over_one_denominator(form)[1]
+    rest = without_divisors(form)
     for zero in ctx.zeros:
         for atom, _ in zero.factors():
             divisor, dividend = coefficients(zero, atom), coefficients(rest, atom)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from verify.proof import equations, facts, lemmas, normal, rebuilding, requirements, showing, zero
 from verify.proof.algebra import signs
-from verify.proof.algebra.forms import Form, Stuck
+from verify.proof.algebra.forms import HALF, Form, Stuck
 from verify.proof.calculus import expectations, written
 from verify.proof.context import Context, Ledger, Requirement, Undefined
 from verify.proof.work import OutOfWork, limited_to
@@ -31,7 +31,6 @@ class Proof:
 @dataclass(frozen=True)
 class NoProof:
     wishes: tuple[Term, ...]  # facts that some rule lacked
-    ran_out: bool  # more work might find one
 
 
 def prove(
@@ -48,7 +47,7 @@ def prove(
         wishes = dict.fromkeys(
             showing.lettered(showing.to_condition(*wish)) for wish in search.wishes
         )
-        return NoProof(tuple(wishes), ran_out=budget.steps < 0)
+        return NoProof(tuple(wishes))
     used = search.used
     rules = tuple(dict.fromkeys(rule for ledger in used for rule in ledger.rules))
     discharged = {key: shown for ledger in used for key, shown in ledger.discharged.items()}
@@ -216,6 +215,10 @@ class _Search:
             if solved := equations.quadratic_roots(ctx, equation):
                 real = (solved[0], ">=")
                 return all(self.relation(claim, (*case, real, (f, "="))) for f in solved[1:])
+        for half in ctx.ledger.halves:
+            parities = [(half, "integer"), (half + HALF, "integer")]
+            if "$" not in half.key and not expectations.is_random(ctx, half):
+                return all(self.relation(claim, (*case, parity)) for parity in parities)
         for form in splits:
             if not form.variables or ctx.is_open(form) or "$" in form.key:
                 continue

@@ -95,6 +95,10 @@ def _floor(ctx: Context, u: Form) -> Form:
     u -= whole
     if signs.is_integer(ctx, u) or u.number is not None:
         return whole + (u if u.number is None else ZERO)
+    if signs.is_integer(ctx, u + HALF):
+        return whole + u - HALF
+    if signs.is_integer(ctx, u * 2):
+        ctx.ledger.halves[u] = None
     guesses = range(-12, 13)
     if not u.variables and (ends := constants.enclosure(u, 256)):
         guesses = range(floor(ends[0]), floor(ends[0]) + 1)

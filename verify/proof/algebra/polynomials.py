@@ -190,6 +190,16 @@ def over_one_denominator(form: Form) -> tuple[Form, Form, Form]:
     return (scale, form, bottom) if form else (ONE, ZERO, ONE)
 
 
+def without_divisors(form: Form) -> Form:
+    """A multiple of the form's numerator with no negative whole powers. If it is 0, the form is."""
+    top = over_one_denominator(form)[1]
+    lowest: dict[Atom, int] = {}
+    for atom, exponent in top.factors():
+        if isinstance(exponent, int) and not atom.is_fn("gamma"):
+            lowest[atom] = min(exponent, lowest.get(atom, 0))
+    return top * reciprocal(tuple(lowest.items()))
+
+
 def is_zero(form: Form) -> bool:
     return not form or (len(form.terms) > 1 and not over_one_denominator(form)[1])
 

@@ -302,6 +302,13 @@ def is_integer(ctx: Context, form: Form) -> bool:
         return number.denominator == 1
     if ctx.integers and form - floor(form.constant) in ctx.integers:
         return True
+    if any(c.denominator != 1 for c in form.terms.values()):
+        rests = (form - known for known in ctx.integers if not known.atom)
+        return any(_is_integer_polynomial(ctx, rest) for rest in rests)
+    return _is_integer_polynomial(ctx, form)
+
+
+def _is_integer_polynomial(ctx: Context, form: Form) -> bool:
     return all(c.denominator == 1 for c in form.terms.values()) and all(
         _is_integer_power(ctx, atom, exponent) for atom, exponent in form.factors()
     )

@@ -19,7 +19,7 @@ from verify.proof.algebra.forms import (
     multiply_all,
     raised,
 )
-from verify.proof.algebra.polynomials import cancel, is_zero, over_one_denominator
+from verify.proof.algebra.polynomials import cancel, is_zero, without_divisors
 from verify.proof.context import Context
 
 # At these multiples of π, sin² is (a + b√r)/8. Their complements to 1/2 follow from cos².
@@ -125,7 +125,7 @@ def is_zero_angle(ctx: Context, form: Form) -> bool:
 def vanishes(form: Form) -> bool:
     """Write the sines and cosines of the numerator as exponentials, and see whether all cancels."""
     parts = [ZERO, ZERO]  # real and imaginary
-    for monomial, coefficient in over_one_denominator(form)[1].terms.items():
+    for monomial, coefficient in without_divisors(form).terms.items():
         factors, sines = [], 0
         for atom, exponent in monomial:
             if atom.is_fn("sin", "cos") and isinstance(exponent, int) and 0 < exponent <= 12:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from verify.proof import facts, rebuilding, showing
 from verify.proof.algebra import signs
 from verify.proof.algebra.forms import (
+    BINDING,
     INFINITY,
     Atom,
     Factor,
@@ -121,12 +122,15 @@ def is_series(atom: Atom) -> bool:
 
 def has_unknown(body: Form, variable: str) -> bool:
     """Does the variable reach a function or family of which nothing is known?"""
-    for atom in body.atoms():
-        if variable in atom.variables and (
-            atom.kind in ("call", "index") or (atom.height and has_unknown(atom.args[0], variable))
-        ):
-            return True
-    return False
+    return any(
+        atom.kind in ("call", "index")
+        or (
+            atom.kind in BINDING
+            and any(has_unknown(atom.args[0], v) for v in (variable, atom.name))
+        )
+        for atom in body.atoms()
+        if variable in atom.variables
+    )
 
 
 def sign_of(ctx: Context, atom: Atom) -> int:

@@ -149,7 +149,7 @@ def _of_one_factor(inner: Context, k: Atom, term: Form, first: Form, last: Form)
         yield lemma, first + 1 - start, {"s": -as_form(exponent)}
     elif atom.is_fn("log"):
         yield lemmas.LOG_GAMMA_SUM, first, {"a": start, "n": last - first + 1}
-    elif isinstance(exponent, int) and exponent < 0:
+    elif as_form(exponent).constant < 0:
         order = as_form(-exponent - 1)
         yield lemmas.RECIPROCAL_POWERS, first, {"a": start, "n": last - first + 1, "s": order}
 
