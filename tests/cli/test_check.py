@@ -1,29 +1,26 @@
 import io
 import json
+from pathlib import Path
 
 import pytest
+
+from verify.documents import plan
 
 TRUE = "$$(x + 1)^2 = x^2 + 2x + 1$$\n"
 FALSE = "$$(x + 1)^2 = x^2 - 2x + 1$$\n"
 IF_POSITIVE = r"$$\sqrt{x^2} = x$$"
 JSON = "--format=json"
-ONE_WRONG_LINE = r"""\begin{align}
-  (x + 1)(x - 3) &= x^2 - 3x + x - 3 \\
-                 &= x^2 + 2x - 3 \\
-                 &= (x - 1)^2 - 4
-\end{align}
-"""
+MANUAL = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text("utf-8")
+
+
+def example(opening):
+    return MANUAL.split(f"```{opening}\n")[1].split("```")[0]
 
 
 def test_a_wrong_line_is_shown_once(stepcheck, write):
-    write("a.tex", ONE_WRONG_LINE)
+    write("a.tex", example("latex"))
     ending = stepcheck("check", "a.tex")
-    lines = ending.out.splitlines()
-    assert ending.status == 1
-    assert lines[0].startswith("a.tex:3:19: refuted: ")
-    assert lines[1] == r"  3 |                  &= x^2 + 2x - 3 \\"
-    assert lines[-1] == "3 steps in 1 file: 1 proved, 2 refuted. 1 finding."
-    assert ending.out.count("counterexample: at x = ") == ending.out.count("fix (proved)") == 1
+    assert (ending.status, ending.out.count(": refuted: ")) == (1, 1)
     assert stepcheck("check", JSON, "a.tex").verdicts == ["proved", "refuted", "refuted"]
 
 
@@ -147,6 +144,46 @@ def test_bad_settings_are_named(stepcheck, write, setting, message):
     assert message in ending.err
 
 
+def test_files_read_in_workers_give_the_same_report(stepcheck, write, monkeypatch):
+    write("a.tex", example("latex"))
+    write("b.md", f"Let $x > 0$. {IF_POSITIVE}")
+    here = stepcheck("check", ".", "-v", "--no-cache")
+    monkeypatch.setattr("verify.cli.proofreading.MUCH_TO_READ", 0)
+    assert stepcheck("check", ".", "-v", "--no-cache") == here
+
+
+def test_a_fault_of_ours_costs_one_file(stepcheck, write, monkeypatch):
+    def failing(document, **options):
+        return 1 / 0 if document.file == "a.md" else plan(document, **options)
+
+    write("a.md", TRUE)
+    write("b.md", TRUE)
+    monkeypatch.setattr("verify.cli.proofreading.plan", failing)
+    ending = stepcheck("check", ".")
+    assert ending.status == 2
+    assert ending.out.startswith("a.md: error: internal error: ZeroDivisionError")
+    assert ending.out.endswith("1 proved. 1 file not checked. No findings.\n")
+
+
 def test_github_format(stepcheck, write):
     write("a.md", FALSE)
     assert stepcheck("check", "a.md", "--format=github").out.startswith("::error file=a.md,line=1,")
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("stepcheck check notes.tex", ["notes.tex"]),
+        ("echo '1/2 x = x/2' | stepcheck check - -v", ["-", "-v"]),
+    ],
+)
+def test_the_manual_shows_what_is_printed(stepcheck, write, monkeypatch, command, words):
+    write("notes.tex", example("latex"))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"1/2 x = x/2\n")))
+    assert stepcheck("check", *words).out == example(f"console\n$ {command}")
+
+
+def test_the_manuals_settings_are_accepted(stepcheck, write):
+    write("pyproject.toml", example("toml"))
+    write("a.md", r"$$\sqrt{\sigma^2} = \sigma$$")
+    assert stepcheck("check", "a.md", JSON).verdicts == ["proved"]

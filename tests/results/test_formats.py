@@ -20,7 +20,7 @@ from verify.results.findings import findings, passes
 from verify.results.formats.github import to_annotations
 from verify.results.formats.json import to_json
 from verify.results.storing import dump_report, load_report
-from verify.results.wording import describe
+from verify.results.wording import describe, fix_advice
 from verify.terms import Term, as_term, rel, sym
 
 x = sym("x")
@@ -81,6 +81,21 @@ def test_the_step_whose_fix_mends_the_shared_line_leads():
     assert (finding.step, finding.echo) == (second, first)
 
 
+@pytest.mark.parametrize(
+    ("side", "new", "advice"),
+    [
+        (1 + x, -x, "replace + x with - x"),
+        (x + 1, -x, "replace x with -x"),
+        (3 * x, x + 1, "replace x with (x + 1)"),
+        (x**2, -x, "replace x with (-x)"),
+        (2**x, x + 1, "replace x with x + 1"),
+    ],
+)
+def test_a_fix_can_be_pasted(side, new, advice):
+    step = refuted(2, sym("y"), side, "23", Fix(x, new, x))
+    assert fix_advice(step) == advice
+
+
 def test_what_each_requirement_accepts():
     def failing(require):
         return {verdict for verdict in Verdict if not passes(other(verdict), require)}
@@ -112,14 +127,14 @@ def test_verbose_lists_every_step_with_its_rules():
 
 
 @pytest.mark.parametrize(
-    ("before", "indent"), [("\t", 1), ("数式", 4), ("e\u0301", 1), ("\x1b[2J", 4), ("y" * 900, 61)]
+    ("before", "indent"), [("\t", 1), ("数式", 4), ("e\u0301", 1), ("\x1b[2J", 4), ("y" * 900, 45)]
 )
 def test_the_underline_stands_under_its_text(before, indent):
     excerpt = Excerpt(2, f"{before}3x{'z' * 900}", len(before) + 1, len(before) + 3)
     lines = report_of(replace(FIRST, excerpt=excerpt)).render().splitlines()
     assert lines[2] == f"    | {' ' * indent}^^"
     assert lines[1].isprintable()
-    assert len(lines[1]) < 140
+    assert len(lines[1]) < 100
 
 
 def test_json_keeps_both_steps_of_a_finding():

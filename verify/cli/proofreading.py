@@ -14,6 +14,9 @@ from verify.documents import Document, Outcome, Plan, Task, decide, plan
 from verify.results import Judgement, Report
 from verify.workers import Lost, attempt, run_all
 
+MUCH_TO_READ = 3000  # formulas and runs of prose
+READING_SECONDS = 600  # for one file, which may be a whole book
+
 
 def proofread(inputs: Sequence[Input], args: argparse.Namespace) -> Report:
     reports = (_check if args.no_cache else _check_changed)(inputs, args.jobs)
@@ -44,7 +47,7 @@ def _check(inputs: Sequence[Input], jobs: int | None) -> list[Report]:
             plan(Document(""), assume=assume)
         except ValueError as error:
             raise UsageError(error) from error
-    plans = [attempt(_plan, each) for each in inputs]
+    plans = _plans(inputs, jobs)
     tasks = [[] if isinstance(planned, Lost) else planned.tasks for planned in plans]
     outcomes = _decide([task for own in tasks for task in own], jobs)
     reports = []
@@ -55,6 +58,15 @@ def _check(inputs: Sequence[Input], jobs: int | None) -> list[Report]:
             report = Report(problems=(report.problem(each.document.file),))
         reports.append(report)
     return reports
+
+
+def _plans(inputs: Sequence[Input], jobs: int | None) -> list[Plan | Lost]:
+    """Sending a plan back from a worker costs a tenth of making it, so a little is read here."""
+    blocks = sum(len(each.document.blocks) for each in inputs)
+    if blocks < MUCH_TO_READ or len(inputs) == 1 or jobs == 1:
+        return [attempt(_plan, each) for each in inputs]
+    with progress(len(inputs), "Reading") as advance:
+        return run_all(_plan, inputs, jobs=jobs, seconds=READING_SECONDS, advance=advance)
 
 
 def _plan(each: Input) -> Plan:

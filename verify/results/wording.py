@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from verify.results.findings import Finding
 from verify.results.judgement import Counterexample, Fact, Verdict
 from verify.results.report import Problem, Report, Step
+from verify.terms import ZERO, Term, subterms
 from verify.terms.latex import to_latex
 from verify.terms.text import to_text
 
@@ -78,7 +79,25 @@ def fix_advice(step: Step) -> str:
         return ""
     is_latex = step.excerpt is not None and any(mark in step.excerpt.text for mark in "\\${&")
     write = to_latex if is_latex else to_text
-    return f"replace {write(fix.old)} with {write(fix.new)}"
+    around, position = _position(fix.old, step.claim)
+
+    def in_place(term: Term) -> str:
+        if around == "add" and position > 0:
+            return write(ZERO + term).removeprefix("0 ")  # with its sign, as in "- 2x"
+        tight = around in ("mul", "neg") or (around in ("pow", "div") and not is_latex)
+        base = (around, position) == ("pow", 0)
+        return f"({write(term)})" if (tight or base) and term.op in ("add", "neg") else write(term)
+
+    return f"replace {in_place(fix.old)} with {in_place(fix.new)}"
+
+
+def _position(part: Term, whole: Term | None) -> tuple[str, int]:
+    """The operation that a part stands in, and where."""
+    for parent in subterms(whole) if whole else ():
+        for position, child in enumerate(parent.args):
+            if child == part and child.span == part.span:
+                return parent.op, position
+    return "", 0
 
 
 def cited(fact: Fact) -> str:

@@ -13,7 +13,7 @@ from verify.results.wording import counted, details, headline, place, problem_pl
 Piece = tuple[str, str]  # a text, and its role: a verdict, "place", "margin", "label" or ""
 Line = list[Piece]
 
-CONTEXT = 60  # characters kept on each side of the underline, in a long source line
+WIDTH = 90  # of the window on a long source line
 LONGEST = 600  # of any other text
 
 
@@ -64,11 +64,14 @@ def _opening(where: str, kind: Piece, message: str) -> Line:
 
 
 def _underlined(excerpt: Excerpt, role: str) -> Iterator[Line]:
-    start, end = excerpt.start - 1, min(excerpt.end, excerpt.start + 2 * CONTEXT) - 1
-    before, part, after = excerpt.text[:start], excerpt.text[start:end], excerpt.text[end:]
-    before = printable(before if len(before) <= CONTEXT else f"…{before[-CONTEXT:]}")
-    after = printable(after if len(after) <= CONTEXT else f"{after[:CONTEXT]}…").rstrip()
-    part, number = printable(part), str(excerpt.line)
+    text, start, end = excerpt.text.rstrip(), excerpt.start - 1, excerpt.end - 1
+    centred = start - max((WIDTH - (end - start)) // 2, 10)
+    first = max(0, min(centred, len(text) - WIDTH))
+    last = first + WIDTH
+    before = printable(("…" if first else "") + text[first:start])
+    part = printable(text[start : min(end, last)])
+    after = printable(text[end:last] + ("…" if last < len(text) else ""))
+    number = str(excerpt.line)
     yield [(f"  {number} | ", "margin"), (before, ""), (part, role), (after, "")]
     carets = "^" * max(_width(part), 1)
     yield [(f"  {' ' * len(number)} | ", "margin"), (" " * _width(before), ""), (carets, role)]
