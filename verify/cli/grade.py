@@ -57,7 +57,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from verify.cli.terminal import progress
     from verify.grading import ExerciseError, gradebook, load_sheet
-    from verify.grading.classes import NOTHING, Result, grade_class, jobs_for
+    from verify.grading.classes import Result, grade_class, jobs_for
+    from verify.grading.marks import NOTHING
     from verify.grading.submissions import collect
 
     try:

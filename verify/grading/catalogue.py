@@ -141,8 +141,6 @@ def check_exercise(exercise: Exercise) -> None:
 def _check_answers(exercise: Exercise) -> None:
     setting = setting_of(exercise)
     comparer = Comparer(Glossary(setting))
-    for hint in exercise.hints:
-        setting.wrong_answer(hint.wrong)
     for target in setting.targets:
         plain = not (target.is_unknown or target.distribution)
         if plain and comparer.identity(target.quantity, "=", target.value).fails:

@@ -10,7 +10,7 @@ from functools import partial
 from verify.documents import decode
 from verify.grading.exercise import Exercise
 from verify.grading.marking import grade_text
-from verify.grading.marks import Mark, for_review
+from verify.grading.marks import NOTHING, Mark, for_review
 from verify.grading.setting import setting_of
 from verify.grading.sheets import named_for, section
 from verify.grading.submissions import Submission
@@ -18,7 +18,6 @@ from verify.results import Report
 from verify.workers import Lost, run_all
 
 SECONDS = 30.0  # for one solution; a backstop, since the engine counts its own work
-NOTHING = Mark("incomplete", 0.0, ("Nothing was handed in.",), slip="no answer")
 
 
 @dataclass(frozen=True)

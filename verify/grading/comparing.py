@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import lru_cache
 from itertools import permutations
 
 from verify.engine import Options, judge
 from verify.grading.glossary import Glossary
 from verify.grading.rounding import agree, has_decimal
-from verify.grading.setting import cumulative
+from verify.grading.setting import cumulative, density
 from verify.numeric import Agreement, examine
 from verify.results import Fact, Judgement, Verdict
 from verify.terms import (
@@ -19,6 +18,7 @@ from verify.terms import (
     ONE,
     Term,
     as_term,
+    fresh,
     member,
     node,
     product,
@@ -33,7 +33,6 @@ from verify.terms.distributions import law
 
 _COUNTERS = frozenset("ijkmn")
 _CONSTANTS = frozenset({"C", "c", "K", "k", "A", "Z", "C_1", "C_2", "c_1", "c_2"})
-_ELSEWHERE = sym(r"\tilde{\omega}")
 _LEVELS = {Verdict.PROVED: 0, Verdict.NUMERIC: 0, Verdict.CONDITIONAL: 1, Verdict.UNCHECKED: 2}
 
 
@@ -42,7 +41,7 @@ class Finding:
     judgement: Judgement
     claim: Term  # what was put to the engine
     solved: bool = False  # the unknowns were given their true values
-    letters: tuple[str, ...] = ()  # the student's own for the unknown
+    letters: tuple[tuple[str, str], ...] = ()  # the student's own, with the unknowns that they are
 
     @property
     def holds(self) -> bool:
@@ -84,7 +83,7 @@ class Comparer:
                 judgement = Judgement(Verdict.NUMERIC, "the sides agree throughout the exercise")
         finding = Finding(judgement, claim)
         rounded = claim.name in ("=", "approx") and has_decimal(claim) and not finding.holds
-        if rounded and agree(*claim.args, Fraction(self.setting.exercise.tolerance)):
+        if rounded and agree(claim.args[0], claim.args[1], self.setting.tolerance):
             return Finding(Judgement(Verdict.NUMERIC, "agrees to the digits written"), claim)
         return finding
 
@@ -163,7 +162,12 @@ class Comparer:
         if claim.op != "rel":
             return frozenset()
         random = self.glossary.random_letters(claim) or frozenset()
-        return (claim.args[0].free ^ claim.args[1].free) - self.setting.letters - random
+        left, right = (side.free | self._families(side) for side in claim.args)
+        return (left ^ right) - self.setting.letters - random
+
+    def _families(self, term: Term) -> set[str]:
+        indexed = {part.name for part in subterms(term) if part.op == "index"}
+        return set() if self.setting.data else indexed
 
     def _relation(self, claim: Term, extra: Sequence[Term]) -> Finding:
         left, right = claim.args
@@ -196,10 +200,9 @@ class Comparer:
             )
         if not ops:
             ops = ("mul", "add") if any(p.name == "log" for p in subterms(right)) else ("mul",)
-        moved = {name: sym(f"{_ELSEWHERE.name}_{n}") for n, name in enumerate(varying)}
-        far_left, far_right = substitute(left, moved), substitute(right, moved)
-        claims = (rel(node(op, left, far_right), "=", node(op, far_left, right)) for op in ops)
-        return best(map(self.judge, claims))
+        moved = {name: fresh(name, left.free | right.free) for name in varying}
+        gaps = (left / right if op == "mul" else left - right for op in ops)
+        return best(self.judge(rel(gap, "=", substitute(gap, moved))) for gap in gaps)
 
     def at_solution(self, left: Term, sign: str, right: Term) -> Finding | None:
         """An equation is sound if the true answer satisfies it. None if it has no unknown."""
@@ -213,7 +216,12 @@ class Comparer:
 
     def _solved(self, claim: Term) -> Iterator[Finding]:
         solution = self.setting.solution
-        own = sorted(claim.free - self.setting.letters - _CONSTANTS)
+        foreign = claim.free - self.setting.letters
+        own = sorted(
+            foreign - _CONSTANTS
+            if claim.free & solution.keys()
+            else foreign - _CONSTANTS or foreign
+        )
         if not solution or not (own or claim.free & solution.keys()):
             return
         roles = [name for name in solution if name not in claim.free]
@@ -225,7 +233,7 @@ class Comparer:
         for option in options[:6]:
             renamed = substitute(claim, {old: sym(new) for old, new in option.items()})
             finding = self.judge(substitute(renamed, solution))
-            letters = tuple(old for old, new in option.items() if new in solution)
+            letters = tuple((old, new) for old, new in option.items() if new in solution)
             yield replace(finding, solved=True, letters=letters)
             if finding.holds:
                 return
@@ -244,5 +252,12 @@ class Comparer:
 
         return transform(claim, listed) if data else claim
 
-    def equal(self, one: Term, other: Term, renaming: Mapping[str, Term] | None = None) -> Finding:
-        return self.judge(rel(one, "=", substitute(other, renaming or {})))
+    def equal(self, one: Term, other: Term) -> Finding:
+        return self.judge(rel(one, "=", other))
+
+    def same_law(self, one: Term, other: Term) -> bool:
+        one, other = self.glossary.fully(one), self.glossary.fully(other)
+        if one.name == other.name:
+            return all(self.equal(a, b).holds for a, b in zip(one.args, other.args, strict=True))
+        point = fresh("z", one.free | other.free)
+        return self.equal(density(one, point), density(other, point)).holds

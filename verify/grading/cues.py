@@ -12,7 +12,7 @@ def _any(words: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{words})\b")
 
 
-DEFINES = _any(r"let|defin\w+|denot\w+|put|writ\w+|call|substitut\w+|antiderivative|where|with")
+_DEFINES = _any(r"let|defin\w+|denot\w+|put|writ\w+|call|substitut\w+|antiderivative|where|with")
 IS_DENSITY = _any(r"density|pdf|p\.d\.f|cdf|c\.d\.f|distribution function")
 OUTSIDE = _any("otherwise|elsewhere|outside|else")
 PROVISIONAL = _any(r"start\w*|initial\w*|moments?|guess\w*|iterat\w+|first step")
@@ -25,11 +25,14 @@ _IS = (
     r"|given by|about|approximately|at|exactly))*\W*$"
 )
 _ANSWER = re.compile(rf"\b(?:final )?(?:answer|ans)(?:\W*$| {_IS})")
-SOME_RESULT = re.compile(rf"\b(?:probability|chance|result)\b.* {_IS}|\b(?:so|thus|hence|get)\W*$")
+SOME_RESULT = re.compile(rf"\b(?:probability|chance|result)\b.* {_IS}")
+CONCLUDES = re.compile(rf"{SOME_RESULT.pattern}|\b(?:so|thus|hence|get)\W*$")
+SUPPOSES = _any(r"if|when|suppos\w+|assum\w+|case")
 ENDS_CLAUSE = re.compile(
     r"\s*(?:$|[.,;:!)(]|(?:because|since|as|for|when|which|or|and|if|by|from)\b)"
 )
 LIKELIHOOD = re.compile(r"(?:\\mathcal\{)?L|\\ell|l")
+SOME_VALUE = re.compile(rf"\b{_IS}")
 _NEGATION = _any("not|non|neither|no")
 
 
@@ -43,6 +46,12 @@ def announces(words: str, names: Sequence[str]) -> bool:
         )
         for name in names
     )
+
+
+def introduces_a_helper(words: str) -> bool:
+    """As "let" does, and "the second moment is"."""
+    describes = re.search(rf"\bthe \w.* {_IS}", words) and not SOME_RESULT.search(words)
+    return bool(_DEFINES.search(words[-40:]) or (describes and not gives_the_answer(words)))
 
 
 def gives_the_answer(words: str) -> bool:

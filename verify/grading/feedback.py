@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from verify.documents.difference import differing
 from verify.grading.comparing import Comparer
+from verify.grading.forms import is_closed
 from verify.grading.work import Marked
-from verify.numeric import value_of
 from verify.results import Fix, Step, Verdict
 from verify.results.wording import describe, headline
-from verify.terms import BINDERS, Term, subterms
+from verify.terms import BINDERS, MOMENTS, Term, subterms
 from verify.terms.text import to_text
 
 
@@ -19,17 +20,40 @@ def diagnosed(wrong: Marked, comparer: Comparer) -> Marked:
         return wrong
     fix = comparer.judge(wrong.judged, fixes=True).judgement.fix
     step = replace(wrong.step, judgement=replace(wrong.step.judgement, fix=fix))
-    return replace(wrong, step=step, slip=_kind_of_slip(wrong.judged, fix))
+    return replace(
+        wrong,
+        step=step,
+        slip=_seen_in(step.claim) or _kind_of_slip(wrong.judged, fix) or _guess(step.claim),
+    )
+
+
+def _seen_in(claim: Term | None) -> str:
+    """Between numbers many edits mend a step, so what the student changed says more."""
+    if claim is None or claim.op != "rel":
+        return ""
+    old, new = differing(*claim.args[::-1]), differing(*claim.args)
+    if len(old) == len(new) == 1 and old[0].op == "pow" and old[0].args[0] == new[0]:
+        return "a wrong exponent"
+    return ""
+
+
+def _guess(claim: Term | None) -> str:
+    if claim is None:
+        return "a wrong answer"
+    left, right = claim.args[0], claim.args[-1]
+    gone = {part.op for part in subterms(left)} - {part.op for part in subterms(right)}
+    if gone & {"integral", "antiderivative"}:
+        return "a wrong integration"
+    if "derivative" in gone:
+        return "a wrong derivative"
+    if left.op in ("sym", "call", *MOMENTS):
+        return "a wrong value" if is_closed(right) else "a wrong starting point"
+    return "a line that does not follow"
 
 
 def _kind_of_slip(claim: Term, fix: Fix | None) -> str:
     if fix is None:
-        ops = {part.op for part in subterms(claim.args[0])} - {
-            p.op for p in subterms(claim.args[1])
-        }
-        if ops & {"integral", "antiderivative"}:
-            return "a wrong integration"
-        return "a wrong derivative" if "derivative" in ops else "a line that does not follow"
+        return ""
     if fix.new == -fix.old or fix.old == -fix.new:
         return "a wrong sign"
     for parent in subterms(claim):
@@ -67,8 +91,7 @@ def _gives_the_answer(marked: Marked, comparer: Comparer) -> bool:
     example = marked.step.judgement.counterexample
     if marked.telling and not (example and example.point):
         return True
-    answers = {value_of(t.value) for t in comparer.setting.targets if not t.value.free}
-    if marked.judged is None or not answers or (example and example.point):
+    if marked.judged is None or (example and example.point):
         return False
     return any(
         comparer.equal(side, target.value).holds
@@ -85,6 +108,8 @@ def explanation(step: Step, slip: str) -> list[str]:
         remarks.append(f"It was read as {to_text(step.claim)}.")
     if example := step.judgement.counterexample:
         remarks.append(f"Counterexample: {describe(example)}.")
+    elif step.claim and not step.claim.args[-1].free and is_closed(step.claim.args[-1]):
+        remarks.append("The values of the two sides are kept back, as one of them is the answer.")
     remarks.append(f"The likely slip is {slip}.")
     if fix := step.judgement.fix:
         remarks.append(f"It holds with {to_text(fix.new)} in place of {to_text(fix.old)}.")

@@ -10,6 +10,7 @@ import re
 from dataclasses import replace
 
 from verify.documents import Link, Run, Side
+from verify.documents.page.names import has_parameters
 from verify.documents.page.passages import Passage
 from verify.documents.rows import qualified
 from verify.documents.sites import given, unchecked
@@ -18,16 +19,15 @@ from verify.grading.comparing import Comparer
 from verify.grading.glossary import Glossary, TooLarge, is_wordy
 from verify.grading.laws import LAW, Mention
 from verify.grading.links import Context, Linker
+from verify.grading.remarks import EQUALS, ORDER, Remarks, is_pair
 from verify.grading.setting import Setting, Target, key_of
-from verify.grading.work import Calculation, Line, marked
-from verify.results import Verdict
-from verify.terms import MOMENTS, ZERO, Term, conjuncts, rel, subterms, sym
+from verify.grading.work import DEFINITION, NEXT_CASE, Calculation, Line, marked, place_of
+from verify.terms import MOMENTS, Term, conjuncts, rel, subterms, sym
 
-_EQUALS = ("=", "approx", "propto")
-_ORDER = ("<", "<=", ">", ">=", "!=")
-# Names that the reader has no term for: a Jacobian, or the probability of an event.
+_WORDS = re.compile(r"[\w\s&',.()]+")
+# What the reader has no term for, but only names something: a Jacobian, an event, an arg max.
 _DESCRIBES = re.compile(
-    r"[\s&]*(?:\\left\s*)?\|?\s*(?:\\frac\{)?(?:(?:\\partial|∂)\s*\(|\\?Pr?\s*[(\\])"
+    r"[\s&]*(?:\\left\s*)?\|?\s*(?:\\frac\{)?(?:(?:\\partial|∂)\s*\(|\\?Pr?\s*[(\\])|.{0,20}arg\W{0,4}max"
 )
 
 
@@ -37,324 +37,216 @@ class Follower:
         self.glossary = Glossary(setting)
         self.comparer = Comparer(self.glossary)
         self.linker = Linker(self.comparer)
+        self.remarks = Remarks(self.glossary)
         self.calculations: list[Calculation] = []
-        self.cases: dict[int, list[Term]] = {}  # "for t = 0", by sentence
 
     def follow(self, passages: list[Passage], mentions: list[Mention]) -> None:
-        waiting = list(mentions)
+        waiting = mentions[::-1]
         for passage in passages:
-            if passage.formula.broken:
-                self._broken(passage)
+            formula = passage.formula
+            if formula.broken:
+                whole = Side(formula, self.setting.notation, 0, len(formula.text), formula.broken)
+                self.calculations.append(Calculation(""))
+                _note_unread(self.calculations[-1], whole)
+            seen: set[Run] = set()
             for run, qualifiers in qualified(passage.runs):
-                place = (run.sides[0].formula.source.cell or 0, run.sides[0].line)
-                while waiting and waiting[0].place <= place:
-                    self._take_parameters(waiting.pop(0))
-                own = [
-                    other for other in qualifiers if other.sides[0].line <= run.sides[-1].last_line
-                ]
-                early = [other for other in own if _defines_a_symbol(other)]
-                for each in (*early, run, *(other for other in own if other not in early)):
+                while waiting and waiting[-1].place <= place_of(run.sides[0]):
+                    self.glossary.take_parameters(waiting.pop().law)
+                fresh = [other for other in qualifiers if other not in seen]
+                seen.update(fresh)
+                early = [other for other in fresh if _defines_a_symbol(other)]
+                for each in (*early, run, *(other for other in fresh if other not in early)):
                     self._take(each, passage, qualifiers if each is run else [])
 
-    def _broken(self, passage: Passage) -> None:
-        formula = passage.formula
-        whole = Side(formula, self.setting.notation, 0, len(formula.text), formula.broken)
-        link = Link(formula, whole.span[0], "other")
-        step = marked(link, (whole,), None, unchecked(formula.broken))
-        self.calculations.append(Calculation("", steps=[step]))
-
-    def _take_parameters(self, mention: Mention) -> None:
-        """After "Beta(2, 2):", the α and β of the exercise's usual formulas are 2."""
-        for _, usual in self.setting.usual_laws:
-            loose = all(a.op == "sym" and a.name not in self.setting.letters for a in usual.args)
-            if loose and usual.name == mention.law.name and not mention.law.free:
-                for parameter, value in zip(usual.args, mention.law.args, strict=True):
-                    self.glossary.define(parameter, value)
-
     def _take(self, run: Run, passage: Passage, qualifiers: list[Run]) -> None:
-        words = run.words.rstrip(" :,") if run.words else ""
-        lead = words or (passage.lead if run is passage.runs[0] else "")
-        if cues.NOT_ASSERTED.search(lead) or self._is_remark(run, passage):
+        lead = run.words.rstrip(" :,") or (passage.lead if run is passage.runs[0] else "")
+        if cues.NOT_ASSERTED.search(lead) or self.remarks.take(run, passage):
             return
-        resumed = run.joint == "resumed" and run.sides[0].formula is not passage.formula
-        resumed = resumed and bool(self.calculations)
-        calculation = self.calculations[-1] if resumed else Calculation(lead)
-        conditions = [*self.cases.get(passage.sentence, ())]
-        for other in qualifiers:
-            conditions += conjuncts(other.whole.term) if other.whole.term else []
+        if is_pair(run):
+            for part in _components(run):
+                self._take(part, passage, [])
+            return
+        resumes = self.calculations and run.sides[0].formula is not passage.formula
+        calculation = self.calculations[-1] if resumes else Calculation(lead)
+        conditions = [*self.remarks.conditions.get(passage.sentence, ())]
+        conditions += [c for q in qualifiers if q.whole.term for c in conjuncts(q.whole.term)]
         context = Context(run, passage, calculation, conditions)
         try:
-            if not resumed:
-                self._announce(calculation, run)
+            if not resumes:
+                calculation.announced = self._announced(run, lead)
                 self.calculations.append(calculation)
                 self._open(context)
             for at in range(1, len(run.sides)):
                 self._extend(context, at)
-            self._close(context)
+            if run.links and calculation.lines and not calculation.is_special:
+                self._learn(calculation)
         except TooLarge:
-            link = Link(passage.formula, run.sides[-1].span[0], "other")
-            reason = unchecked("with its names written out, this line is too large to check")
-            calculation.steps.append(marked(link, (run.sides[-1],), None, reason))
+            _note_unread(calculation, run.sides[-1], "with its names written out, it is too large")
 
-    def _is_remark(self, run: Run, passage: Passage) -> bool:
-        """Conditions, cases and notes on a substitution claim nothing."""
-        terms = [side.term for side in run.sides]
-        signs = [link.sign for link in run.links]
-        if signs and (signs[0] not in (*_EQUALS, *_ORDER) or "~" in signs):
-            return True
-        errors = [side.error.message for side in run.sides if side.error]
-        if any("a differential outside" in message for message in errors):
-            return not any(side.term and side.term.op in MOMENTS for side in run.sides)
-        if not run.links:
-            return not self._is_stated_value(run.sides[0], passage)
-        if run.listed and (run.links[0].sign != "=" or "dots" in run.whole.text or not terms[0]):
-            return True
-        if any(term and term.op in ("interval", "finite_set") for term in terms[1:]):
-            return not _is_pair(run)
-        if terms[-1] == ZERO and cues.OUTSIDE.search(f"{passage.tail[:20]} {_rest_of_row(run)}"):
-            return True
-        if all(link.sign in _ORDER for link in run.links):
-            plain = any(t and t.op in ("sym", "index") for t in terms)
-            if plain and (whole := run.whole.term) and not passage.formula.display:
-                self.cases.setdefault(passage.sentence, []).extend(conjuncts(whole))
-            return plain
-        return self._is_case(run, passage)
-
-    def _is_stated_value(self, side: Side, passage: Passage) -> bool:
-        """Not the `1 - X` of "so 1 - X is", nor an interval or a distribution."""
-        term = side.term
-        if term is None or term.op in ("interval", "finite_set", "set") or LAW.search(side.text):
-            return False
-        random = any(
-            subject.name in term.free for subject in self.setting.laws if subject.name.isupper()
-        )
-        return not random and (
-            passage.formula.display or bool(cues.ENDS_CLAUSE.match(passage.tail))
-        )
-
-    def _is_case(self, run: Run, passage: Passage) -> bool:
-        """`t = 0`, and the roots `x = 0` and `x = 1` that lie on the edge of the range."""
-        name, value = run.sides[0].term, run.sides[-1].term
-        between = [side.term for side in run.sides[1:-1]]
-        if not (name and value) or name.op != "sym" or value.free:
-            return False
-        if not all(term and term.name in self.setting.parameters for term in between):
-            return False
-        edges = [f.args for f in self.setting.conditions if f.op == "rel" and name in f.args]
-        if name.name in self.setting.solution:
-            guessed = cues.PROVISIONAL.search(passage.lead) and self.setting.data
-            return bool(guessed) or any(value in ends for ends in edges)
-        if name.name not in self.setting.letters or self.glossary.meanings(name):
-            return False
-        self.cases.setdefault(passage.sentence, []).extend(
-            rel(symbol, "=", value) for symbol in (name, *between) if symbol
-        )
-        return True
-
-    def _announce(self, calculation: Calculation, run: Run) -> None:
+    def _announced(self, run: Run, lead: str) -> Target | None:
         targets = self.setting.targets
-        named = [target for target in targets if cues.announces(calculation.lead, target.words)]
-        if len(targets) == 1 and cues.gives_the_answer(calculation.lead):
+        named = [target for target in targets if cues.announces(lead, target.words)]
+        if cues.gives_the_answer(lead):
             named = list(targets)
-        if (
-            self.calculations
-            and not run.links
-            and (run.joint == "or" or calculation.lead.endswith("§ or"))
-        ):
+        if self.calculations and not run.links and (run.joint == "or" or lead.endswith("§ or")):
             before = self.calculations[-1]
             named = [target for target in targets if target in (before.target, before.announced)]
-        calculation.announced = named[0] if len(named) == 1 else None
+        return named[0] if len(named) == 1 else None
 
     def _target_named(self, name: Term | None, label: str) -> Target | None:
         targets = self.setting.targets
         found = [target for target in targets if cues.is_called(label, target.words)]
-        if len(targets) == 1 and label in ("answer", "ans", "final answer"):
+        if cues.gives_the_answer(label):
             found = list(targets)
         if name and not found:
             meanings = self.glossary.meanings(name) if name.op == "sym" else []
             spellings = {key_of(name), *(key_of(m.value) for m in meanings if m.firm)}
+            spellings.add(sym(self.linker.letters.get(name.name, "")))
             found = [t for t in targets if spellings & {key_of(n) for n in (t.quantity, *t.names)}]
-            if name.name in self.linker.letters and len(self.setting.solution) == 1:
-                found = [target for target in targets if target.is_unknown]
         return found[0] if len(found) == 1 else None
 
     def _open(self, context: Context) -> None:
         run, calculation = context.run, context.calculation
         head = run.sides[0]
-        name = head.term
-        if _is_pair(run):
-            return self._pair(context)
-        if name is None:
+        term = head.term
+        if term is None:
             label = " ".join(re.findall(r"(?<!\\)\b[a-z]{3,}", head.text.lower()))
             calculation.is_own, calculation.target = True, self._target_named(None, label)
-            wordy = head.fault or _DESCRIBES.match(head.text) or re.fullmatch(r"[\w ]+", head.text)
-            if not wordy and not LAW.search(head.text) and "the word" not in str(head.error):
-                self._unread(context, run.links[0], head)
-            return None
-        if not run.links:
-            calculation.is_own = True
-        elif name.op in ("sym", "call") or self._is_new(name):
-            calculation.name = name
-            calculation.target = self._target_named(name, cues.label_of(name))
-            calculation.is_aside = bool(cues.DEFINES.search(calculation.lead[-40:]))
+            is_label = head.fault or _DESCRIBES.match(head.text) or _WORDS.fullmatch(head.text)
+            if not is_label and not LAW.search(head.text):
+                _note_unread(calculation, head)
+            return
+        is_new = bool(run.links) and self._is_new(term)
+        calculation.is_own = not run.links or (is_new and term.name not in self.linker.letters)
+        if run.links:
+            calculation.target = self._target_named(term, cues.label_of(term))
+        if run.links and (is_new or term.op in ("sym", "call")):
+            calculation.name = term
+            calculation.is_aside = cues.introduces_a_helper(calculation.lead)
             calculation.is_aside |= run.joint == "qualifier" or run.links[0].defines
-        elif name in (target.quantity for target in self.setting.targets):
-            calculation.target = self._target_named(name, "")
-        if run.links and self._is_new(name) and name.name not in self.linker.letters:
-            calculation.is_own = True
-        elif not self.glossary.is_opaque(name):
-            self._append(context, head, Link(head.formula, head.span[0], "="), name)
-        return None
-
-    def _pair(self, context: Context) -> None:
-        """`(a, b) = (1, 2)` is two statements."""
-        run = context.run
-        names, values = (side.term.args for side in (run.sides[0], run.sides[-1]) if side.term)
-        for name, value in zip(names, values, strict=True):
-            sides = [replace(run.sides[0]), replace(run.sides[-1])]
-            for side, part in zip(sides, (name, value), strict=True):
-                side.start, side.end = part.span or (side.start, side.end)
-            self._take(replace(run, sides=sides, links=run.links[-1:]), context.passage, [])
-        context.run = replace(run, sides=run.sides[:1], links=[])
+        if not (is_new and calculation.is_own) and not self.glossary.is_opaque(term):
+            self._append(context, head, Link(head.formula, head.span[0], "="), term)
 
     def _is_new(self, term: Term) -> bool:
         """Whether it can only be a name that is being introduced."""
         if self.glossary.is_opaque(term):
             return True
-        if term.op == "fn" and term.name in ("abs", "det"):
+        if term.op == "fn" and term.name == "abs":
             term = term.args[0]
         is_letter = term.op == "sym" and term.name not in self.setting.letters
         return is_letter and not self.glossary.meanings(term)
 
-    def _unread(self, context: Context, link: Link, side: Side) -> None:
-        reason = side.error.message if side.error else "it uses something that is never defined"
-        step = marked(link, (side,), None, unchecked(f"not read: {reason}"))
-        context.calculation.steps.append(step)
-
     def _append(self, context: Context, side: Side, link: Link, term: Term) -> None:
-        lines = context.calculation.lines
-        line = Line(side, link, term, next(self.glossary.readings(term)))
-        line.scaled = context.scaled or any(earlier.scaled for earlier in lines)
-        line.sound = all(m.step.verdict is not Verdict.REFUTED for m in context.calculation.steps)
+        calculation = context.calculation
+        meant = next(self.glossary.readings(term))
+        scaled = context.scaled or any(earlier.scaled for earlier in calculation.lines)
         calls = (part for part in subterms(term) if part.op == "call")
-        line.rests_on_given = any(key_of(call) not in self.glossary.own for call in calls)
-        lines.append(line)
+        on_given = any(key_of(call) not in self.glossary.own for call in calls)
+        line = Line(side, link, term, meant, scaled, calculation.is_sound, on_given)
+        calculation.lines.append(line)
 
     def _extend(self, context: Context, at: int) -> None:
         run, calculation = context.run, context.calculation
-        if at >= len(run.sides):
-            return None
         link, side = run.links[at - 1], run.sides[at]
-        term = side.term
         context.scaled |= link.sign == "propto"
-        if link.sign not in (*_EQUALS, *_ORDER) or (
-            LAW.match(side.text.strip(" &")) and self._has_laws
-        ):
-            return None
+        is_law = self.setting.asks_for_a_law and LAW.match(side.text.strip(" &"))
+        if link.sign not in (*EQUALS, *ORDER) or is_law:
+            return
+        term = side.term
         if term is None:
             if not _DESCRIBES.match(side.text) and side.fault != "this side is words":
-                self._unread(context, link, side)
-            return None
+                _note_unread(calculation, side)
+            return
+        if link.sign == "=" and term.op in ("sym", "call") and not calculation.target:
+            calculation.target = self._target_named(term, cues.label_of(term))
+        if self._is_only_a_name(context, at, term):
+            return
         before = calculation.lines[-1] if calculation.lines else None
-        is_name = term.op in ("sym", "call") and self._is_new(term) and at == len(run.links)
-        equation = self.setting.solution and before and self.linker.has_unknown(before.meant)
-        if is_name and before and link.sign == "=" and not (equation and not is_wordy(term)):
-            return self._name_the_result(context, link, side, term)
-        if term.op == "sym" and not before and self._is_new(term) and at < len(run.links):
-            calculation.aliases.append(term)
-            return None
-        if link.sign == "=" and term.op == "sym" and not calculation.target:
-            calculation.target = self._target_named(term, "")
-        if self.glossary.is_opaque(term):
-            described = any(
-                "|" in p.name or p.op == "prob" or p.name[:1] == "P" or is_wordy(p)
-                for p in subterms(term)
-            )
-            if before and not described:
-                self._unread(context, link, side)
-            return None
         if before is None:
-            step = marked(
-                link, (run.sides[at - 1], side), run.relation(at - 1), given("a definition")
-            )
+            step = marked(link, (run.sides[at - 1], side), run.relation(at - 1), DEFINITION)
         else:
             step = self.linker.step(context, before, link, side, term)
         calculation.steps.append(step)
-        if link.sign in _EQUALS:
+        if before and step.step.judgement in (DEFINITION, NEXT_CASE):  # a new meaning for the head
+            calculation.lines.remove(before)
+            calculation.is_own = step.step.judgement is DEFINITION
+        if link.sign in EQUALS:
             self._append(context, side, link, term)
-            if step.step.verdict is Verdict.GIVEN and before:  # the head took a new meaning
-                calculation.lines.remove(before)
-        return None
 
-    @property
-    def _has_laws(self) -> bool:
-        return bool(self.setting.usual_laws) or any(t.distribution for t in self.setting.targets)
+    def _is_only_a_name(self, context: Context, at: int, term: Term) -> bool:
+        """Deal with a later side that has no value to compare."""
+        run, calculation = context.run, context.calculation
+        link, side, is_last = run.links[at - 1], run.sides[at], at == len(run.links)
+        before = calculation.lines[-1] if calculation.lines else None
+        is_new = term.op in ("sym", "call") and link.sign == "=" and self._is_new(term)
+        if is_new and before is None and not is_last and term.op == "sym":
+            calculation.aliases.append(term)
+            return True
+        if is_new and before and is_last:
+            sets_a_level = self.setting.solution and self.linker.has_unknown(before.meant)
+            if is_wordy(term) or not (sets_a_level or term.name in self.linker.letters):
+                self.glossary.define(term, before.meant)
+                claim, verdict = rel(before.written, "=", term), given("names the result")
+                calculation.steps.append(marked(link, (before.side, side), claim, verdict))
+                return True
+        if not self.glossary.is_opaque(term):
+            return False
+        if before and not any(map(_describes, subterms(term))):
+            _note_unread(calculation, side, "it uses something that is never defined")
+        return True
 
-    def _name_the_result(self, context: Context, link: Link, side: Side, name: Term) -> None:
-        calculation = context.calculation
-        before = calculation.lines[-1]
-        self._define(name, before)
-        calculation.target = calculation.target or self._target_named(name, cues.label_of(name))
-        claim = rel(before.written, "=", name)
-        calculation.steps.append(
-            marked(link, (before.side, side), claim, given("names the result"))
-        )
-
-    def _close(self, context: Context) -> None:
+    def _learn(self, calculation: Calculation) -> None:
         """From here on the head means what the student found, so that one slip costs once."""
-        calculation = context.calculation
-        name, lines = calculation.name, calculation.lines
-        if not lines or not context.run.links or calculation.is_special:
-            return
-        head = lines[0].written
+        name, first, last = calculation.name, calculation.lines[0], calculation.lines[-1]
         for alias in calculation.aliases:
-            self._define(alias, lines[-1])
-        calculation.target = calculation.target or self._as_conditional(name, lines[-1])
-        if not lines[-1].sound and head.op in MOMENTS:
-            self.linker.believed[head] = lines[-1].meant
-        if name is None or name.name in self.setting.parameters | self.setting.solution.keys():
+            self.glossary.define(alias, last.meant)
+        if not last.sound and first.written.op in MOMENTS:
+            self.linker.believed[first.written] = last.meant
+        if name is None:
             return
-        unscaled = [line for line in lines if not line.scaled and line.written != name]
-        if name.op == "call" and self.setting.solution:  # not the 0 of f'(x) = ... = 0
-            unscaled = [line for line in unscaled if line.meant.free & name.free] or unscaled[:1]
-        if name.op == "call" and key_of(name) != name and not _has_parameters(name):
+        calculation.target = calculation.target or self._as_conditional(name, last)
+        if self._keeps_its_meaning(calculation, name):
             return
-        if self.setting.solution and (calculation.target or name in self.setting.variables):
-            return
+        lines = [line for line in calculation.lines if not line.scaled and line.written != name]
+        if name.op == "call" and self.setting.solution:  # not the 0 of g(x) = ... = 0
+            lines = [line for line in lines if line.meant.free & name.free] or lines[:1]
         meanings = self.glossary.meanings(name)
-        confirmed = unscaled and unscaled[-1].sound and not calculation.is_own
-        if confirmed and len(meanings) == 1 and name.op == "call":
-            # It may hold where the student's formula does not, as M(t) does at 0.
+        if lines and lines[-1].sound and not calculation.is_own and len(meanings) == 1:
+            # The exercise's meaning may hold where the student's formula does not, as at M(0).
             self.glossary.define(meanings[0].name, meanings[0].value)
-        elif unscaled:
-            self._define(name, unscaled[-1])
+        elif lines:
+            self.glossary.define(name, lines[-1].meant)
         elif calculation.is_own:
-            self.glossary.define(name, sym("C") * lines[-1].written)
-            self.linker.scaled.add(key_of(name))
-        self._forget_parameters(name)
+            self.glossary.define(name, sym("C") * last.written, scaled=True)
+        if len(self.setting.meanings.get(key_of(name), ())) > 2:
+            self.glossary.forget_parameters()  # those of one case do not carry over to the next
 
-    def _as_conditional(self, name: Term | None, line: Line) -> Target | None:
+    def _keeps_its_meaning(self, calculation: Calculation, name: Term) -> bool:
+        setting = self.setting
+        if name.name in setting.parameters or name.name in setting.solution:
+            return True
+        if setting.solution and (calculation.target or name in setting.variables):
+            return True
+        return isinstance(key_of(name), tuple) and not has_parameters(name)
+
+    def _as_conditional(self, name: Term, line: Line) -> Target | None:
         """Where f(p | x) is asked for, so is π(θ | data); the likelihood L(p | x) is not."""
-        if name is None or not name.name.endswith("|1") or cues.LIKELIHOOD.match(name.name):
+        if not name.name.endswith("|1") or cues.LIKELIHOOD.match(name.name):
             return None
         asked = [t for t in self.setting.targets if any(n.name.endswith("|1") for n in t.names)]
         in_its_variable = name.args[0].op == "sym" and line.meant.free == name.args[0].free
         return asked[0] if asked and in_its_variable else None
 
-    def _define(self, name: Term, line: Line) -> None:
-        self.glossary.define(name, line.meant)
-        self.linker.scaled.discard(key_of(name))
 
-    def _forget_parameters(self, name: Term) -> None:
-        """Values given for one of several cases do not carry over to the next."""
-        if len(self.setting.meanings.get(key_of(name), ())) > 2:
-            for _, usual in self.setting.usual_laws:
-                for parameter in usual.args:
-                    self.glossary.own.pop(parameter, None)
+def _note_unread(calculation: Calculation, side: Side, reason: str = "") -> None:
+    verdict = unchecked(f"not read: {side.error.message if side.error else reason}")
+    link = Link(side.formula, side.span[0], "other")
+    calculation.steps.append(marked(link, (side,), None, verdict))
 
 
-def _has_parameters(call: Term) -> bool:
-    return all(arg.op == "sym" for arg in call.args) and len(set(call.args)) == len(call.args)
+def _describes(part: Term) -> bool:
+    """Words, events and conditional densities say what is being computed, and have no value."""
+    return "|" in part.name or part.op == "prob" or part.name == "P" or is_wordy(part)
 
 
 def _defines_a_symbol(run: Run) -> bool:
@@ -362,11 +254,12 @@ def _defines_a_symbol(run: Run) -> bool:
     return head is not None and head.op == "sym"
 
 
-def _is_pair(run: Run) -> bool:
-    ends = run.sides[0].term, run.sides[-1].term
-    return bool(run.links) and all(end and end.op == "interval" for end in ends)
-
-
-def _rest_of_row(run: Run) -> str:
-    last = run.sides[-1]
-    return re.split(r"\n|\\\\", last.formula.text[last.end : last.end + 30])[0]
+def _components(pair: Run) -> list[Run]:
+    ends = pair.sides[0], pair.sides[-1]
+    names, values = (
+        [replace(end, start=part.span[0], end=part.span[1]) for part in end.term.args if part.span]
+        for end in ends
+        if end.term
+    )
+    runs = zip(names, values, strict=False)
+    return [replace(pair, sides=list(sides), links=pair.links[-1:]) for sides in runs]

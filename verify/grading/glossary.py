@@ -41,13 +41,28 @@ class Glossary:
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
         self.own: dict[Key, Meaning] = {}
+        self.scaled: set[Key] = set()  # those of them that are known only up to a factor
 
-    def define(self, name: Term, value: Term) -> None:
+    def define(self, name: Term, value: Term, *, scaled: bool = False) -> None:
         """The value is fixed now, so that later definitions cannot change it or make a loop."""
         kept = name.free if name.op == "call" else frozenset()
         value = self._ground(value, _Choice(), kept, 0)
         if name.op != "sym" or name.name not in value.free:
             self.own[key_of(name)] = Meaning(name, value)
+            (self.scaled.add if scaled else self.scaled.discard)(key_of(name))
+
+    def take_parameters(self, named: Term) -> None:
+        """After "Beta(2, 2):", the α and β of the exercise's usual formulas are 2."""
+        for _, usual in self.setting.usual_laws:
+            loose = all(a.op == "sym" and a.name not in self.setting.letters for a in usual.args)
+            if loose and usual.name == named.name and not named.free:
+                for parameter, value in zip(usual.args, named.args, strict=True):
+                    self.define(parameter, value)
+
+    def forget_parameters(self) -> None:
+        for _, usual in self.setting.usual_laws:
+            for parameter in usual.args:
+                self.own.pop(parameter, None)
 
     def meanings(self, name: Term) -> list[Meaning]:
         key = key_of(name)
@@ -57,7 +72,8 @@ class Glossary:
             meanings = self.setting.meanings[key]
             # Once the parameters of a general formula are given, it is that case which is meant.
             loose = meanings[0].value.free - meanings[0].name.free - self.setting.letters
-            return meanings[:1] if loose and all(sym(n) in self.own for n in loose) else meanings
+            is_settled = meanings[0].firm or (loose and all(sym(n) in self.own for n in loose))
+            return meanings[:1] if is_settled else meanings
         if name.op == "sym":
             return self._as_estimate(name) or self._as_function(name)
         return self._by_convention(name) if name.op == "call" else []

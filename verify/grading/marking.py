@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from verify.grading.answers import Examiner, Progress, hint_for
+from verify.grading.answers import Examiner, Progress
 from verify.grading.exercise import Exercise
 from verify.grading.feedback import diagnosed, explanation, shown
 from verify.grading.following import Follower
 from verify.grading.glossary import TooLarge
 from verify.grading.laws import mentions
-from verify.grading.marks import Mark, Status, for_review
+from verify.grading.marks import NOTHING, Mark, Status, for_review
+from verify.grading.named_laws import judge_laws
 from verify.grading.script import script_of
 from verify.grading.setting import setting_of
 from verify.grading.work import Marked
 from verify.grading.working import working_shown
+from verify.grading.wrong_answers import hint_for, judge_results
 from verify.results import Chain, Report, Verdict
 from verify.results.wording import headline
 from verify.terms.text import to_text
@@ -28,7 +30,7 @@ def grade_text(exercise: Exercise, text: str, path: str = "solution.txt") -> Mar
     if len(text) > MAX_CHARACTERS and not path.lower().endswith(".ipynb"):
         return for_review(f"it is longer than {MAX_CHARACTERS:,} characters")
     if not text.strip():
-        return Mark("incomplete", 0.0, ("Nothing was handed in.",), slip="no answer")
+        return NOTHING
     setting = setting_of(exercise)
     script = script_of(text, path, setting)
     if lost := [problem for problem in script.problems if problem.unreadable]:
@@ -40,13 +42,15 @@ def grade_text(exercise: Exercise, text: str, path: str = "solution.txt") -> Mar
     try:
         follower.follow(script.passages, named)
         examiner = Examiner(follower.comparer, follower.calculations)
-        examiner.examine(named)
+        judge_results(examiner)
+        judge_laws(examiner, named)
     except TooLarge:
         return for_review("with its names written out, it is too large to check")
     chains = [calculation.steps for calculation in follower.calculations] + [examiner.steps]
     doubts = [
         f"line {p.line}: {p.message}" for p in script.problems if "directive" not in p.message
     ]
+    doubts += follower.remarks.unread_values
     if not script.passages and "=" in text and not path.lower().endswith((".tex", ".ipynb")):
         doubts.append("its formulas are in code or comments, which are not read")
     return _Marker(examiner, [chain for chain in chains if chain], doubts).mark()
@@ -60,14 +64,15 @@ class _Marker:
         self.wrong = [m for m in self.steps if m.step.verdict is Verdict.REFUTED]
         undecided = (m.step for m in self.steps if m.step.verdict in _UNDECIDED)
         self.doubts = [f"line {step.line}: {headline(step)}" for step in undecided]
+        self.is_restated = False
         self.missing = [lack for progress in examiner.progress if (lack := self._lack(progress))]
         self.doubts += doubts if self.missing else []
 
     def _lack(self, progress: Progress) -> str:
-        target = progress.target
-        name = f"the {target.words[0]}" if target.words else to_text(target.quantity)
+        several = len(self.examiner.progress) > 1
+        result = "The result" + f" for {to_text(progress.target.quantity)}" * several
         if progress.reached is None:
-            return f"For {name}, {progress.shortfall or 'no result is reached'}."
+            return f"{result} {progress.shortfall or 'is not reached'}."
         if not self.exercise.working:
             return ""
         working = working_shown(self.examiner, progress)
@@ -76,7 +81,8 @@ class _Marker:
             self.doubts.append("it could not be decided whether the working leads to the result")
         if working == "no":
             progress.reached = None
-            return f"For {name}, the result is stated, but the steps that lead to it are missing."
+            self.is_restated = True
+            return f"{result} is stated, but the steps that lead to it are missing."
         return ""
 
     def mark(self) -> Mark:
@@ -91,7 +97,7 @@ class _Marker:
             remarks += [f"Also {doubt}." for doubt in self.doubts[1:4]]
         elif self.missing:
             status, remarks = "incomplete", ["The solution is not complete.", *self.missing]
-            slip = "no working" if "steps" in self.missing[0] else "no answer"
+            slip = "no working" if self.is_restated else "no answer"
         else:
             status, remarks = "correct", ["Every step holds, and the answer is right."]
         if self.exercise.reveal and status in ("incorrect", "incomplete"):
@@ -123,7 +129,7 @@ class _Marker:
             earned = min(earned, len(progress) - 1)
         claims = {m.step.claim for m in self.steps if m.step.verdict in _SOUND}
         sound = sum(claim is not None and claim.args[0] != claim.args[-1] for claim in claims)
-        if not self.wrong and any("steps" in lack for lack in self.missing):
-            sound = 0  # the goal, restated
+        if self.is_restated and not self.wrong:
+            sound = 0
         share = self.exercise.partial_credit * sound / (sound + max(len(self.wrong), 1))
         return round((earned + (len(progress) - earned) * share) / len(progress), 4)

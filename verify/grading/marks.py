@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from verify.results import Report
@@ -20,7 +20,10 @@ class Mark:
     remarks: tuple[str, ...]
     first_error_line: int | None = None
     slip: str = ""  # what went wrong, in words that a class's errors can be counted by
-    report: Report = Report()
+    report: Report = field(default_factory=Report)
+
+
+NOTHING = Mark("incomplete", 0.0, ("Nothing was handed in.",), slip="no answer")
 
 
 def for_review(reason: str) -> Mark:

@@ -16,6 +16,7 @@ from verify.terms import subterms
 
 # Each is replaced by something of the same length, so that places stay true.
 _HABITS = (
+    (re.compile(r"\A(\s*\\begin\{)cases(\}[^&]*\\end\{)cases"), r"\1split\2split"),  # a system
     (
         re.compile(
             r"(?:\\(?:text|mathrm)\s*\{\s*const(?:ant)?\.?\s*\}|(?<=[-+*] )const(?:ant)?\b)"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import lru_cache
 
 from verify.grading.exercise import Answer, Exercise, ExerciseError
@@ -83,6 +84,9 @@ class Setting:
         for target in self.targets:
             self._name(target)
         self._name_the_functions_of_laws()
+        self.asks_for_a_law = bool(self.usual_laws) or any(t.distribution for t in self.targets)
+        self.hints = [(self._wrong_answer(hint.wrong), hint.say) for hint in exercise.hints]
+        self.tolerance = Fraction(exercise.tolerance)
         self.solution = {t.quantity.name: t.value for t in self.targets if t.is_unknown}
         stated = [*self.conditions, *self.laws.values(), *(t.value for t in self.targets)]
         self.letters = frozenset().union(*(t.free for t in [*stated, *self.laws, *self.variables]))
@@ -104,11 +108,8 @@ class Setting:
     def distribution(self, field: str, text: str) -> Term:
         return self.read(field, f"X ∼ {text}").args[1]
 
-    def wrong_answer(self, text: str) -> Term:
-        asks_for_law = self.usual_laws or any(target.distribution for target in self.targets)
-        is_law = (
-            asks_for_law and re.match(r"[A-Z][a-z]+\(", text) and "/" not in text.rpartition(")")[2]
-        )
+    def _wrong_answer(self, text: str) -> Term:
+        is_law = self.asks_for_a_law and re.fullmatch(r"[A-Z][a-z]+\([^()]*\)", text.strip())
         return (self.distribution if is_law else self.read)("hints", text)
 
     def _number(self, field: str, text: str) -> Term:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from verify.grading.answers import Examiner, Progress
 from verify.grading.forms import has_form, is_closed, looks_like
-from verify.grading.setting import Target
+from verify.grading.setting import Target, key_of
 from verify.grading.work import Calculation, Line
 from verify.terms import BINDERS, MOMENTS, Term, substitute, subterms
 
@@ -19,7 +19,7 @@ Shown = Literal["yes", "no", "perhaps"]
 def working_shown(examiner: Examiner, progress: Progress) -> Shown:
     target = progress.target
     rooted = [chain for chain in progress.chains if _is_rooted(examiner, target, chain)]
-    lines = [line for chain in rooted for line in chain.lines if line.sound]
+    lines = [line for chain in rooted for line in _leading_to_the_goal(examiner, target, chain)]
     concrete = any(_has_binder(line.written) for line in lines)
     if any(_is_work(examiner, target, line, concrete) for line in lines):
         return "yes"
@@ -31,11 +31,21 @@ def working_shown(examiner: Examiner, progress: Progress) -> Shown:
             return "yes"
     others = [chain for chain in examiner.calculations if chain not in rooted and chain.steps]
     names = {variable.name for variable in target.variables}
+    for chain in others:  # as in t M(t) = ...
+        uses_it = any(
+            key_of(p) == key_of(target.quantity) for p in subterms(chain.lines[0].written)
+        )
+        steps = (
+            x for x in chain.lines if x.sound and _has_binder(x.written) and names <= x.meant.free
+        )
+        if uses_it and sum(not _is_leap(examiner, line) for line in steps) > 1:
+            return "yes"
     for line in (line for chain in others for line in chain.lines):
         alike = any(
             part.args[2:] == target.quantity.args[2:] != () for part in subterms(line.meant)
         )
-        if _has_binder(line.written) and (names <= line.meant.free if names else alike):
+        integrates = any(p.op in ("integral", "antiderivative") for p in subterms(line.written))
+        if integrates and (names <= line.meant.free if names else alike):
             return "perhaps"
     return "no"
 
@@ -53,13 +63,14 @@ def _is_joint_density(chain: Calculation) -> bool:
 def _is_rooted(examiner: Examiner, target: Target, chain: Calculation) -> bool:
     """Many things equal 1, so a chain must start from the quantity unless its value tells."""
     if target.value.free:
-        return True
+        parts = (part for line in chain.lines for part in subterms(line.written))
+        return bool(chain.name) or any(p.op in ("integral", "call", *MOMENTS) for p in parts)
     if target.distribution:
         head = chain.name or chain.lines[0].written
         return head.op in ("call", "prob", "integral")
     quantity = examiner.glossary.fully(target.quantity)
-    parts = (part for line in chain.lines for part in subterms(line.meant))
-    return chain.target is target or any(_same_integral(examiner, quantity, p, True) for p in parts)
+    meant = (part for line in chain.lines for part in subterms(line.meant))
+    return chain.target is target or any(_same_integral(examiner, quantity, p, True) for p in meant)
 
 
 def _same_integral(examiner: Examiner, one: Term, other: Term, scaled: bool = False) -> bool:
@@ -87,8 +98,21 @@ def _is_work(examiner: Examiner, target: Target, line: Line, concrete: bool) -> 
         return not is_closed(term) or target.form == "factored"
     if target.form == "factored" or not (concrete or target.distribution):
         return False
-    goals = [substitute(target.value, renaming) for renaming in examiner.renamings(target, term)]
-    return term.op != "num" and not any(looks_like(term, goal, variables) for goal in goals)
+    return not _is_goal(examiner, target, line)
+
+
+def _is_goal(examiner: Examiner, target: Target, line: Line) -> bool:
+    term, variables = line.written, line.meant.free - examiner.setting.parameters
+    goals = (substitute(target.value, renaming) for renaming in examiner.renamings(target, term))
+    return term.op == "num" or any(looks_like(term, goal, variables) for goal in goals)
+
+
+def _leading_to_the_goal(examiner: Examiner, target: Target, chain: Calculation) -> list[Line]:
+    """What follows the goal only rearranges it, unless it works back to the definition."""
+    lines = [line for line in chain.lines if line.sound]
+    goal = next((at for at, line in enumerate(lines) if _is_goal(examiner, target, line)), None)
+    later = (part for line in lines[goal:] for part in subterms(line.written))
+    return lines if any(part.op in ("integral", "call") for part in later) else lines[:goal]
 
 
 def _is_leap(examiner: Examiner, line: Line) -> bool:
