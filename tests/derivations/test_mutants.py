@@ -11,7 +11,6 @@ import random
 import pytest
 
 from derivations import library
-from verify.engine.judging import FIRST_TRY
 from verify.engine.question import prepare
 from verify.numeric import Agreement, examine
 from verify.proof import Proof, prove
@@ -76,7 +75,7 @@ def tried(derivation):
         if move.plan.check and step.verdict == "proved":
             for claim in broken_claims(move.plan.check.claim):
                 question = prepare(claim, step.judgement.facts)
-                proof = prove(question.claim, question.facts, work=WORK if EVERY else FIRST_TRY)
+                proof = prove(question.claim, question.facts, work=WORK if EVERY else 400)
                 proved = isinstance(proof, Proof) and not proof.assumed
                 if proved:
                     found = examine(question.evaluable, question.facts, thorough=True)
