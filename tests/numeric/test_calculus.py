@@ -6,6 +6,9 @@ from verify.numeric import Agreement, NoValue, examine
 from verify.results import Counterexample
 
 TRUE = [
+    r"\int_0^\infty (1-(1-e^{-x})^n) dx = \sum_{k=1}^n 1/k",
+    r"\int_0^{10} \max(0, \mathrm{sign}(\sin x - 0.9999)) dx = 4\arccos(0.9999)",
+    r"\int_0^\infty e^{-\log(x)^2/10} dx = \sqrt{10\pi} e^{2.5}",
     r"\int_0^1 p^{-0.98} dp = 50",
     r"\int_0^1 (1-p)^{-0.98} dp = 50",
     r"\int_0^1 p^{64}(1-p)^{120} dp = B(65,121)",
@@ -105,6 +108,11 @@ FALSE = [
 ]
 # A value here would be a guess, and several of these are true.
 BEYOND_THE_METHODS = [
+    r"\lim_{x\to\infty} \tanh(\log(x) - 10^4) = 1",
+    r"\lim_{x\to\infty} x e^{-\log(x)^2/10^4} = 0",
+    r"\lim_{x\to\infty} x^5 e^{-x^{0.001}} = 0",
+    r"\int_0^{1000} \max(0, \mathrm{sign}(\sin x - 0.9999)) dx = 1",
+    r"f'(x) = 0 \implies f(x) = f(0)",
     r"\int_0^\infty \sin x dx = 1",
     r"\int_1^\infty x^{-1.0001} \log(x)^5 dx = 120 \cdot 10^{24}",
     r"\int_2^\infty \frac{1}{x \log(x)^2} dx = 1/\log 2",

@@ -28,6 +28,7 @@ _FINE_BITS = 640
 _LEAST_GOAL = 16
 _CALL_STEPS = 14
 _SUMMIT_BITS = 160
+_FEW_WAVES = 5  # the size of the change in their argument
 
 
 def fine_bits(frame: Frame) -> int:
@@ -63,8 +64,12 @@ class Body:
         return self.has_loops and is_costly(self.term)
 
     @cached_property
-    def has_jumps(self) -> bool:
-        return not shape(self.term).kinds.isdisjoint(JUMPS | {"abs"})
+    def has_windows(self) -> bool:
+        return not shape(self.term).kinds.isdisjoint(JUMPS)
+
+    @cached_property
+    def has_wavy_landmarks(self) -> bool:
+        return any(shape(mark).kinds & WAVES for mark in landmarks(self.term, self.name))
 
     @cached_property
     def landmarks(self) -> list[tuple[Code, bool]]:
@@ -165,12 +170,36 @@ class Curve:
             with suppress(Failure), self.frame.precision(fine_bits(self.frame)):
                 f = self.function(code)
                 roots = linear_root(f) if is_linear else rational_roots(f, self.frame)
-                keep(self._scan(f, low, high, found) if roots is None else roots)
+                if roots is None:
+                    roots = self._scan(f, low, high, [*found, *self._turns(code, low, high)])
+                keep(roots)
         for code in self.body.bump_slopes if self.frame.careful else ():
             with suppress(Failure), self.frame.precision(_SUMMIT_BITS):
                 summits = self._scan(self.function(code), low, high, found)
                 keep(self.ar.fraction(x) for x in summits if all(x != other for other in found))
         return sorted(found, key=self.ar.fraction)
+
+    def _turns(self, code: Code, low: Value, high: Value) -> list[Value]:
+        """Where a condition's margin turns round: it may hold only in a narrow window there."""
+        if not self.body.has_windows:
+            return []
+        f, step = self.function(code), fmpq(1, 1 << 48)
+
+        def rise(x: Value) -> Value:
+            with self.frame.precision(2 * _SUMMIT_BITS):
+                return f(x + step) - f(x - step)
+
+        with self.frame.precision(_SUMMIT_BITS):
+            return self._scan(rise, low, high, [])
+
+    def may_hide_windows(self, low: Value, high: Value) -> bool:
+        """Whether a condition on a wave changes more often than a scan can follow."""
+        if not (self.body.has_windows and self.body.has_wavy_landmarks):
+            return False
+        if isinstance(low, Infinite) or isinstance(high, Infinite):
+            return True
+        phases = map(self.function, self.body.phases)
+        return any(self.ar.size(phase(high) - phase(low)) > _FEW_WAVES for phase in phases)
 
     def _scan(self, f: Function, low: Value, high: Value, known: list[Value]) -> list[Value]:
         ends = [None if isinstance(end, Infinite) else self.ar.fraction(end) for end in (low, high)]

@@ -8,6 +8,7 @@ the two apart, so that x^(-1.001) log(x)^5, which grows until x is 10^2000, is n
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from flint import fmpq
@@ -15,8 +16,10 @@ from flint import fmpq
 from verify.numeric.evaluation.curve import Curve
 from verify.numeric.evaluation.shape import JUMPS, shape
 from verify.numeric.numbers.values import Failure, Value, sign
+from verify.terms import E
 
 _DEPTHS = (128, 256, 512)
+_REMOTE_DEPTHS = (1 << 11, 1 << 16, 1 << 22, 1 << 30)
 _BITS = 1280
 _LARGEST_SCALE = 24
 _SLACK = fmpq(1, 2**60)
@@ -43,11 +46,26 @@ class Growth(NamedTuple):
         return self.power > 0 or (self.power == 0 and self.log_power > -1 - _SLACK)
 
 
+def remote_values(curve: Curve, place: Callable[[Value], Value], weight: int) -> list[Value]:
+    """Those of t^weight * f(place(t)) that can be had where t has billions of digits."""
+    f, ar, values = curve.function(), curve.ar, []
+    for depth in _REMOTE_DEPTHS:
+        with suppress(Failure):
+            t = ar.power(ar.ball(fmpq(2)), fmpq(depth))
+            value = f(place(t)) * ar.power(t, fmpq(weight))
+            ar.size(value)  # refuses what is not finite
+            values.append(value)
+    return values
+
+
 def growth(curve: Curve, place: Callable[[Value], Value], weight: int) -> Growth | None:
     """The growth of t^weight * f(place(t)), or None where it cannot be told safely."""
     kinds = shape(curve.body.term).kinds
     # Data and outcomes follow no law, and a jump in log t may lie beyond any depth.
     if curve.body.has_loops or "index" in kinds or ("log" in kinds and kinds & JUMPS):
+        return None
+    exponents = (p.args[1] for p in curve.body.moving_parts if p.op == "pow" and p.args[0] != E)
+    if any(curve.body.name in x.free and "log" in shape(x).kinds for x in exponents):
         return None
     if curve.scale() > _LARGEST_SCALE:
         return None
@@ -69,6 +87,9 @@ def growth(curve: Curve, place: Callable[[Value], Value], weight: int) -> Growth
                 return None
             if power > 0 and not bend > 1:
                 power = 0
+            least = ar.size(values[-1]) - 64
+            if power >= 0 and any(ar.size(x) < least for x in remote_values(curve, place, weight)):
+                return None  # It turns round later, as x^5 exp(-x^0.001) does.
             return Growth(side, power, (third - second) / ar.apply("log", fmpq(2)))
     except Failure:
         return None

@@ -10,7 +10,8 @@ from math import factorial
 from flint import fmpq
 
 from verify.numeric.evaluation.curve import Curve
-from verify.numeric.evaluation.growth import growth
+from verify.numeric.evaluation.growth import growth, remote_values
+from verify.numeric.evaluation.shape import shape
 from verify.numeric.numbers.arithmetic import Arithmetic
 from verify.numeric.numbers.values import (
     Imprecise,
@@ -25,6 +26,7 @@ from verify.numeric.numbers.values import (
 Approach = Callable[[Value], Value]  # from a large number to a place near the point
 
 _LARGEST_SCALE = 400
+_SLOW = ("log", "logbase", "pow", "root", "digamma", "arsinh", "arcosh")
 
 
 def derivative(curve: Curve, x: Value, order: int) -> Value:
@@ -97,7 +99,12 @@ def _along(curve: Curve, approach: Approach) -> Value:
             return _from_moderate_places(curve, approach, scale)
     start = ar.goal + 4 * scale
     with suppress(Unsure):
-        return _settled(ar, [_value_near(curve, approach, start << n) for n in range(3)])
+        value = _settled(ar, [_value_near(curve, approach, start << n) for n in range(3)])
+        # With a logarithm, a constant such as 10^4 can matter only beyond e^10000.
+        may_turn = not curve.body.has_loops and not shape(curve.body.term).kinds.isdisjoint(_SLOW)
+        if may_turn and any(x != value for x in remote_values(curve, approach, 0)[1:]):
+            raise Unsure("a limit did not settle")
+        return value
     found = growth(curve, approach, 0)
     if found and found.is_unbounded:
         return Infinite(found.sign)

@@ -36,13 +36,15 @@ _TAIL_PROBES = (fmpq(15, 16), fmpq(4095))
 _DEEPEST_RETRY = 3000
 _NODE_STEPS = 30  # to place a node whose range is not shared
 
-Node = tuple[Value, Value, int]  # place, weight, and the bits that the place shares with its end
+Node = tuple[Value, Value, int]  # place, weight, and the bits that may cancel there
 
 
 def integrate(curve: Curve, lower: Value, upper: Value) -> Value:
     direction = sign(upper - lower)
     if direction <= 0:
         return -integrate(curve, upper, lower) if direction else integer(0)
+    if curve.may_hide_windows(lower, upper):
+        raise Unsure("an integrand jumps too often")
     cuts = curve.landmarks(lower, upper)
     if not cuts and isinstance(lower, Infinite) and isinstance(upper, Infinite):
         cuts = [integer(0)]
@@ -160,7 +162,7 @@ class _Rule:
         distance, weight = _unit_node(ar, ar.bits, unit_position, self.kind)
         end, inwards = self._end(position)
         offset = distance * self.width * inwards
-        depth = max(0, -ar.size(distance))
+        depth = abs(ar.size(distance))
         if end == 0:
             return ar.centre(offset), weight * self.width, depth
         if ar.size(offset) < ar.error(end) + 8:
@@ -168,7 +170,7 @@ class _Rule:
         shared = max(0, ar.size(end) - ar.size(offset))
         with self.curve.frame.precision(ar.bits + shared):
             place = ar.centre(offset + end)
-        return place, weight * self.width, shared
+        return place, weight * self.width, max(shared, depth)
 
     def _add(self, position: int, slack: int = 0) -> Value:
         node = self.nodes.get(position)

@@ -66,7 +66,7 @@ def infinite_sum(curve: Curve, first: int) -> Value:
 
 def _last_landmark(curve: Curve, first: int) -> int:
     """How many terms come before the last jump or peak."""
-    if not (curve.frame.careful or curve.body.has_jumps) or curve.body.phases:
+    if not (curve.frame.careful or curve.body.has_windows) or curve.body.phases:
         return 0
     marks = curve.landmarks(integer(first), Infinite(1))
     count = int(curve.ar.fraction(marks[-1]).ceil()) - first + 1 if marks else 0

@@ -12,6 +12,7 @@ from verify.numeric.search.domains import seeded
 from verify.numeric.search.facts import flattened
 from verify.numeric.search.randomness import Space
 from verify.terms import (
+    BINDERS,
     MOMENTS,
     Term,
     as_term,
@@ -125,8 +126,8 @@ def _replace_functions(setting: Setting, variant: int) -> None:
         raise Unsure("conditional moments are not evaluated")
     signed = {call.name for fact in setting.facts if (call := _signed_call(fact))}
     for fact in setting.facts:
-        loose = [part for part in parts_in(fact, "") if part.op == "call" and part.free]
-        if loose and not _signed_call(fact):
+        uses = (part for part in parts_in(fact, "") if part.op == "call" or part.op in BINDERS)
+        if any(use.free and "call" in shape(use).kinds for use in uses) and not _signed_call(fact):
             raise Unsure("no function was found that satisfies the facts for every argument")
     templates = {}
     for place, (name, arity) in enumerate(calls):
