@@ -75,6 +75,7 @@ TRUE = [
     r"\sum_{k=0}^\infty (-60)^k/k! = e^{-60}",
 ]
 TRUE_BUT_SLOW = [
+    r"\int_0^\infty \int_0^\infty e^{-x-y} dy dx = 1",
     r"\int_0^\infty (e^{-x} + \frac{x^{100000} e^{-x}}{100000!}) dx = 2",
     r"\int_0^1 (1 + \frac{x^{50000}(1-x)^{70000}}{B(50001,70001)}) dx = 2",
     r"\int_0^\infty \frac{\sin x}{x} dx = \pi/2",
@@ -136,7 +137,7 @@ def test_true_claims_agree(step, text, arithmetic):
 
 
 @pytest.mark.parametrize("text", TRUE_BUT_SLOW)
-def test_hidden_peaks_and_waves_are_found(step, text):
+def test_hidden_peaks_waves_and_double_integrals(step, text):
     assert examine(*step(text)) == Agreement(digits=30, points=1)
 
 

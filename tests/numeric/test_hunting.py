@@ -6,6 +6,8 @@ from verify.numeric import Agreement, NoValue, examine
 from verify.results import Counterexample
 
 TRUE = [
+    r"X^2 = X ;; X \sim \mathrm{Bernoulli}(p)",
+    r"|X| = X ;; X \sim \mathrm{Beta}(a,b) ;; E[X^2] = E[X^2]",
     r"\sqrt{x-1000}^2 = x-1000",
     r"e^x \ne 0",
     r"x^2+1 > 0",
@@ -83,6 +85,7 @@ FALSE = [
     r"2^{10000}+1 = 2^{10000}",
 ]
 UNDECIDED = [
+    r"a = 2 ;; X \sim \mathrm{Poisson}(a) ;; E[X] = 2",
     r"(-1)! = 1",
     r"1/\infty = 1",
     r"\sin^2 x+\cos^2 x < 1 ;; x > 0",

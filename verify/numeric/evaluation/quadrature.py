@@ -145,7 +145,8 @@ class _Rule:
         if not self.direction:
             return _Map.FINITE
         with suppress(Failure):
-            if not (self.careful or self.curve.body.is_costly):
+            # The slow map reaches further, but would put a double integral out of reach.
+            if not self.careful or self.curve.body.is_costly or self.curve.body.nested:
                 near, far = (self.f(self.start + self.direction * x) for x in _TAIL_PROBES)
                 if far != 0 and self.ar.size(far) < self.ar.size(near) - 4 * self.goal:
                     return _Map.QUICK_TAIL

@@ -13,12 +13,10 @@ from collections.abc import Callable, Sequence
 from verify.numeric.evaluation.shape import shape
 from verify.numeric.numbers.values import Unsure
 from verify.terms import (
-    DISTRIBUTIONS,
     MOMENTS,
     ONE,
     Term,
     as_term,
-    member,
     node,
     rel,
     substitute,
@@ -28,10 +26,10 @@ from verify.terms import (
     transform,
     unknowns,
 )
+from verify.terms.distributions import law
 
 MARK = "~"  # a random variable's family is named MARK, its number of indices, and its name
 _DECLARATIONS = ("random", "independent", "identical")
-_ANY_REAL = ("mean", "lower", "upper")
 
 
 class Space:
@@ -40,12 +38,12 @@ class Space:
         self.declared = [fact for fact in facts if fact.op in _DECLARATIONS]
         self.laws = [fact for fact in facts if (fact.op, fact.name) == ("rel", "~")]
         self.facts = [fact for fact in facts if fact not in (*self.declared, *self.laws)]
-        self.named = frozenset().union(*(unknowns(law.args[0]) for law in self.laws))
+        self.named = frozenset().union(*(unknowns(fact.args[0]) for fact in self.laws))
         # Agreement without a fact is agreement with it, but a failure without it shows nothing.
         left_out = [fact for fact in self.facts if not self.named.isdisjoint(_inside_moments(fact))]
         self.is_loosened = any(fact.name != "=" or len(set(fact.args)) > 1 for fact in left_out)
         self.facts = [fact for fact in self.facts if fact not in left_out]
-        self.facts += [condition for law in self.laws for condition in _support(law)]
+        self.facts += [condition for fact in self.laws for condition in _support(fact)]
         self.weakness = ""
 
     def rewritten(self) -> tuple[Term, list[Term]]:
@@ -132,20 +130,11 @@ def _on_every_face(fact: Term) -> Term:
     return _exposed(fact, face)
 
 
-def _support(law: Term) -> list[Term]:
+def _support(fact: Term) -> list[Term]:
     """What a distribution says of its parameters and of each value."""
-    x, distribution = law.args
+    x, distribution = fact.args
     if distribution.op != "distribution":
         raise Unsure("a distribution is not known")
-    parameters = dict(zip(DISTRIBUTIONS[distribution.name].split(), distribution.args, strict=True))
-    facts = [rel(value, ">", 0) for name, value in parameters.items() if name not in _ANY_REAL]
-    if "p" in parameters:
-        trials = parameters.get("n", ONE)
-        facts += [rel(parameters["p"], "<", 1), member(trials, "N"), rel(x, "<=", trials)]
-    if distribution.name in ("bernoulli", "binomial", "poisson"):
-        return [*facts, member(x, "N0")]
-    if distribution.name == "uniform":
-        return [rel(parameters["lower"], "<", x), rel(x, "<", parameters["upper"])]
-    if distribution.name == "beta":
-        facts.append(rel(x, "<", 1))
-    return facts if distribution.name == "normal" else [*facts, rel(x, ">", 0)]
+    stated = law(distribution, x)
+    possible = [rel(stated.density, "!=", 0)] if stated.discrete else []
+    return [*stated.conditions, *stated.support(x), *possible]

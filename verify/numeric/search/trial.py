@@ -98,12 +98,21 @@ class Trial:
             if not Solver(self.facts, frame).covers(point, found.reads):
                 raise Unsure("a fact on every index could not be honoured")
             if found.holds is False:
-                point, found = self._simplest(point, found, bits)
-                found = confirm(self.claim, Frame(point, self.ar, self.spare), bits, found)
-            if found.holds is False:
-                self._refute(point, found)
+                simpler, failure = self._simplest(point, found, bits)
+                if simpler is not point:
+                    self._second_look(simpler, failure, bits)
+                found = self._second_look(point, found, bits)
             return found if found.digits >= digits else None
         return None
+
+    def _second_look(self, point: Point, failure: Comparison, bits: int) -> Comparison:
+        """Refutes, or returns what a closer look shows. A failure left open forbids agreement."""
+        doubt, self.doubt = self.doubt, "the sides seem to differ, but that could not be confirmed"
+        found = confirm(self.claim, Frame(point, self.ar, self.spare), bits, failure)
+        self.doubt = doubt
+        if found.holds is False:
+            self._refute(point, found)
+        return found
 
     def _simplest(self, point: Point, found: Comparison, bits: int) -> tuple[Point, Comparison]:
         """Make one value after another simpler, for as long as the claim still fails."""
@@ -118,12 +127,8 @@ class Trial:
                     with suppress(Failure, StopIteration):
                         simpler = next(solver.solutions(point.moved(key, value), 0))
                         again = compare(self.claim, frame.at(simpler), bits, 5)
-                        is_simpler = self._height(simpler) <= self._height(point) + 1
-                        if (
-                            again.holds is False
-                            and is_simpler
-                            and solver.covers(simpler, again.reads)
-                        ):
+                        fails = again.holds is False and solver.covers(simpler, again.reads)
+                        if fails and self._height(simpler) <= self._height(point) + 1:
                             point, found = simpler, again
                             break
         return point, found
