@@ -13,7 +13,6 @@ from verify.reports.figures import Figure
 from verify.reports.mathml import mathml
 from verify.reports.prose import Prose
 from verify.results import Verdict
-from verify.terms import Term
 from verify.terms.latex import to_latex
 
 MARKS = {
@@ -56,12 +55,18 @@ def _math(latex: str, display: bool = True) -> Markup:
 
 
 def _prose(text: Prose, display: bool = False) -> Markup:
-    return Markup().join(part if isinstance(part, str) else _whole(part, display) for part in text)
-
-
-def _whole(term: Term, display: bool) -> Markup:
-    """Among words, a formula is broken only if a line of its own would be too short."""
-    return Markup('<span class="whole">{}</span>').format(_math(to_latex(term), display))
+    """Among words, a formula keeps the stop after it, and is broken only if no line would fit."""
+    parts, pending = [], list(reversed(text))
+    while pending:
+        part = pending.pop()
+        if not isinstance(part, str):
+            stop = ""
+            if pending and isinstance(after := pending[-1], str) and after[:1] in (".", ","):
+                stop, pending[-1] = after[0], after[1:]
+            formula = _math(to_latex(part), display)
+            part = Markup('<span class="whole">{}{}</span>').format(formula, stop)
+        parts.append(part)
+    return Markup().join(parts)
 
 
 def _image(figure: Figure) -> str:

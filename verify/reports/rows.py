@@ -14,6 +14,7 @@ from verify.terms import Term, rel
 from verify.terms.latex import to_latex
 
 _ARROWS = {"implies": r"\Longrightarrow\;", "iff": r"\Longleftrightarrow\;"}
+_ROUTINE = ("algebra", "convergence", "linearity")
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,15 @@ class Row:
     step: Step | None = None  # None on a premise, which claims nothing by itself
     number: int = 0
     source: str = ""  # stands in for a formula that could not be read
+    aside: str = ""  # stands in for the verdict of a row that is no step
 
     @property
     def reason(self) -> Prose:
         if self.step is None:
             return []
-        rules = self.step.judgement.rules
+        # With no reason from the author: the rules that say most. The summary lists them all.
+        used = self.step.judgement.rules
+        rules = [rule for rule in used if rule not in _ROUTINE][:2] or used[:1]
         return mathematical(self.step.reason) or [", ".join(map(rule_name, rules))]
 
     @property
@@ -76,7 +80,9 @@ def _sides(claim: Term) -> tuple[str, str]:
 
 def _findings(step: Step) -> Iterator[Prose]:
     judgement = step.judgement
-    if judgement.verdict in (Verdict.CONDITIONAL, Verdict.UNCHECKED, Verdict.REFUTED):
+    if judgement.conditions and judgement.message.startswith("holds if"):
+        yield ["Holds if ", *terms(judgement.conditions), "."]
+    elif judgement.verdict in (Verdict.CONDITIONAL, Verdict.UNCHECKED, Verdict.REFUTED):
         example = _counterexample(judgement.counterexample) if judgement.counterexample else []
         yield [sentence(headline(step)), *example]
     if judgement.verdict is Verdict.REFUTED and judgement.facts and not step.erratum:

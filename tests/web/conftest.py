@@ -1,0 +1,71 @@
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+OWN_EXERCISE = """
+title = "A <b>square</b>"
+statement = 'Expand $(x + 37)^2$.'
+variables = ['x']
+solution = '(x + 37)^2 = x^2 + 74x + 1369'
+
+[[answers]]
+quantity = '(x + 37)^2'
+value = 'x^2 + 74x + 1369'
+"""
+SERVE = [sys.executable, "-c", "import sys, verify.cli; sys.exit(verify.cli.main())", "serve"]
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """The address of a real `stepcheck serve`, with two exercises of a teacher's own."""
+    folder = tmp_path_factory.mktemp("exercises")
+    (folder / "square.toml").write_text(OWN_EXERCISE)
+    (folder / "revealed.toml").write_text("reveal = true" + OWN_EXERCISE)
+    options = ["--no-browser", "--port", "0", "--exercises", folder, "--allow-host", "maths.test"]
+    with subprocess.Popen([*SERVE, *options], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
+        finally:
+            process.send_signal(signal.SIGTERM)
+
+
+@pytest.fixture
+def client(server):
+    with httpx.Client(base_url=server, trust_env=False, timeout=60) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        lacking = pytest.fail if os.environ.get("STEPCHECK_REQUIRE_TOOLS") else pytest.skip
+        lacking("chromium is not on the PATH, so no page was opened")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser, server):
+    """It must throw no error, and ask nothing of any other site."""
+    with browser.new_context(base_url=server) as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda r: faults.append(r.url) if _is_foreign(r.url, server) else None)
+        yield page
+        assert faults == []
+
+
+def _is_foreign(url, server):
+    return url.startswith("http") and not url.startswith(server)

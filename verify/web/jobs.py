@@ -1,0 +1,64 @@
+"""Work for requests, in processes that can be stopped."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from concurrent.futures import BrokenExecutor
+from typing import Any, TypeVar
+
+from pebble import ProcessExpired
+from starlette.exceptions import HTTPException
+
+from verify.workers.limits import Lost
+from verify.workers.pool import Pool
+
+Result = TypeVar("Result")
+
+MOST_WAITING = 200
+GRACE_SECONDS = 1.0  # for a job that nobody waits for: a killed worker forgets what it has proved
+
+
+class Jobs:
+    """Requests queue here and not in the pool, so one that is abandoned costs nothing."""
+
+    def __init__(self, pool: Pool, size: int, seconds: float) -> None:
+        self._pool = pool
+        self._free = asyncio.Semaphore(size)
+        self._seconds = seconds
+        self._waiting = 0
+
+    async def run(
+        self, abandoned: Awaitable[object], function: Callable[..., Result], *arguments: object
+    ) -> Result:
+        gone = asyncio.ensure_future(abandoned)
+        self._waiting += 1
+        try:
+            if self._waiting > MOST_WAITING:
+                raise HTTPException(503, "The server is busy. Try again in a moment.")
+            async with self._free:
+                if not gone.done():
+                    return await self._finish(gone, function, arguments)
+            raise HTTPException(408, "Nobody waits for this answer.")
+        finally:
+            self._waiting -= 1
+            gone.cancel()
+
+    async def _finish(
+        self,
+        gone: asyncio.Future[object],
+        function: Callable[..., Result],
+        arguments: tuple[object, ...],
+    ) -> Result:
+        job = asyncio.wrap_future(self._pool.submit(function, *arguments, timeout=self._seconds))
+        try:
+            either: list[asyncio.Future[Any]] = [job, gone]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            return await asyncio.wait_for(job, GRACE_SECONDS)
+        except TimeoutError:
+            reason = Lost.late(self._seconds).reason
+        except (ProcessExpired, BrokenExecutor, MemoryError):
+            reason = Lost.killed().reason
+        finally:
+            job.cancel()
+        raise HTTPException(422, f"Nothing was checked: {reason}. Try fewer or simpler lines.")

@@ -1,0 +1,36 @@
+"""The certified derivations. Solved exercises are left out, since Practice asks for them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from verify.reports.entries import entry
+from verify.reports.figures import figures_for
+from verify.reports.outline import grouped
+from verify.results import Chain
+from verify.web.rendering import Answer, fragment
+
+if TYPE_CHECKING:
+    from verify.chains import Derivation
+
+
+def menu() -> Answer:
+    chains = [Chain((), d.name, d.title, topic=d.topic, kind=d.kind) for d in _offered().values()]
+    return {"html": fragment("menu", grouped(chains))}
+
+
+def derivation(name: str) -> Answer | None:
+    offered = _offered()
+    if name not in offered:
+        return None
+    chain = offered[name].certify()
+    correction = offered[chain.corrects].certify() if chain.corrects in offered else None
+    shown = entry(chain, correction=correction)
+    shown.figures = figures_for(chain)
+    return {"html": fragment("derivation", shown)}
+
+
+def _offered() -> dict[str, Derivation]:
+    from derivations import library
+
+    return {name: each for name, each in library().items() if each.kind != "exercise"}
