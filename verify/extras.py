@@ -25,6 +25,7 @@ def install_command(extra: str, origin: str | None) -> str:
     record = json.loads(origin)
     url = record["url"]
     if vcs := record.get("vcs_info"):
+        url = url.replace("file:///", "file://localhost/")  # older pips want a host after "@"
         url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
     if not url.startswith("file:"):
         return f'pip install "stepcheck[{extra}] @ {url}"'

@@ -73,7 +73,7 @@ def test_an_error_is_one_line(stepcheck, monkeypatch, error, message):
         ({"url": "file:///a.whl", "archive_info": {}}, 'pip install "/a.whl[web]"'),
         (
             {"url": "file:///src", "vcs_info": {"vcs": "git", "commit_id": "abc"}},
-            'pip install "stepcheck[web] @ git+file:///src@abc"',
+            'pip install "stepcheck[web] @ git+file://localhost/src@abc"',
         ),
     ],
 )
