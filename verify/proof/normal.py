@@ -22,7 +22,8 @@ from verify.proof.algebra.forms import (
 from verify.proof.calculus import expectations, written
 from verify.proof.context import Context, Requirement, Undefined
 from verify.proof.work import spend
-from verify.terms import BINDERS, Term, as_term
+from verify.terms import BINDERS, Term, as_term, subterms
+from verify.terms import INFINITY as UNBOUNDED
 
 
 def normal(ctx: Context, term: Term) -> Form:
@@ -92,7 +93,12 @@ def end(ctx: Context, term: Term) -> Form:
     """The end of a range, which may be infinite."""
     if term.op == "neg":
         return -end(ctx, term.args[0])
-    return INFINITY if term.op == "const" and term.name == "inf" else normal(ctx, term)
+    if term == UNBOUNDED:
+        return INFINITY
+    parts = list(subterms(term))
+    if parts.count(UNBOUNDED) == 1 and not any(part.op in BINDERS for part in parts):
+        return written.at_infinity(ctx, term)
+    return normal(ctx, term)
 
 
 @contextmanager

@@ -211,7 +211,15 @@ def spelling(monomial: Monomial) -> str:
 
 
 def _tidy(number: Number) -> Number:
-    return number if type(number) is int or number.denominator != 1 else number.numerator
+    if type(number) is int:
+        bits = number.bit_length()
+    elif number.denominator == 1:
+        return _tidy(number.numerator)
+    else:
+        bits = (number.numerator | number.denominator).bit_length()
+    if bits > 4_000:
+        spend(bits // 4_000 + (bits // 20_000) ** 2)
+    return number
 
 
 def as_form(value: Form | Atom | Number) -> Form:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import lcm
 
 from verify.proof.algebra import functions, powers, signs
-from verify.proof.algebra.forms import ONE, Form, Stuck, as_form, multiply_all
+from verify.proof.algebra.forms import ONE, Factor, Form, Stuck, as_form, multiply_all
 from verify.proof.context import Context
 
 
@@ -21,13 +21,23 @@ def equivalents(ctx: Context, form: Form) -> Iterator[Form]:
             yield other
 
 
+def _is_root(factor: Factor) -> bool:
+    return as_form(factor[1]).number == Fraction(1, 2) or factor[0].is_fn("abs")
+
+
+def _roots(form: Form) -> int:
+    return sum(map(_is_root, form.factors()))
+
+
 def _squared(ctx: Context, form: Form) -> Form | None:
     """A - B against A² - B², when A holds a square root and both have one sign."""
     for factor in form.factors():
-        if as_form(factor[1]).number == Fraction(1, 2) or factor[0].is_fn("abs"):
+        if _is_root(factor):
             first = Form({m: c for m, c in form.terms.items() if factor in m})
             second = first - form
             gap = powers.without_even_abs(first * first - second * second)
+            if _roots(gap) >= _roots(form) and len(gap.terms) >= len(form.terms):
+                continue  # squaring would never end
             for direction in (1, -1):
                 if second and all(signs.holds(ctx, s * direction, ">=") for s in (first, second)):
                     return gap * direction

@@ -232,6 +232,9 @@ def _irreducibles(form: Form) -> Factored:
 
 def term_power(form: Form, times: int) -> Form:
     ((monomial, coefficient),) = form.terms.items()
+    if abs(times) * (coefficient.numerator * coefficient.denominator).bit_length() > 10**6:
+        if coefficient not in (1, -1):
+            raise Stuck
     return monomial_form(((a, e * times) for a, e in monomial), Fraction(coefficient) ** times)
 
 
