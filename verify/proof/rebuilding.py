@@ -11,9 +11,7 @@ from verify.proof.algebra.forms import (
     Atom,
     Exponent,
     Form,
-    add_all,
     as_form,
-    multiply_all,
     raised,
 )
 from verify.proof.calculus import binders, expectations
@@ -40,8 +38,7 @@ def replace(ctx: Context, form: Form, values: dict[Atom, Form]) -> Form:
 
 def rebuild(ctx: Context, form: Form, change: Change) -> Form:
     spend(len(form.terms))
-    built = {factor: _power(ctx, *factor, change) for factor in form.factors()}
-    return add_all(multiply_all([built[f] for f in m]) * c for m, c in form.terms.items())
+    return form.mapped(lambda atom, exponent: _power(ctx, atom, exponent, change))
 
 
 def _power(ctx: Context, atom: Atom, exponent: Exponent, change: Change) -> Form:

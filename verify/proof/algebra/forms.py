@@ -8,7 +8,7 @@ operands are defined. One convention extends that: 1/Γ is 0 at the poles of Γ.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from math import floor
 
@@ -140,6 +140,11 @@ class Form:
         if len(self.terms) == 1:
             return list(*self.terms)
         return list(dict.fromkeys([factor for monomial in self.terms for factor in monomial]))
+
+    def mapped(self, change: Callable[[Atom, Exponent], Form]) -> Form:
+        """The form with each power of an atom replaced."""
+        new = {factor: change(*factor) for factor in self.factors()}
+        return add_all([multiply_all([new[f] for f in m]) * c for m, c in self.terms.items()])
 
     def atoms(self) -> Iterator[Atom]:
         """Every atom, at any depth outside the bodies of binders."""

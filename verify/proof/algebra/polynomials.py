@@ -13,6 +13,7 @@ from typing import Any
 from flint import fmpq, fmpq_mpoly_ctx
 
 from verify.proof.algebra.forms import (
+    LARGEST_BITS,
     ONE,
     ZERO,
     Atom,
@@ -161,10 +162,22 @@ def _is_plain(form: Form) -> bool:
 def _settle_exponents(form: Form) -> Form:
     if all(isinstance(e, int) or _is_plain(e) for _, e in form.factors()):
         return form
-    return add_all(
-        monomial_form(((a, e if isinstance(e, int) else cancel(e)) for a, e in monomial), c)
-        for monomial, c in form.terms.items()
-    )
+    return form.mapped(lambda a, e: raised(a, e if isinstance(e, int) else cancel(e)))
+
+
+def _evaluated(form: Form) -> Form:
+    """Work out the large powers of numbers that may have to meet one that was worked out."""
+
+    def value(atom: Atom, exponent: Form | int) -> Form:
+        if atom.kind == "prime" and isinstance(exponent, int):
+            base = int(atom.name, 16)
+            if abs(exponent) * base.bit_length() <= 4 * LARGEST_BITS:
+                return as_form(Fraction(base) ** exponent)
+        return raised(atom, exponent)
+
+    if not any(a.kind == "prime" and isinstance(e, int) for a, e in form.factors()):
+        return form
+    return form.mapped(value)
 
 
 def _has_whole_base(form: Form) -> bool:
@@ -180,7 +193,7 @@ def over_one_denominator(form: Form) -> tuple[Form, Form, Form]:
         if len(form.terms) > 1:
             content, form = _content(form)
             scale *= content
-        form = shift_up(form)
+        form = shift_up(_evaluated(form))
         if not form or not _has_whole_base(form):
             break
         ring = _Ring(form)
@@ -250,12 +263,12 @@ def factorise(form: Form) -> Form:
         scale *= multiply_all([term_power(single, direction), *powers])
     gaps = shifts(scale)
     if gaps and max(gaps.values()) <= 8 and all(atom.name == "gamma" for atom in gaps):
-        ((monomial, coefficient),) = shift_up(scale).terms.items()
-        scale = coefficient * multiply_all(
-            term_power(factorise(a.args[0]), e)
-            if a.kind == "base" and isinstance(e, int)
-            else raised(a, e)
-            for a, e in monomial
+        return shift_up(scale).mapped(
+            lambda a, e: (
+                term_power(factorise(a.args[0]), e)
+                if a.kind == "base" and isinstance(e, int)
+                else raised(a, e)
+            )
         )
     return scale
 
@@ -277,12 +290,7 @@ def multiply_out(form: Form, highest: int = 12) -> Form:
 
     if not any(expands(*factor) for factor in form.factors()):
         return form
-    expanded = add_all(
-        multiply_all(
-            a.args[0] ** e if isinstance(e, int) and expands(a, e) else raised(a, e)
-            for a, e in monomial
-        )
-        * coefficient
-        for monomial, coefficient in form.terms.items()
+    expanded = form.mapped(
+        lambda a, e: a.args[0] ** e if isinstance(e, int) and expands(a, e) else raised(a, e)
     )
     return multiply_out(expanded, highest)

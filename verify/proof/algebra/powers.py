@@ -109,7 +109,7 @@ def without_even_abs(form: Form) -> Form:
 
     if not any(atom.is_fn("abs", "step") and e != 1 for atom, e in form.factors()):
         return form
-    return add_all(multiply_all(plainer(*f) for f in m) * c for m, c in form.terms.items())
+    return form.mapped(plainer)
 
 
 def power(ctx: Context, base: Form, exponent: Form) -> Form:

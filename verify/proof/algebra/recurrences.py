@@ -15,7 +15,6 @@ from verify.proof.algebra.forms import (
     as_form,
     function,
     monomial_form,
-    multiply_all,
     raised,
 )
 
@@ -43,13 +42,8 @@ def shift_up(form: Form) -> Form:
     gaps = shifts(form)
     if not gaps:
         return form
-    return add_all(
-        multiply_all(
-            _shifted(a, e, gaps[a]) if a in gaps and isinstance(e, int) else raised(a, e)
-            for a, e in monomial
-        )
-        * coefficient
-        for monomial, coefficient in form.terms.items()
+    return form.mapped(
+        lambda a, e: _shifted(a, e, gaps[a]) if a in gaps and isinstance(e, int) else raised(a, e)
     )
 
 
