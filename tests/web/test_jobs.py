@@ -17,8 +17,8 @@ def staying():
 
 
 def with_jobs(scenario, size, seconds=FOREVER):
-    with Pool(size) as pool:
-        asyncio.run(asyncio.wait_for(scenario(Jobs(pool, size, seconds)), 60))
+    with Pool(1) as first, Pool(1) as second:
+        asyncio.run(asyncio.wait_for(scenario(Jobs([first, second][:size], seconds)), 60))
 
 
 def test_others_are_answered_while_one_request_is_stuck():
@@ -27,6 +27,13 @@ def test_others_are_answered_while_one_request_is_stuck():
         await asyncio.sleep(0)
         assert await asyncio.gather(*(jobs.run(staying(), abs, -n) for n in range(3))) == [0, 1, 2]
         assert not stuck.done()
+
+    with_jobs(scenario, size=2)
+
+
+def test_one_writer_keeps_one_worker():
+    async def scenario(jobs):
+        assert len({await jobs.run(staying(), os.getpid) for _ in range(4)}) == 1
 
     with_jobs(scenario, size=2)
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 from collections.abc import AsyncIterator, Callable, Collection
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -37,11 +38,11 @@ def create_app(*, exercises: Path | None = None, names: Collection[str] = ()) ->
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        # The library has a worker of its own, so that only one ever loads SymPy for it.
-        with Pool(_WORKERS, _warm_up) as pool, Pool(1) as librarian:
-            pool.submit(_warm_up, timeout=SECONDS)  # the first job starts the workers
-            app.state.jobs = Jobs(pool, _WORKERS, SECONDS)
-            app.state.librarian = Jobs(librarian, 1, SECONDS)
+        with ExitStack() as pools:
+            workers = [pools.enter_context(Pool(1, _warm_up)) for _ in range(_WORKERS)]
+            app.state.jobs = Jobs(workers, SECONDS)
+            # The library has a worker of its own, so that only one ever loads SymPy for it.
+            app.state.librarian = Jobs([pools.enter_context(Pool(1))], SECONDS)
             yield
 
     app = Starlette(
@@ -65,6 +66,7 @@ def create_app(*, exercises: Path | None = None, names: Collection[str] = ()) ->
 
 def _warm_up() -> None:
     scratchpad.check_text(scratchpad.EXAMPLE)
+    gc.freeze()  # or each full collection stalls an answer while it walks every loaded module
 
 
 async def _page(request: Request) -> Response:

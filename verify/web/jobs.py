@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import BrokenExecutor
 from typing import Any, TypeVar
 
@@ -20,11 +20,16 @@ GRACE_SECONDS = 1.0  # for a job that nobody waits for: a killed worker forgets 
 
 
 class Jobs:
-    """Requests queue here and not in the pool, so one that is abandoned costs nothing."""
+    """Requests queue here, so one that is abandoned costs nothing.
 
-    def __init__(self, pool: Pool, size: int, seconds: float) -> None:
-        self._pool = pool
-        self._free = asyncio.Semaphore(size)
+    Each worker is a pool of one. The last to be used is taken first, since it remembers the
+    verdicts of the lines that have not changed.
+    """
+
+    def __init__(self, workers: Iterable[Pool], seconds: float) -> None:
+        self._free: asyncio.LifoQueue[Pool] = asyncio.LifoQueue()
+        for worker in workers:
+            self._free.put_nowait(worker)
         self._seconds = seconds
         self._waiting = 0
 
@@ -36,21 +41,19 @@ class Jobs:
         try:
             if self._waiting > MOST_WAITING:
                 raise HTTPException(503, "The server is busy. Try again in a moment.")
-            async with self._free:
-                if not gone.done():
-                    return await self._finish(gone, function, arguments)
-            raise HTTPException(408, "Nobody waits for this answer.")
+            worker = await self._free.get()
+            try:
+                if gone.done():
+                    raise HTTPException(408, "Nobody waits for this answer.")
+                job = worker.submit(function, *arguments, timeout=self._seconds)
+                return await self._finish(asyncio.wrap_future(job), gone)
+            finally:
+                self._free.put_nowait(worker)
         finally:
             self._waiting -= 1
             gone.cancel()
 
-    async def _finish(
-        self,
-        gone: asyncio.Future[object],
-        function: Callable[..., Result],
-        arguments: tuple[object, ...],
-    ) -> Result:
-        job = asyncio.wrap_future(self._pool.submit(function, *arguments, timeout=self._seconds))
+    async def _finish(self, job: asyncio.Future[Result], gone: asyncio.Future[object]) -> Result:
         try:
             either: list[asyncio.Future[Any]] = [job, gone]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)

@@ -11,12 +11,12 @@ from functools import lru_cache
 
 from verify.numeric import satisfiable, value_of
 from verify.results import Step
-from verify.terms import Term, as_term, rel, substitute, unknowns
+from verify.terms import BINDERS, Term, as_term, rel, substitute, subterms, unknowns
 
 WIDTH, HEIGHT = 300, 110
 _MOST_VARIABLES = 3
 _FEWEST_POINTS = 4
-_SECONDS = 0.3  # a plot is only an aid, and must not hold up the verdicts
+_SECONDS = 0.15  # a plot is only an aid, and must not hold up the verdicts
 
 Sample = tuple[Fraction, float | None, float | None]  # the variable, the left side, the right
 Point = tuple[float, float]  # in the picture
@@ -87,7 +87,8 @@ class _Sides:
             return [], False
         low = max(centre - reach, coarse[0][0] - reach / 4)
         high = min(centre + reach, coarse[-1][0] + reach / 4)
-        return _trimmed(self._at(sorted({centre, *_grid(low, high, 60)}))) or coarse, False
+        parts = 16 if any(part.op in BINDERS for part in subterms(self.claim)) else 60
+        return _trimmed(self._at(sorted({centre, *_grid(low, high, parts)}))) or coarse, False
 
     def _at(self, places: Sequence[Fraction]) -> list[Sample]:
         samples: list[Sample] = []

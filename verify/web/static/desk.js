@@ -2,7 +2,7 @@
 
 import { asker } from "./ask.js";
 
-const PAUSE = 30; // milliseconds without a key before the text is sent
+const PAUSE = 10; // milliseconds without a key before the text is sent
 
 export class Desk {
   #ask = asker();
