@@ -84,8 +84,11 @@ def test_the_teacher_can_reveal_them():
 
 
 def test_a_condition_that_the_exercise_does_not_meet_goes_to_review():
-    text = "sqrt((alpha - 2)^2) = alpha - 2\nE[X] = alpha/(alpha + beta)"
-    assert grade_text(load_exercise("defective-one"), text).status in ("review", "incorrect")
+    exercise = changed(load_exercise("defective-one"), assume=("c != 0", "X ~ Beta(alpha, beta)"))
+    text = "E[X] = sqrt(c^2) alpha/(c (alpha + beta)) = alpha/(alpha + beta)"
+    assert grade_text(exercise, text).status == "review"
+    met = changed(exercise, assume=("c > 0", "X ~ Beta(alpha, beta)"))
+    assert grade_text(met, text).status == "correct"
 
 
 def test_definitions_that_multiply_are_stopped():

@@ -82,9 +82,13 @@ class Comparer:
             if isinstance(examine(claim, facts, thorough=True), Agreement):
                 judgement = Judgement(Verdict.NUMERIC, "the sides agree throughout the exercise")
         finding = Finding(judgement, claim)
-        rounded = claim.name in ("=", "approx") and has_decimal(claim) and not finding.holds
-        if rounded and agree(claim.args[0], claim.args[1], self.setting.tolerance):
+        if finding.holds or claim.name not in ("=", "approx") or not has_decimal(claim):
+            return finding
+        agreed = agree(claim.args[0], claim.args[1], self.setting.tolerance)
+        if agreed:
             return Finding(Judgement(Verdict.NUMERIC, "agrees to the digits written"), claim)
+        if agreed is False and not finding.fails:
+            return Finding(Judgement(Verdict.REFUTED, "the two sides differ"), claim)
         return finding
 
     def _facts(self, claim: Term) -> Iterator[Term]:

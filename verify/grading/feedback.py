@@ -109,7 +109,9 @@ def explanation(step: Step, slip: str) -> list[str]:
     if example := step.judgement.counterexample:
         remarks.append(f"Counterexample: {describe(example)}.")
     elif step.claim and not step.claim.args[-1].free and is_closed(step.claim.args[-1]):
-        remarks.append("The values of the two sides are kept back, as one of them is the answer.")
+        remarks.append(
+            "The values of the two sides are kept back, as they could give the answer away."
+        )
     remarks.append(f"The likely slip is {slip}.")
     if fix := step.judgement.fix:
         remarks.append(f"It holds with {to_text(fix.new)} in place of {to_text(fix.old)}.")

@@ -7,7 +7,9 @@ new name: any other starting line must be true in the exercise, or be satisfied 
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from verify.documents import Link, Run, Side
 from verify.documents.page.names import has_parameters
@@ -48,6 +50,10 @@ class Follower:
                 whole = Side(formula, self.setting.notation, 0, len(formula.text), formula.broken)
                 self.calculations.append(Calculation(""))
                 _note_unread(self.calculations[-1], whole)
+            for premise, conclusion in pairwise(passage.runs):
+                with suppress(TooLarge):
+                    if step := self.linker.between_inequalities(premise, conclusion):
+                        self.calculations.append(Calculation("", steps=[step]))
             seen: set[Run] = set()
             for run, qualifiers in qualified(passage.runs):
                 while waiting and waiting[-1].place <= place_of(run.sides[0]):
@@ -59,7 +65,7 @@ class Follower:
                     self._take(each, passage, qualifiers if each is run else [])
 
     def _take(self, run: Run, passage: Passage, qualifiers: list[Run]) -> None:
-        lead = run.words.rstrip(" :,") or (passage.lead if run is passage.runs[0] else "")
+        lead = _lead(run, passage)
         if cues.NOT_ASSERTED.search(lead) or self.remarks.take(run, passage):
             return
         if is_pair(run):
@@ -109,10 +115,17 @@ class Follower:
         run, calculation = context.run, context.calculation
         head = run.sides[0]
         term = head.term
-        if term is None:
-            label = " ".join(re.findall(r"(?<!\\)\b[a-z]{3,}", head.text.lower()))
+        is_subject = term and term.op == "sym" and run.links and calculation.lead.endswith(" of")
+        if term is None or is_subject:  # "variance of p = ..."
+            words = calculation.lead[-25:] if is_subject else head.text.lower()
+            label = " ".join(re.findall(r"(?<!\\)\b[a-z]{3,}", words))
             calculation.is_own, calculation.target = True, self._target_named(None, label)
-            is_label = head.fault or _DESCRIBES.match(head.text) or _WORDS.fullmatch(head.text)
+            is_label = (
+                is_subject
+                or head.fault
+                or _DESCRIBES.match(head.text)
+                or _WORDS.fullmatch(head.text)
+            )
             if not is_label and not LAW.search(head.text):
                 _note_unread(calculation, head)
             return
@@ -131,7 +144,8 @@ class Follower:
         """Whether it can only be a name that is being introduced."""
         if self.glossary.is_opaque(term):
             return True
-        if term.op == "fn" and term.name == "abs":
+        is_square = term.op == "pow" and term.args[1].name == "2"  # s², if s cannot be the unknown
+        if term.name == "abs" or (is_square and len(self.setting.solution) != 1):
             term = term.args[0]
         is_letter = term.op == "sym" and term.name not in self.setting.letters
         return is_letter and not self.glossary.meanings(term)
@@ -179,7 +193,8 @@ class Follower:
         link, side, is_last = run.links[at - 1], run.sides[at], at == len(run.links)
         before = calculation.lines[-1] if calculation.lines else None
         is_new = term.op in ("sym", "call") and link.sign == "=" and self._is_new(term)
-        if is_new and before is None and not is_last and term.op == "sym":
+        is_equation = before and self.setting.solution
+        if is_new and not (is_last or is_equation or _describes(term)) and has_parameters(term):
             calculation.aliases.append(term)
             return True
         if is_new and before and is_last:
@@ -236,6 +251,15 @@ class Follower:
         asked = [t for t in self.setting.targets if any(n.name.endswith("|1") for n in t.names)]
         in_its_variable = name.args[0].op == "sym" and line.meant.free == name.args[0].free
         return asked[0] if asked and in_its_variable else None
+
+
+def _lead(run: Run, passage: Passage) -> str:
+    """The words before a run, in lower case."""
+    words, head = run.words, run.sides[0]
+    if passage.formula.bare and head.formula is passage.formula:
+        before = head.formula.text[max(head.start - 80, 0) : head.start]
+        words = " ".join(re.split(r"[\n=]", before)[-1].lower().split()) if words else ""
+    return words.rstrip(" :,") or (passage.lead if run is passage.runs[0] else "")
 
 
 def _note_unread(calculation: Calculation, side: Side, reason: str = "") -> None:

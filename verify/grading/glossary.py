@@ -129,7 +129,7 @@ class Glossary:
         """The distribution that this variable truly has, under whatever name."""
         setting = self.setting
         asked = [(t.quantity, t.distribution) for t in setting.targets if t.distribution]
-        meant = self.fully(subject)
+        meant = sym(f"{subject.name}_1") if subject.op == "index" else self.fully(subject)
         for other, distribution in (*setting.laws.items(), *asked, *setting.usual_laws):
             if meant == (other if other in setting.laws else self.fully(other)):
                 return distribution

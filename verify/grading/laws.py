@@ -79,7 +79,10 @@ def _written(text: str) -> Iterator[tuple[int, str]]:
             depth += 1 if bracket[0] in "([" else -1
             if not depth:
                 end = match.end() + bracket.start()
-                in_a_formula = text[: match.start()].rstrip()[-1:] in ("/", "*")
+                in_a_formula = text[max(match.start() - 9, 0) : match.start()].rstrip()[-1:] in (
+                    "/",
+                    "*",
+                )
                 if not in_a_formula and text[end + 1 : end + 2] != "/":
                     inside = re.sub(r"\\(?:right|big+r?)\s*$", "", text[match.end() : end])
                     yield match.start(), f"{match['name'].capitalize()}({inside})"

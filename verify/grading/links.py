@@ -8,6 +8,7 @@ from itertools import islice, product
 
 from verify.documents import Link, Run, Side
 from verify.documents.page.passages import Passage
+from verify.documents.rows import implication
 from verify.documents.sites import given, unchecked
 from verify.grading import cues, work
 from verify.grading.comparing import Comparer, Finding, best
@@ -68,6 +69,26 @@ class Linker:
             self.equations.append((self.glossary.fully(rel(left, "=", term)), finding.holds))
         step = marked(link, (before.side, side), rel(left, link.sign, term), judgement).step
         return Marked(step, finding.claim, finding.solved, finding.solved)
+
+    def between_inequalities(self, premise: Run, conclusion: Run) -> Marked | None:
+        """An arrow that is refuted, even with < and ≤ taken as one."""
+        runs, arrow = (premise, conclusion), conclusion.arrow
+        if not arrow or any(len(r.links) != 1 or r.links[0].sign[0] not in "<>" for r in runs):
+            return None
+        before, after = premise.relation(0), conclusion.relation(0)
+        if not (before and after) or self.glossary.is_opaque(node("and", before, after)):
+            return None
+        written = implication(arrow.sign, before, after)
+        first, second = self.glossary.fully(written).args
+        if (first.free ^ second.free) - self.setting.letters:
+            return None
+        strict, loose = rel(first.args[0], first.name[0], first.args[1]), second.name[0] + "="
+        finding = self.comparer.judge(
+            node("implies", strict, rel(second.args[0], loose, second.args[1]))
+        )
+        step = marked(arrow, (*premise.sides, *conclusion.sides), written, finding.judgement)
+        step.telling, step.slip = True, "an inequality that does not follow"
+        return step if finding.fails else None
 
     def _compared(self, context: Context, left: Term, sign: str, right: Term) -> Finding:
         solved = None
@@ -160,7 +181,7 @@ class Linker:
         if name.op == "sym":
             return calculation.is_aside or is_closed(meanings[0].value)
         words = f"{calculation.lead} {context.passage.tail[:60]}"
-        return calculation.is_aside and not cues.IS_DENSITY.search(words)
+        return calculation.is_aside and not cues.IS_THE_EXERCISES.search(words)
 
     def _takes_next_case(self, name: Term, value: Term) -> bool:
         """f(x) may be each of several densities in turn."""

@@ -9,7 +9,7 @@ from verify.grading.following import Follower
 from verify.grading.glossary import TooLarge
 from verify.grading.laws import mentions
 from verify.grading.marks import NOTHING, Mark, Status, for_review
-from verify.grading.named_laws import judge_laws
+from verify.grading.named_laws import credit_parameters, judge_laws
 from verify.grading.script import script_of
 from verify.grading.setting import setting_of
 from verify.grading.work import Marked
@@ -43,6 +43,7 @@ def grade_text(exercise: Exercise, text: str, path: str = "solution.txt") -> Mar
         follower.follow(script.passages, named)
         examiner = Examiner(follower.comparer, follower.calculations)
         judge_results(examiner)
+        credit_parameters(examiner, " ".join(passage.gap for passage in script.passages))
         judge_laws(examiner, named)
     except TooLarge:
         return for_review("with its names written out, it is too large to check")

@@ -6,7 +6,7 @@ from verify.documents.sites import unchecked
 from verify.grading.answers import Examiner
 from verify.grading.laws import Mention
 from verify.grading.rounding import is_close
-from verify.grading.work import Marked
+from verify.grading.work import Marked, place_of
 from verify.results import Judgement, Step, Verdict
 from verify.terms import Term, substitute
 from verify.terms.text import to_text
@@ -16,6 +16,20 @@ def judge_laws(examiner: Examiner, mentions: list[Mention]) -> None:
     wrong = [m for m in mentions if not (_is_answer(examiner, m) or _is_true(examiner, m))]
     for mention in wrong:
         _blame(examiner, mention)
+
+
+def credit_parameters(examiner: Examiner, words: str) -> None:
+    """ "The posterior is a Beta with" α = 7 and β = 20, as the last things worked out."""
+    for progress in examiner.progress:
+        asked = progress.target.distribution
+        if not asked or progress.reached or asked.name not in words.lower():
+            continue
+        chains = examiner.calculations[-len(asked.args) :]
+        values = [c.lines[-1].written for c in chains if c.name and c.name.op == "sym"]
+        if len(values) == len(asked.args) and examiner.comparer.same_law(
+            asked.with_args(values), asked
+        ):
+            progress.reach(place_of(chains[-1].lines[-1].side), by_name=True)
 
 
 def _truth(examiner: Examiner, mention: Mention) -> Term | None:

@@ -14,6 +14,7 @@ from verify.terms import ZERO, Term, conjuncts, rel
 
 EQUALS = ("=", "approx", "propto")
 ORDER = ("<", "<=", ">", ">=", "!=")
+_LIST_OF_NAMES = r"dots|\.\.\.|…|^[^=]*,[^=]*=[^=]*$"  # i = 1, ..., n and a, b = 1
 _SETS = ("interval", "finite_set", "set")
 
 
@@ -34,7 +35,7 @@ class Remarks:
             return not self._is_stated_value(run.sides[0], passage)
         if signs[0] not in (*EQUALS, *ORDER) or "~" in signs:  # distributions are found apart
             return True
-        if run.listed and (signs[0] != "=" or "dots" in run.whole.text or not terms[0]):
+        if run.listed and (signs[0] != "=" or re.search(_LIST_OF_NAMES, run.whole.text)):
             return True
         if any(term and term.op in _SETS for term in terms[1:]):
             return not is_pair(run)

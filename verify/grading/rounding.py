@@ -15,13 +15,13 @@ def has_decimal(term: Term) -> bool:
     return any(part.op == "num" and "." in part.name for part in subterms(term))
 
 
-def agree(left: Term, right: Term, tolerance: Fraction) -> bool:
-    """Whether the difference is no more than the rounding of their decimals explains."""
+def agree(left: Term, right: Term, tolerance: Fraction) -> bool | None:
+    """Whether the rounding of their decimals explains the difference. None if not numbers."""
     if left.free or right.free:
-        return False
+        return None
     one, other = value_of(left), value_of(right)
     if one is None or other is None:
-        return False
+        return None
     gap = abs(one - other)
     if gap <= tolerance * max(abs(one), abs(other)):
         return True
@@ -50,7 +50,7 @@ def _figure(term: Term) -> Term | None:
 def _is_cut_short(written: Term, value: Fraction, exact: Fraction) -> bool:
     """As 0.666 is of 2/3."""
     figure = _figure(written)
-    if figure is None or not _is_rounded(figure) or value * exact <= 0:
+    if figure is None or len(figure.name.replace(".", "").lstrip("0")) < 2 or value * exact <= 0:
         return False
     return 0 <= abs(exact) - abs(value) < _unit(figure)
 

@@ -23,8 +23,13 @@ _HABITS = (
         ),
         "C",
     ),
+    (re.compile(r"\bQ\.?E\.?D\b\.?"), ""),
+    (re.compile(r"(?<=\d)(\.\d*)\\(?:overline|bar)\{(\d{1,2})\}"), r"\1\2\2\2"),  # it recurs
     (re.compile(r"(?<=\.\d\d)(\d*)(?:\.\.\.|…|\\l?dots)"), r"\1"),
 )
+_OPENING_WORD = re.compile(
+    r"(?<![^\s.])(?!Gamma|Beta)[A-Z][a-z]{2,}(?:(?:ly|ing)\b,?|,)(?= )"
+)  # as in "Integrating, M(t) = ..."
 _STATED = re.compile(
     r"(?:\b(?:is|equals|be|get|at|or)|:)[ \t]+(?:about |approximately )?|^[ \t]*", re.M
 )
@@ -69,7 +74,7 @@ def script_of(text: str, path: str, setting: Setting) -> Script:
 
 def _tidied(formula: Formula) -> Formula:
     text = formula.text
-    for habit, plain in _HABITS:
+    for habit, plain in (*_HABITS, *[(_OPENING_WORD, "so")] * formula.bare):
         text = habit.sub(lambda m, plain=plain: m.expand(plain).ljust(len(m[0])), text)  # type: ignore[misc]
     return formula if text == formula.text else replace(formula, text=text)
 

@@ -68,7 +68,7 @@ def _may_answer(examiner: Examiner, target: Target, chain: Calculation) -> bool:
     if name and is_function and letters and chain.is_own and len(examiner.progress) > 1:
         return name.name[0] == target.quantity.name[0]
     later = examiner.calculations[examiner.calculations.index(chain) + 1 :]
-    if any(other.steps for other in later):
+    if any(other.steps and not cues.CHECKS.search(other.lead) for other in later):
         return False
     if not chain.steps:
         return bool(cues.CONCLUDES.search(chain.lead)) or len(examiner.calculations) == 1
