@@ -32,7 +32,14 @@ def test_a_small_check_imports_only_what_it_needs(write):
 
 @pytest.mark.parametrize(
     "words",
-    [[], ["proofread"], ["check"], ["check", "a", "--jobs", "0"], ["certify", "--digits=3"]],
+    [
+        [],
+        ["proofread"],
+        ["check"],
+        ["check", "a", "--jobs", "0"],
+        ["certify", "--digits=3"],
+        ["check", "a", "--show=all"],
+    ],
 )
 def test_bad_usage(stepcheck, words):
     ending = stepcheck(*words)

@@ -3,24 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import json
-import os
-import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
-from itertools import islice
-from typing import TYPE_CHECKING
 
-from verify.cli.errors import CLEAN, FAILED, UsageError
-from verify.cli.options import whole_number
-from verify.cli.output import add_output_options, print_report
-from verify.cli.terminal import progress
-from verify.results import Judgement, Problem, Report
-from verify.results.wording import problem_place
-from verify.workers import STEP_SECONDS, Lost, run_all
+from verify.cli.options import add_output_options, whole_number
 
+TYPE_CHECKING = False  # `--help` need not wait for `typing`
 if TYPE_CHECKING:
-    from verify.chains import Derivation
+    from verify.results import Report
 
 DIGITS = 30
 
@@ -48,79 +37,16 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int:
-    if args.list:
-        return _list(*_select(args.targets), args.format)
-    return print_report(certify_targets(args.targets, args), args.require or "proved", args)
-
-
 def certify_targets(targets: Sequence[str], args: argparse.Namespace) -> Report:
-    chosen, problems = _select(targets)
-    steps = [(each, index, args.digits) for each in chosen for index in range(len(each))]
-    # Steps rest on one another, so a second worker would mostly repeat the first one's work.
-    with progress(len(steps), "Certifying") as advance:
-        seconds = STEP_SECONDS * args.digits / DIGITS
-        results = run_all(_judge, steps, jobs=1, seconds=seconds, advance=advance)
-    judgements = (result.judgement if isinstance(result, Lost) else result for result in results)
-    chains = (each.certify(args.digits, list(islice(judgements, len(each)))) for each in chosen)
-    return Report(tuple(chains), tuple(problems))
+    from verify.cli.certifying import certify
+
+    return certify(targets, args.digits)
 
 
-def _judge(step: tuple[Derivation, int, int]) -> Judgement:
-    derivation, index, digits = step
-    return derivation.certify_step(index, digits).judgement
+def run(args: argparse.Namespace) -> int:
+    from verify.cli.certifying import print_list
+    from verify.cli.output import print_report
 
-
-def _select(targets: Sequence[str]) -> tuple[list[Derivation], list[Problem]]:
-    from verify.chains import LoadError, load_file
-
-    chosen: list[Derivation] = [] if targets else list(_library().values())
-    problems = []
-    for target in dict.fromkeys(targets):
-        if not target.lower().endswith(".py"):
-            chosen += _named(target)
-            continue
-        try:
-            if not os.path.isfile(target):
-                raise LoadError("no such file")
-            with redirect_stdout(sys.stderr):  # what the file prints is no part of the report
-                found = load_file(target)
-            if not found:
-                raise LoadError("it makes no Derivation")
-            chosen += found
-        except LoadError as error:
-            problems.append(Problem(target, error.message, error.line, unreadable=True))
-    return list(dict.fromkeys(chosen)), problems
-
-
-def _library() -> dict[str, Derivation]:
-    from derivations import library
-
-    return library()
-
-
-def _named(name: str) -> list[Derivation]:
-    """A derivation with its errata, or a whole topic."""
-    from difflib import get_close_matches
-
-    library = _library()
-    if found := [d for d in library.values() if name and name in (d.name, d.corrects, d.topic)]:
-        return found
-    if os.path.exists(name):
-        raise UsageError(f"{name} is not a Python file; for documents, use `stepcheck check`")
-    near = get_close_matches(name, [*library, *{d.topic for d in library.values()}], n=1)
-    advice = f"did you mean {near[0]}?" if near else "`stepcheck certify --list` names them"
-    raise UsageError(f"no derivation or topic is called {name!r}; {advice}")
-
-
-def _list(chosen: Sequence[Derivation], problems: Sequence[Problem], form: str) -> int:
-    rows = [{"name": d.name, "topic": d.topic, "kind": d.kind, "title": d.title} for d in chosen]
-    if form == "json":
-        print(json.dumps({"version": 1, "derivations": rows}))
-    else:
-        width = max((len(each.name) for each in chosen), default=0)
-        for each in chosen:
-            print(f"{each.name:{width}}  {each.topic:11}  {each.kind:10}  {each.title}")
-    for problem in problems:
-        print(f"{problem_place(problem)}: error: {problem.message}", file=sys.stderr)
-    return FAILED if problems else CLEAN
+    if args.list:
+        return print_list(args.targets, args.format)
+    return print_report(certify_targets(args.targets, args), args.require or "proved", args)

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import replace
 
 from verify.cli.errors import UsageError
-from verify.cli.gathering import STDIN, Input, gather
-from verify.cli.options import add_jobs, whole_number
-from verify.cli.output import add_output_options, print_report
-from verify.cli.proofreading import proofread
-from verify.results import Report
-from verify.results.findings import ACCEPTED
+from verify.cli.options import STDIN, add_jobs, add_output_options, whole_number
+
+TYPE_CHECKING = False  # `--help` need not wait for `typing`
+if TYPE_CHECKING:
+    from verify.results import Report
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -53,30 +51,20 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def check_paths(paths: Sequence[str], args: argparse.Namespace) -> Report:
+    from verify.cli.gathering import gather
+    from verify.cli.proofreading import proofread
+
     return proofread(gather(paths, args), args)
 
 
 def run(args: argparse.Namespace) -> int:
+    from verify.cli.gathering import gather
+    from verify.cli.proofreading import proofread_and_print
+
     if args.watch:
         if STDIN in args.paths:
             raise UsageError("--watch needs files, not standard input")
         from verify.cli.watching import watch
 
-        watch(args, lambda inputs: _check(inputs, args))
-    return _check(gather(args.paths, args), args)
-
-
-def _check(inputs: Sequence[Input], args: argparse.Namespace) -> int:
-    report = proofread(inputs, args)
-    if args.line:
-        report, args.verbose = _touching(report, args.line), True
-    strictest = min((each.settings.require for each in inputs), key=lambda key: len(ACCEPTED[key]))
-    return print_report(report, args.require or strictest, args)
-
-
-def _touching(report: Report, line: int) -> Report:
-    chains = (
-        replace(chain, steps=tuple(s for s in chain.steps if s.span[0] <= line <= s.span[1]))
-        for chain in report.chains
-    )
-    return replace(report, chains=tuple(chains))
+        watch(args)
+    return proofread_and_print(gather(args.paths, args), args)

@@ -11,13 +11,12 @@ from functools import cache, partial
 from pathlib import Path
 
 from verify.cli.errors import UsageError
+from verify.cli.options import STDIN
 from verify.documents import Document, decode, find_files, load, parse
 from verify.documents.files.loading import MAX_BYTES
 from verify.results import Problem
 from verify.settings import Settings, SettingsError, settings_for
 from verify.workers import Lost, attempt
-
-STDIN = "-"
 
 
 @dataclass(frozen=True)

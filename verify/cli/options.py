@@ -1,9 +1,11 @@
-"""Options that several commands share."""
+"""Options that several commands share. `--help` reads this file, so it imports little."""
 
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+
+STDIN = "-"
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -23,3 +25,43 @@ def add_jobs(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="use at most N workers (default: one for each core)",
     )
+
+
+def add_output_options(parser: argparse.ArgumentParser, default_require: str) -> None:
+    group = parser.add_argument_group("output")
+    group.add_argument(
+        "--require",
+        type=_requirement,
+        metavar="LEVEL",
+        help=f"what each step must be: unrefuted, confirmed or proved (default: {default_require})",
+    )
+    group.add_argument("--format", choices=["text", "json", "github"], default="text")
+    group.add_argument(
+        "-v", "--verbose", action="store_true", help="list every step: as read, and by what rules"
+    )
+    group.add_argument(
+        "--show",
+        action="append",
+        default=[],
+        type=_verdict,
+        metavar="VERDICT",
+        help="also list the steps with this verdict, such as unchecked; may be repeated",
+    )
+
+
+def _requirement(text: str) -> str:
+    from verify.results.findings import ACCEPTED
+
+    return _one_of(ACCEPTED, text)
+
+
+def _verdict(text: str) -> str:
+    from verify.results import Verdict
+
+    return Verdict(_one_of(list(Verdict), text))
+
+
+def _one_of(choices: Collection[str], text: str) -> str:
+    if text not in choices:
+        raise argparse.ArgumentTypeError(f"expected one of {', '.join(choices)}")
+    return text

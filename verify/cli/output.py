@@ -7,33 +7,12 @@ import argparse
 from verify.cli.errors import CLEAN, FAILED, FINDINGS
 from verify.cli.terminal import print_lines
 from verify.results import Report, Verdict
-from verify.results.findings import ACCEPTED, passes
+from verify.results.findings import passes
 from verify.results.formats.text import report_lines
 
 
-def add_output_options(parser: argparse.ArgumentParser, default_require: str) -> None:
-    group = parser.add_argument_group("output")
-    group.add_argument(
-        "--require",
-        choices=ACCEPTED,
-        help=f"a step that falls short of this is a finding (default: {default_require})",
-    )
-    group.add_argument("--format", choices=["text", "json", "github"], default="text")
-    group.add_argument(
-        "-v", "--verbose", action="store_true", help="list every step: as read, and by what rules"
-    )
-    group.add_argument(
-        "--show",
-        action="append",
-        default=[],
-        choices=[verdict.value for verdict in Verdict],
-        metavar="VERDICT",
-        help="also list the steps with this verdict, such as unchecked; may be repeated",
-    )
-
-
 def print_report(report: Report, require: str, args: argparse.Namespace) -> int:
-    show = tuple(Verdict) if args.verbose else tuple(map(Verdict, args.show))
+    show = tuple(Verdict) if args.verbose else args.show
     if args.format == "json":
         from verify.results.formats.json import to_json
 

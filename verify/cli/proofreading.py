@@ -4,18 +4,37 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from importlib import import_module
 from itertools import islice
 
 from verify.cli.errors import UsageError
 from verify.cli.gathering import Input
+from verify.cli.output import print_report
 from verify.cli.terminal import progress
 from verify.documents import Document, Outcome, Plan, Task, decide, plan
 from verify.results import Judgement, Report
+from verify.results.findings import ACCEPTED
 from verify.workers import Lost, attempt, run_all
 
 MUCH_TO_READ = 3000  # formulas and runs of prose
 READING_SECONDS = 600  # for one file, which may be a whole book
+
+
+def proofread_and_print(inputs: Sequence[Input], args: argparse.Namespace) -> int:
+    report = proofread(inputs, args)
+    if args.line:
+        report, args.verbose = _touching(report, args.line), True
+    strictest = min((each.settings.require for each in inputs), key=lambda key: len(ACCEPTED[key]))
+    return print_report(report, args.require or strictest, args)
+
+
+def _touching(report: Report, line: int) -> Report:
+    chains = (
+        replace(chain, steps=tuple(s for s in chain.steps if s.span[0] <= line <= s.span[1]))
+        for chain in report.chains
+    )
+    return replace(report, chains=tuple(chains))
 
 
 def proofread(inputs: Sequence[Input], args: argparse.Namespace) -> Report:

@@ -6,12 +6,13 @@ import argparse
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NoReturn
 
 from verify.cli.errors import UsageError
-from verify.cli.gathering import Input, gather
+from verify.cli.gathering import gather
+from verify.cli.proofreading import proofread_and_print
 from verify.documents import find_files
 
 POLL_SECONDS = 0.2
@@ -19,7 +20,7 @@ POLL_SECONDS = 0.2
 Stamps = dict[Path, tuple[int, int, int] | None]
 
 
-def watch(args: argparse.Namespace, check: Callable[[list[Input]], object]) -> NoReturn:
+def watch(args: argparse.Namespace) -> NoReturn:
     behind: set[Path] = set()  # the files that matter without being named
     seen: Stamps | None = None
     while True:
@@ -34,7 +35,7 @@ def watch(args: argparse.Namespace, check: Callable[[list[Input]], object]) -> N
                 inputs = gather(args.paths, args)
                 behind |= {file for each in inputs for file in each.document.included}
                 seen = _stamps(behind) | seen
-                check(inputs)
+                proofread_and_print(inputs, args)
             except UsageError as error:
                 print(f"stepcheck: {error}", file=sys.stderr)
             sys.stdout.flush()
