@@ -75,7 +75,7 @@ def tried(derivation):
         if move.plan.check and step.verdict == "proved":
             for claim in broken_claims(move.plan.check.claim):
                 question = prepare(claim, step.judgement.facts)
-                proof = prove(question.claim, question.facts, work=WORK if EVERY else 400)
+                proof = prove(question.claim, question.facts, work=WORK if EVERY else 1000)
                 proved = isinstance(proof, Proof) and not proof.assumed
                 if proved:
                     found = examine(question.evaluable, question.facts, thorough=True)
