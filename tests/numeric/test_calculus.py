@@ -86,6 +86,7 @@ TRUE_BUT_SLOW = [
     r"\sum_{k=0}^\infty (1/k! + e^{-3000} 3000^k/k!) = e+1",
 ]
 FALSE = [
+    r"\lim_{n\to\infty} (-1)^{n(n-1)/2} = 1",
     r"\int_{-\infty}^{\infty} \frac{x}{1+x^2} dx = 0",
     r"\int_0^{\pi} \sec^2 x dx = 0",
     r"\int_0^2 \frac{1}{x^2-2} dx = 1",
@@ -109,6 +110,7 @@ FALSE = [
 ]
 # A value here would be a guess, and several of these are true.
 BEYOND_THE_METHODS = [
+    r"\sum_{k=0}^\infty (-1)^{k(k-1)/2}/(2k+1) = \pi/\sqrt{8}",
     r"\lim_{x\to\infty} \tanh(\log(x) - 10^4) = 1",
     r"\lim_{x\to\infty} x e^{-\log(x)^2/10^4} = 0",
     r"\lim_{x\to\infty} x^5 e^{-x^{0.001}} = 0",

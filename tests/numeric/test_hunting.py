@@ -6,6 +6,11 @@ from verify.numeric import Agreement, NoValue, examine
 from verify.results import Counterexample
 
 TRUE = [
+    r"\sum_{x\in\{1,2/2\}} x = 1",
+    r"\lim_{t\to\infty} \sin(\pi t) = 0 ;; t \in \mathbb{N}",
+    r"E[X]^2 \le E[X^2]",
+    r"\sum_{k=1}^n 1/k^2 < 2",
+    r"\log x < x",
     r"X^2 = X ;; X \sim \mathrm{Bernoulli}(p)",
     r"|X| = X ;; X \sim \mathrm{Beta}(a,b) ;; E[X^2] = E[X^2]",
     r"\sqrt{x-1000}^2 = x-1000",
@@ -46,6 +51,10 @@ TRUE = [
     r"x + y = y + x ;; x > 3 ;; y > x^2 ;; y < x^2 + 0.001",
 ]
 FALSE = [
+    r"\sin^2 x+\cos^2 x < 1 ;; x > 0",
+    r"e^x > e x",
+    r"(x-7.3)^2+(y-11.9)^2 > 0",
+    r"x^4-3x+y^2 > -2.04",
     r"\log(\log p) = \log p ;; 0<p<1",
     r"x^2-2.469x+1.52399 \ge 0",
     r"e^{x} \ge 3.0001 x - 0.29584",
@@ -85,10 +94,14 @@ FALSE = [
     r"2^{10000}+1 = 2^{10000}",
 ]
 UNDECIDED = [
+    r"x^e < e^x ;; x > 0",
+    r"\log\log x < 10 ;; x > 1",
+    r"\sum_{k=1}^n 1/k < 20",
+    r"E[X^2] \le 10E[|X|]^2",
+    r"\int_{-\infty}^\infty f'(x) dx = 0",
     r"a = 2 ;; X \sim \mathrm{Poisson}(a) ;; E[X] = 2",
     r"(-1)! = 1",
     r"1/\infty = 1",
-    r"\sin^2 x+\cos^2 x < 1 ;; x > 0",
     r"x^2 = 5x \implies x^2/x = 5",
     r"x^2 = -1 \implies x = 7",
     r"f(y) = f(-y) ;; f(x) = f(-x)",

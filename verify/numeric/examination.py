@@ -14,13 +14,14 @@ from verify.numeric.outcomes import Agreement, NoValue, Outcome
 from verify.numeric.search.antiderivatives import without_antiderivatives
 from verify.numeric.search.comparing import bits_for
 from verify.numeric.search.facts import flattened
+from verify.numeric.search.margins import INEQUALITIES
 from verify.numeric.search.points import simple_points
 from verify.numeric.search.proportion import constant_ratio, likely_variables, shared_unknowns
 from verify.numeric.search.showing import both_values
-from verify.numeric.search.standins import concrete, needs_standins
+from verify.numeric.search.standins import RARE_OUTCOMES, concrete, needs_standins
 from verify.numeric.search.trial import TOO_MUCH_WORK, Refuted, Trial
 from verify.results.judgement import Counterexample
-from verify.terms import Term, rel
+from verify.terms import MOMENTS, Term, rel
 
 # In counted steps, of which Arb does some five million a second.
 QUICK_STEPS = 100_000
@@ -124,7 +125,7 @@ class _Examination:
             return trials[variant]
 
         outcome = self.plan(trial)
-        if self.strict and (claim.op, claim.name) == ("rel", "!="):
+        if self.strict and claim.op == "rel" and claim.name in ("!=", "<", ">"):
             self._seek_equality(claim, facts)
         return outcome
 
@@ -177,7 +178,11 @@ def _cross_check(trial: Trial, digits: int) -> Outcome:
 
 
 def _hunt(trial_with: Callable[[int], Trial], digits: int) -> Outcome:
-    trials = list(dict.fromkeys(map(trial_with, (0, 1))))
+    claim = trial_with(0).claim
+    bounds_moments = claim.name in INEQUALITIES and not MOMENTS.isdisjoint(shape(claim).kinds)
+    trials = list(
+        dict.fromkeys(map(trial_with, (0, RARE_OUTCOMES, 1) if bounds_moments else (0, 1)))
+    )
     steps = HUNT_STEPS // len(trials)
     for trial in trials:
         trial.steps_left = steps * 2 // 3
@@ -189,6 +194,9 @@ def _hunt(trial_with: Callable[[int], Trial], digits: int) -> Outcome:
             trial.try_extremes(base, reads, steps // 20)
         trial.steps_left = max(trial.steps_left, 0) + QUICK_STEPS
         trial.try_nowhere_real()
+        if held and claim.name in INEQUALITIES and not trial.is_costly:
+            trial.steps_left = steps // 2
+            trial.try_tightest(held[0][0])
     outcome = _agreement(trials[-1], digits)
     doubt = next((trial.doubt for trial in trials if trial.doubt), "")
     return NoValue(doubt) if doubt and isinstance(outcome, Agreement) else outcome

@@ -25,8 +25,9 @@ from verify.numeric.numbers.values import (
     integer,
     is_whole,
 )
-from verify.terms import INFINITY, ONE, Term, fn, node, product, substitute, total
+from verify.terms import INFINITY, ONE, OTHERWISE, Term, fn, node, product, rel, substitute, total
 
+OVER_INTEGERS = "Z"  # in place of a side, for a limit at infinity
 _MOST_TERMS = 200_000
 _COUNTING_LETTERS = frozenset("ijklmnKLMN")
 
@@ -170,9 +171,8 @@ def _bar(term: Term, compiler: Compiler) -> Code:
 
 def _limit(term: Term, compiler: Compiler) -> Code:
     body, point = _body(term, compiler), _end(term.args[2], compiler)
-    counts = body.name in _COUNTING_LETTERS or not shape(body.term).kinds.isdisjoint(
-        ("sum", "prod", "index")
-    )
+    is_index = not shape(body.term).kinds.isdisjoint(("sum", "prod", "index"))
+    counts = is_index or body.name in _COUNTING_LETTERS or term.name == OVER_INTEGERS
     return lambda frame: limit(Curve(body, frame), point(frame), term.name, counts)
 
 
@@ -189,8 +189,12 @@ def _over_a_set(term: Term, compiler: Compiler) -> Code:
     inside, variable, where = term.args
     kind = (term.op, where.op, where.name if where.op == "set" else "")
     if kind == ("sum_over", "finite_set", ""):
-        values = dict.fromkeys(where.args)
-        return compiler.part(total(substitute(inside, {variable.name: x}) for x in values))
+        terms = []
+        for place, x in enumerate(where.args):  # An element that is listed twice counts once.
+            is_new = node("and", *(rel(x, "!=", y) for y in where.args[:place]))
+            value = substitute(inside, {variable.name: x})
+            terms.append(node("cases", value, is_new, 0, OTHERWISE) if place else value)
+        return compiler.part(total(terms))
     ranges = {
         ("sum_over", "set", "N"): ("sum", 1, INFINITY),
         ("sum_over", "set", "N0"): ("sum", 0, INFINITY),

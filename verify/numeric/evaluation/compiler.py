@@ -9,10 +9,10 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from operator import itemgetter
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -39,8 +39,7 @@ _KEPT_VALUES = 4096
 _kept: OrderedDict[tuple[object, ...], tuple[Value, int]] = OrderedDict()
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(NamedTuple):
     """The variables bound around a term, each with its slot in the frame."""
 
     slots: tuple[tuple[str, int], ...] = ()

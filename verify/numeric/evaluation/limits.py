@@ -60,8 +60,10 @@ def limit(curve: Curve, point: Value, side: str, over_integers: bool = False) ->
     if isinstance(point, Infinite):
         if not point.direction:
             raise Undefined("a limit is taken at no point")
-        # Even and odd integers, or two unrelated places within a period.
-        shifts = (0, 1) if over_integers else (0, fmpq(7, 19))
+        # Integers of every short period, or two unrelated places within a period.
+        shifts: tuple[Value, ...] = (0, fmpq(7, 19))
+        if over_integers:
+            shifts = (0, 1) if curve.body.has_loops else (0, 1, 2, 3, 6)
         return _common(curve, [_outwards(point.direction, shift) for shift in shifts])
     sides = {"+": [1], "-": [-1], "": [1, -1]}[side]
     return _common(curve, [_inwards(point, way) for way in sides])
@@ -83,11 +85,12 @@ def _common(curve: Curve, approaches: Sequence[Approach]) -> Value:
             values.append(_along(curve, approach))
     if not values:
         raise Undefined("a limit is taken where the function is not defined")
-    first, last = values[0], values[-1]
-    if isinstance(first, Infinite) and isinstance(last, Infinite):
-        return first + last
-    gap = first - last
-    return Infinite(0) if gap != 0 else curve.ar.widen(first, curve.ar.size(gap))
+    if all(isinstance(value, Infinite) for value in values):
+        return sum(values)
+    gaps = [value - values[0] for value in values]
+    if any(gap != 0 for gap in gaps):
+        return Infinite(0)
+    return curve.ar.widen(values[0], max(map(curve.ar.size, gaps)))
 
 
 def _along(curve: Curve, approach: Approach) -> Value:

@@ -7,6 +7,7 @@ face shown by the die that its name and arguments pick. Only the dice that are r
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from verify.numeric.evaluation.frame import Code, Frame
 from verify.numeric.evaluation.shape import shape
@@ -14,6 +15,8 @@ from verify.numeric.numbers.values import Value, integer
 from verify.terms import ONE, OTHERWISE, ZERO, Term, node
 
 FACES = 3
+LOADED = "loaded"  # names a moment for which the faces are far from equally likely
+_LOADED_WEIGHTS = (1, 10**3, 10**6)
 
 
 class _NotRolled(Exception):
@@ -37,10 +40,12 @@ def compile_outcome(term: Term, compile_part: Callable[[Term], Code]) -> Code:
 
 def compile_moment(term: Term, compile_part: Callable[[Term], Code]) -> Code:
     x, y = term.args[0], term.args[-1]
+    mean = partial(node, "expect", name=term.name)
     if term.op == "prob":
-        return compile_part(node("expect", node("cases", ONE, x, ZERO, OTHERWISE)))
+        return compile_part(mean(node("cases", ONE, x, ZERO, OTHERWISE)))
     if term.op != "expect":
-        return compile_part(node("expect", x * y) - node("expect", x) * node("expect", y))
+        return compile_part(mean(x * y) - mean(x) * mean(y))
+    weights = _LOADED_WEIGHTS if term.name == LOADED else (1,) * FACES
     code, cost = compile_part(x), 4 * shape(x).cost + 20
 
     def average(frame: Frame, rolled: dict[object, Value]) -> Value:
@@ -50,8 +55,8 @@ def compile_moment(term: Term, compile_part: Callable[[Term], Code]) -> Code:
             return code(frame)
         except _NotRolled as missing:
             die = missing.args[0]
-        faces = range(1, FACES + 1)
-        return sum(average(frame, {**rolled, die: integer(face)}) for face in faces) / FACES
+        values = (average(frame, {**rolled, die: integer(face + 1)}) for face in range(FACES))
+        return sum(w * value for w, value in zip(weights, values, strict=True)) / sum(weights)
 
     def run(frame: Frame) -> Value:
         outer = frame.outcomes

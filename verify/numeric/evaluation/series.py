@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import comb
 
 from flint import fmpq
@@ -24,6 +24,7 @@ from verify.numeric.numbers.values import (
 )
 
 _MOST_TERMS = 20_000
+_LONGEST_PERIOD = 32
 
 
 def infinite_sum(curve: Curve, first: int) -> Value:
@@ -102,15 +103,17 @@ def _slow_sum(curve: Curve, first: int, regular_from: int, count: int) -> Value 
     even, odd = pair
     if even is None or odd is None:
         return None
-    one_sign = even.sign == odd.sign
+    ar, goal, f = curve.ar, curve.ar.goal, curve.function()
+    # Signs can also repeat with a longer period, as those of (-1)^(k(k-1)/2) do.
+    is_positive = [f(integer(first + count + k)) > 0 for k in range(_LONGEST_PERIOD)]
+    one_sign = even.sign == odd.sign and len(set(is_positive)) == 1
     if even.stays_off_zero or odd.stays_off_zero:
         return Infinite(even.sign if one_sign else 0)
     if one_sign and any(found and found.has_infinite_area for found in weighted):
         return Infinite(even.sign)
-    if not all(map(_fades, weighted if one_sign else pair)):
+    alternates = even.sign != odd.sign and all(a != b for a, b in pairwise(is_positive))
+    if not all(map(_fades, pair if alternates else weighted)):
         return None
-    ar, goal = curve.ar, curve.ar.goal
-    f = curve.function()
     if not 0 <= ar.size(f(integer(first + count // 2))) - ar.size(f(integer(first + count))) < 24:
         return None
     skipped = regular_from + 8

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -79,11 +78,11 @@ def simplest_between(low: Value, high: Value) -> Value:
     return result
 
 
-@dataclass(frozen=True, eq=False)
 class Infinite:
     """A divergence: upwards (1), downwards (-1), or with no limit at all (0)."""
 
-    direction: int
+    def __init__(self, direction: int) -> None:
+        self.direction = direction
 
     def __neg__(self) -> Infinite:
         return Infinite(-self.direction)

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain, combinations_with_replacement, count, islice, zip_longest
 
 from flint import fmpq
 
-from verify.numeric.evaluation.compiler import as_body, compile_term
+from verify.numeric.evaluation.compiler import as_body
 from verify.numeric.evaluation.curve import Curve
 from verify.numeric.evaluation.frame import Frame, Key, Point
-from verify.numeric.evaluation.roots import grid
-from verify.numeric.evaluation.shape import is_costly, shape
-from verify.numeric.numbers.values import Failure, Infinite, Value, simplest_between
+from verify.numeric.numbers.values import Failure, Infinite, Value
 from verify.numeric.search.domains import seeded
 from verify.numeric.search.facts import Facts
 from verify.terms import Term, node
@@ -81,8 +78,6 @@ def _sweep(claim: Term, facts: Facts, frame: Frame, key: Key) -> Iterator[tuple[
     if isinstance(key, str):
         yield from ((key, x) for x in domain.around(_landmarks(claim, facts, frame, key))[:40])
     yield from ((key, x) for x in domain.extremes())
-    if isinstance(key, str) and claim.name in ("<", "<=", ">", ">=") and not is_costly(claim):
-        yield from ((key, x) for x in domain.around(_tightest(claim, facts, frame, key)))
 
 
 def _landmarks(claim: Term, facts: Facts, frame: Frame, name: str) -> list[Value]:
@@ -96,32 +91,3 @@ def _landmarks(claim: Term, facts: Facts, frame: Frame, name: str) -> list[Value
         return [frame.ar.fraction(mark) for mark in curve.landmarks(low, high)]
     except Failure:
         return []
-
-
-def _tightest(claim: Term, facts: Facts, frame: Frame, name: str) -> list[Value]:
-    """The bottoms of the dips in an inequality's margin, where it may fail in a narrow window."""
-    left, right = claim.args if claim.name[0] == "<" else claim.args[::-1]
-    code, domain = compile_term(right - left), facts.domain(name)
-
-    def margin(x: Value) -> Value:
-        frame.work.spend(shape(claim).cost + 100)
-        return frame.ar.fraction(code(frame.at(frame.point.moved(name, x))))
-
-    known = []
-    for x in grid(domain.low, domain.high):
-        with suppress(Failure):
-            known.append((margin(x), x))
-    triples = zip(known, known[1:], known[2:], strict=False)
-    dips = sorted((b, a[1], c[1]) for a, b, c in triples if b[0] < a[0] and b[0] <= c[0])
-    bottoms = []
-    for _, low, high in dips[:3]:
-        with suppress(Failure):
-            for _ in range(50):
-                inner = [low + (high - low) * fmpq(k, 32) for k in (15, 17)]
-                low, high = (
-                    (low, inner[1]) if margin(inner[0]) < margin(inner[1]) else (inner[0], high)
-                )
-                if margin(x := simplest_between(low, high)) < 0:
-                    bottoms.append(x)
-                    break
-    return sorted(bottoms)

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from verify.numeric.evaluation.moments import LOADED
 from verify.numeric.evaluation.shape import shape
 from verify.numeric.numbers.values import Unsure
 from verify.terms import (
@@ -101,6 +102,10 @@ class Space:
         if not alone:
             faces += [Term("outcome", (ONE,) * len(x.args), x.name) for x in self.independent[:3]]
         return Term("index", (*indices, *faces), f"{MARK}{len(indices)}{name}")
+
+
+def with_rare_outcomes(term: Term) -> Term:
+    return transform(term, lambda p: Term(p.op, p.args, LOADED) if p.op in MOMENTS else p)
 
 
 def _inside_moments(term: Term) -> frozenset[str]:

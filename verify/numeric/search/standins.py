@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from fractions import Fraction
 
+from verify.numeric.evaluation.binders import OVER_INTEGERS
 from verify.numeric.evaluation.shape import parts_in, shape
 from verify.numeric.numbers.values import Unsure
 from verify.numeric.search.domains import seeded
 from verify.numeric.search.facts import flattened
-from verify.numeric.search.randomness import Space
+from verify.numeric.search.randomness import Space, with_rare_outcomes
 from verify.terms import (
     BINDERS,
+    INFINITY,
     MOMENTS,
     Term,
     as_term,
     fn,
+    member,
     node,
     rel,
     substitute,
@@ -26,21 +28,22 @@ from verify.terms import (
     transform,
 )
 
+RARE_OUTCOMES = 2  # the variant whose dice are loaded
 _NEEDING = frozenset({"call", "sum_over", "integral_over"}) | MOMENTS
 _MOVING = ("derivative", "integral", "limit")
 _CONDITIONAL_MOMENTS = ("E", "Var", "Cov", "Pr")
 
 
-@dataclass
 class Setting:
     """A claim and its facts, with only numbers left unknown."""
 
-    claim: Term
-    facts: list[Term]
-    shown: dict[Term, Term] = field(default_factory=dict)  # each stand-in, under what it replaces
-    has_functions: bool = False
-    cannot_refute: str = ""  # why a failure at a point would not be a counterexample
-    cannot_confirm: str = ""  # why agreement at points would not mean much
+    def __init__(self, claim: Term, facts: list[Term]) -> None:
+        self.claim = claim
+        self.facts = facts
+        self.shown: dict[Term, Term] = {}  # each stand-in, under what it replaces
+        self.has_functions = False
+        self.cannot_refute = ""  # why a failure at a point would not be a counterexample
+        self.cannot_confirm = ""  # why agreement at points would not mean much
 
 
 def needs_standins(terms: Sequence[Term]) -> bool:
@@ -57,7 +60,10 @@ def concrete(claim: Term, facts: Sequence[Term], variant: int) -> Setting:
         _mind_moving_variables(setting)
     space = Space(setting.claim, setting.facts)
     setting.claim, setting.facts = space.rewritten()
-    setting.cannot_confirm = space.weakness
+    setting.cannot_confirm = setting.cannot_confirm or space.weakness
+    if variant == RARE_OUTCOMES:
+        setting.claim, *setting.facts = map(with_rare_outcomes, (setting.claim, *setting.facts))
+        setting.cannot_refute = "it seems to fail for a variable with a rare, large value"
     if space.is_loosened:
         setting.cannot_refute = "a fact on the moments of a named distribution was not imposed"
     return setting
@@ -77,6 +83,9 @@ def _mind_moving_variables(setting: Setting) -> None:
     def sided(term: Term) -> Term:
         if term.op == "limit" and not term.name:
             _, x, point = term.args
+            is_whole = any(member(x, name) in setting.facts for name in ("N", "N0", "Z"))
+            if is_whole and point in (INFINITY, -INFINITY):
+                return Term("limit", term.args, OVER_INTEGERS)
             for side, sign, flipped in (("+", ">", "<"), ("-", "<", ">")):
                 stated = {rel(x, sign, point), rel(x, f"{sign}=", point)}
                 stated |= {rel(point, flipped, x), rel(point, f"{flipped}=", x)}
@@ -119,6 +128,9 @@ def _replace_functions(setting: Setting, variant: int) -> None:
     if not calls:
         return
     setting.has_functions = True
+    kinds = shape(setting.claim).kinds
+    if "inf" in kinds and not kinds.isdisjoint(("limit", "bar", "derivative")):
+        setting.cannot_confirm = "the functions that were tried all vanish at infinity"
     bases = [name.partition("|")[0] for name, _ in calls]
     if any("|" in name for name, _ in calls) or len(set(bases)) < len(bases):
         setting.cannot_refute = "functions such as p(x|y) obey laws that are not stated"

@@ -15,6 +15,7 @@ from verify.numeric.evaluation.shape import domain_conditions, is_costly, shape
 from verify.numeric.numbers.values import Exhausted, Failure, Infinite, NotReal, Undefined, Unsure
 from verify.numeric.search.comparing import Comparison, bits_for, compare, confirm
 from verify.numeric.search.facts import Facts
+from verify.numeric.search.margins import Margin
 from verify.numeric.search.nowhere import is_real_nowhere
 from verify.numeric.search.points import scattered_points, simple_points, sweeps, varied_point
 from verify.numeric.search.showing import both_values, point_terms, value_text
@@ -190,6 +191,25 @@ class Trial:
                     break
                 if not self.is_costly or value.height_bits() <= _MODERATE_BITS:
                     self._try([base.moved(key, value)], steps, key)
+
+    def try_tightest(self, point: Point) -> None:
+        """Walk down an inequality's margin, one symbol after another."""
+        names = [name for name in self.facts.symbols[:4] if type(point[name]) is fmpq]
+        frame = Frame(point, self.ar, Work(self.steps_left))
+        margin = Margin(self.claim, frame)
+        is_free = not (self.facts.conditions or self.facts.universal)
+        with suppress(Exhausted, Failure), frame.precision(_FINE_BITS // 2):
+            if is_free and any(
+                margin.is_running_out(point, x, self.facts.domain(x)) for x in names
+            ):
+                self.doubt = "its margin is still shrinking at the farthest points that were tried"
+            start = margin.at(point)
+            for name in names * min(len(names), 3):
+                bottoms = margin.dips(point, name, self.facts.domain(name))
+                self._try([point.moved(name, x) for x in bottoms], self.steps_left, name)
+                point = point.moved(name, bottoms[0]) if bottoms else point
+            if is_free and "=" not in self.claim.name and margin.at(point) < start / 10**15:
+                self.doubt = "the two sides seem to touch"
 
     def try_varied(
         self, wanted: int, digits: int, bits: int, steps: int, careful: bool = False
