@@ -46,9 +46,16 @@ def _follows(claim: Term, facts: Iterable[Term]) -> bool:
 def _granted(question: Question, conditions: list[Term], wanted: Iterable[Term]) -> list[Term]:
     """Those of the wanted conditions that are new, and that leave the facts some room."""
     more: list[Term] = []
+    has_law = {f.args[0].name for f in question.facts if f.name == "~"} & {
+        v.name for v in question.random
+    }
     for condition in dict.fromkeys(wanted):
         known = [*question.facts, *conditions, *more]
-        if condition in known or len(known) - len(question.facts) > 16:
+        if (
+            condition in known
+            or has_law & unknowns(condition)
+            or len(known) - len(question.facts) > 16
+        ):
             continue
         if condition.name in _OPPOSITE:
             left, right = condition.args
@@ -63,31 +70,38 @@ def _granted(question: Question, conditions: list[Term], wanted: Iterable[Term])
     return more
 
 
-def _subjects(term: Term) -> list[Term]:
+def _subjects(question: Question, term: Term) -> list[Term]:
     """The symbols, families and unknown functions of a term, each for every index or argument."""
     found, indices = [], set()
     for part in subterms(term):
         if part.op in ("index", "call"):
-            letters = "ijklmn" if part.op == "index" else "xyzuvw"
+            unbound = [x for x in "xyzuvwst" if not any(x in f.free for f in question.facts)]
+            letters = [*"ijklmn"] if part.op == "index" else [*unbound, *"xyzuvwst"]
             found.append(part.with_args(map(sym, letters[: len(part.args)])))
             indices |= {arg.name for arg in part.args if part.op == "index"}
-    return [*map(sym, sorted(term.free - indices)), *dict.fromkeys(found)]
+    return [*map(sym, sorted(term.free & _all_names(question) - indices)), *dict.fromkeys(found)]
 
 
 def _plainest(question: Question, wish: Term) -> list[Term]:
     """`σ > 0` rather than `σ²/n > 0`, when that is enough."""
-    subjects = _subjects(wish)
+    subjects = _subjects(question, wish)
     if wish.name in (">", ">=", "<", "<="):
         positive = [rel(subject, ">", 0) for subject in subjects]
         positive = _granted(question, [], positive)
         if positive and _follows(wish, [*question.facts, *positive]):
             return positive
-    is_internal = any(part.op in BINDERS for part in subterms(wish)) or any(
-        subject.op == "sym" and subject.name not in _all_names(question) for subject in subjects
-    )
+    is_internal = any(part.op in BINDERS for part in subterms(wish)) or not _outside_arguments(
+        wish
+    ) <= _all_names(question)
     if is_internal:
         return [rel(s, ">", 0) for s in subjects if s.name in _all_names(question)]
     return [wish]
+
+
+def _outside_arguments(term: Term) -> frozenset[str]:
+    if term.op in ("sym", "index", "call"):
+        return frozenset([term.name])
+    return frozenset().union(*map(_outside_arguments, term.args))
 
 
 def _all_names(question: Question) -> frozenset[str]:
@@ -95,8 +109,10 @@ def _all_names(question: Question) -> frozenset[str]:
 
 
 def _customary(question: Question) -> list[Term]:
-    random = {variable.name for variable in question.random}
-    subjects = [s for s in _subjects(question.claim) if s.op != "call" and s.name not in random]
+    skipped = {variable.name for variable in question.random}
+    skipped |= {p.args[2].name for p in subterms(question.claim) if p.op.endswith("_over")}
+    subjects = _subjects(question, question.claim)
+    subjects = [s for s in subjects if s.op != "call" and s.name not in skipped]
     whole = [member(s, "Z") for s in subjects if s.op == "sym" and s.name in COUNTING_LETTERS]
     return [*(rel(subject, ">", 0) for subject in subjects), *whole]
 
@@ -126,10 +142,27 @@ def _as_natural(conditions: list[Term]) -> list[Term]:
     ]
 
 
+def _relations(goal: Term) -> list[Term]:
+    if goal.op in ("and", "or"):
+        return [relation for part in goal.args for relation in _relations(part)]
+    return [goal] if goal.op == "rel" and goal.name != "=" else []
+
+
+def _restates(question: Question, condition: Term, goal: Term) -> bool:
+    if condition.name not in _OPPOSITE or (goal.name == "in" and goal.args[1].op == "set"):
+        return goal.name == "in"
+    weak = rel(
+        condition.args[0],
+        {">": ">=", "<": "<="}.get(condition.name, condition.name),
+        condition.args[1],
+    )
+    return _follows(weak, [*question.facts, goal]) and _follows(goal, [*question.facts, condition])
+
+
 def _are_plain(question: Question, conditions: list[Term]) -> bool:
     """Conditions leave every variable room, and are never the claim itself in other words."""
     goal = question.claim.args[1] if question.premises else question.claim
-    if goal.name in _OPPOSITE and all(_follows(c, [*question.facts, goal]) for c in conditions):
+    if any(_restates(question, c, part) for part in _relations(goal) for c in conditions):
         return False
     ranges = [fact for fact in question.facts if fact.name in _OPPOSITE or fact.name == "in"]
     touched = frozenset().union(*map(unknowns, conditions))

@@ -2,10 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.results import Fact
-from verify.terms import BINDERS, MOMENTS, Term, fresh, match, substitute, subterms, unknowns
+from verify.terms import (
+    BINDERS,
+    MOMENTS,
+    RUNNING_LETTERS,
+    Term,
+    fresh,
+    match,
+    rel,
+    substitute,
+    subterms,
+    unknowns,
+)
 
 MOST_NODES = 20_000
 
@@ -31,13 +43,18 @@ class Definitions:
         self._by_head: dict[tuple[str, str], list[Definition]] = {}
         self._nodes = 0
 
-    def adopt(self, equation: Term, fact: Fact) -> bool:
+    def adopt(self, equation: Term, fact: Fact, restricted: frozenset[str]) -> bool:
         """Take the equation as a definition, if one side is a new name for the other."""
         sides = [equation.args, equation.args[::-1]]
         for head, body in sorted(sides, key=lambda pair: not _is_named(pair[0])):
             if not _is_named(head) or self._find(head, frozenset()):
                 continue
             slots = frozenset() if fact.particular else _slots(head)
+            if head.op in ("call", "derivative") and slots.isdisjoint(body.free):
+                # F(m) = 1/2 gives one value, and f(x) = 1 gives all of them.
+                if slots & restricted or slots.isdisjoint(RUNNING_LETTERS):
+                    if not any(part.op == "index" for part in subterms(body)):
+                        slots = frozenset()
             if head.op not in ("sym", "index", "call") and self.peek(head) != head:
                 continue
             unfolded = self.peek(body)
@@ -47,6 +64,26 @@ class Definitions:
                 )
                 return True
         return False
+
+    def missed(self, terms: list[Term]) -> list[Definition]:
+        """Those that give only some values of a family or function that is still in the terms."""
+        left = {p.name for term in terms for p in subterms(term) if p.op in ("call", "index")}
+        return [
+            definition
+            for found in self._by_head.values()
+            for definition in found
+            if definition.head.op in ("call", "index", "derivative")
+            if any(p.op in ("call", "index") and p.name in left for p in _spine(definition.head))
+            or (
+                definition.head.op == "derivative"
+                and not left.isdisjoint(unknowns(definition.body))
+            )
+        ]
+
+    def requirements(self) -> list[tuple[Term, Fact]]:
+        """y = log x says that x > 0, and that would be lost with y."""
+        symbols = [d for found in self._by_head.values() for d in found if d.head.op == "sym"]
+        return [(need, d.fact) for d in symbols for need in _domain(self.peek(d.body)) if need.free]
 
     def peek(self, term: Term) -> Term:
         """Unfold without noting what was used."""
@@ -101,6 +138,23 @@ class Definitions:
         return [name in d.body.free - d.slots for found in self._by_head.values() for d in found]
 
 
+def _spine(head: Term) -> list[Term]:
+    return [head, *_spine(head.args[0])] if head.op == "derivative" else [head]
+
+
+def _domain(term: Term) -> Iterator[Term]:
+    if term.op in BINDERS or term.op in MOMENTS or term.op == "cases":
+        return
+    if term.op == "div":
+        yield rel(term.args[1], "!=", 0)
+    elif term.op == "fn" and term.name in ("log", "sqrt"):
+        yield rel(term.args[0], ">" if term.name == "log" else ">=", 0)
+    elif term.op == "fn" and term.name in ("arcsin", "arccos"):
+        yield from (rel(term.args[0], ">=", -1), rel(term.args[0], "<=", 1))
+    for arg in term.args:
+        yield from _domain(arg)
+
+
 def _is_named(term: Term) -> bool:
     if term.op == "derivative":
         return term.args[0].op == "call" or (
@@ -127,8 +181,7 @@ def _mentions(body: Term, head: Term) -> bool:
         return head.name in body.free
     if head.op in MOMENTS:
         return any(part.op in MOMENTS for part in subterms(body))
-    while head.op == "derivative":
-        head = head.args[0]
+    head = _spine(head)[-1]
     return any(p.name == head.name and p.op == head.op for p in subterms(body))
 
 

@@ -111,6 +111,10 @@ def _cross_checked(
     question: Question, proof: Proof, granted: list[Term], options: Options
 ) -> Judgement:
     found = _examined(question.given(granted), options, thorough=False)
+    if isinstance(found, Counterexample) and proof.assumed:
+        return _unchecked(
+            "it holds only where the sums and integrals of its unknown functions converge"
+        )
     if isinstance(found, Counterexample):
         return _unchecked(
             "a proof was found, but the cross-check disagrees, which is a fault in stepcheck "

@@ -10,13 +10,17 @@ from verify.engine.definitions import Definitions, names_in
 from verify.results import Fact
 from verify.terms import (
     BINDERS,
+    INFINITY,
     MOMENTS,
     Term,
     conjuncts,
+    fresh,
     node,
+    rel,
     substitute,
     subterms,
     sym,
+    transform,
     unknowns,
 )
 from verify.terms.distributions import law
@@ -52,18 +56,31 @@ class Question:
 def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True) -> Question:
     definitions = Definitions(follow_binders=follow_binders)
     relevant = _relevant(written, [(part, f) for f in facts for part in conjuncts(f.term)])
+    ranges = [part for part, _ in relevant if part.name != "=" and part.free == unknowns(part)]
+    restricted = frozenset().union(*(part.free for part in ranges))
     others, about_moments = [], []
     for part, fact in relevant:
-        if not (part.op == "rel" and part.name == "=" and definitions.adopt(part, fact)):
+        if not (
+            part.op == "rel" and part.name == "=" and definitions.adopt(part, fact, restricted)
+        ):
             others.append((part, fact))
         elif any(side.op in MOMENTS for side in part.args):
             about_moments.append((part, fact))
-    claim = definitions.unfold(written)
+    claim = _with_limits(definitions.unfold(written))
     unfolded = [(definitions.peek(part), fact) for part, fact in others]
-    if _has_moments(claim):
-        # E[X] = μ still matters inside E[(X - μ)²], where no substitution reaches.
-        unfolded += [(_inside_only(definitions, part), fact) for part, fact in about_moments]
+    unfolded += definitions.requirements()
+    has_law = {part.args[0].name for part, _ in others if part.name == "~"}
+    unfolded += [
+        (_inside_only(definitions, part), fact)
+        for part, fact in about_moments
+        # E[X] = μ still matters inside E[(X - μ)²], and Var(X) = v says that v ≥ 0.
+        if _has_moments(claim) or has_law & unknowns(part) or _limits_a_symbol(part)
+    ]
     kept = _relevant(claim, unfolded, also_closed=True)
+    missed = definitions.missed([claim, *(part for part, _ in kept)])
+    kept += [
+        (rel(d.head, "=", definitions.peek(d.body)), d.fact) for d in missed if not d.head.free
+    ]
     terms = [part for part, _ in kept]
     for term in terms.copy():
         if term.name == "~" and term.args[1].op == "distribution":
@@ -75,11 +92,32 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
         terms.append(node("random", *random))
     sources = tuple(dict.fromkeys([*definitions.used, *(fact for _, fact in kept)]))
     claim, doubt = _with_dependence(claim, [part for part, _ in relevant])
+    if any(INFINITY in p.args for p in subterms(claim) if p.op in ("add", "mul")):
+        doubt = "it does arithmetic with ∞"
+    for definition in [d for d in missed if d.head.free]:
+        doubt = f"what is given of {to_text(definition.head)} may bear on it"
     return Question(written, claim, tuple(terms), sources, definitions, tuple(random or ()), doubt)
 
 
 def _has_moments(term: Term) -> bool:
     return any(part.op in MOMENTS for part in subterms(term))
+
+
+def _limits_a_symbol(equation: Term) -> bool:
+    moment, other = sorted(equation.args, key=lambda side: side.op not in MOMENTS)
+    return other.op == "sym" and (moment.op != "expect" or bool(moment.args[0].args))
+
+
+def _with_limits(term: Term) -> Term:
+    """1/∞ and e^(-∞) are how authors write a limit."""
+    if term.op in BINDERS or term.op == "interval" or INFINITY not in subterms(term):
+        return term
+    parts = list(subterms(term))
+    is_whole = term.op in ("div", "pow", "fn") and parts.count(INFINITY) == 1
+    if is_whole and not any(part.op in BINDERS for part in parts):
+        x = fresh("x", term.free)
+        return node("limit", transform(term, lambda p: x if p == INFINITY else p), x, INFINITY)
+    return term.with_args(map(_with_limits, term.args))
 
 
 def _inside_only(definitions: Definitions, equation: Term) -> Term:

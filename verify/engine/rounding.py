@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from verify.engine.options import Options
@@ -23,10 +23,29 @@ def _is_lone_number(term: Term) -> bool:
     return term.op == "num" or (term.op == "neg" and _is_lone_number(term.args[0]))
 
 
-def _figures(side: Term, approximate: bool) -> list[Term]:
-    """A whole number is a figure only when it stands alone after ≈."""
-    whole_too = approximate and _is_lone_number(side)
-    return [p for p in subterms(side) if p.op == "num" and (whole_too or "." in p.name)]
+def _figures(side: Term, other: Term, approximate: bool) -> list[Term]:
+    """The numbers that may have been rounded. One that the other side has too was only copied."""
+    if _is_lone_number(side):
+        return [p for p in subterms(side) if p.op == "num" and (approximate or "." in p.name)]
+    copied, weights = set(subterms(other)), list(_weights(side))
+    return [
+        part
+        for part in subterms(side)
+        if part.op == "num" and "." in part.name and part not in copied
+        if _significant(part) >= (2 if any(part is weight for weight in weights) else 3)
+    ]
+
+
+def _weights(term: Term) -> Iterator[Term]:
+    """The parts in which the term is linear, where rounding cannot grow."""
+    yield term
+    if term.op in ("add", "neg", "mul", "div"):
+        for arg in term.args[:1] if term.op == "div" else term.args:
+            yield from _weights(arg)
+
+
+def _significant(figure: Term) -> int:
+    return len(str(figure.value / _unit(figure)))
 
 
 def _unit(figure: Term) -> Fraction:
@@ -51,7 +70,7 @@ def judge_figures(question: Question, options: Options) -> Judgement | None:
     if _is_lone_number(left) and not _is_lone_number(right):
         left, right = right, left
     approximate, gap = equation.name == "approx", left - right
-    printed, inputs = _figures(right, approximate), _figures(left, False)
+    printed, inputs = _figures(right, left, approximate), _figures(left, right, False)
     if not printed + inputs:
         return None
 
@@ -76,7 +95,7 @@ def judge_figures(question: Question, options: Options) -> Judgement | None:
 
     for figure in printed[:MOST_FIGURES]:
         if is_within(figure):
-            digits = len(figure.name.replace(".", "").lstrip("0"))
+            digits = _significant(figure)
             message = f"{figure.name} is a correct rounding, to {digits} digits"
             return Judgement(Verdict.NUMERIC, message, digits=digits, facts=question.sources)
     return _near_miss(gap, printed, inputs, approximate, options, holds) or next(
@@ -92,7 +111,7 @@ def _near_miss(
     options: Options,
     holds: Callable[[Term], bool],
 ) -> Judgement | None:
-    loose = printed if options.strict else printed + [f for f in inputs if len(f.name) > 3]
+    loose = printed if options.strict else printed + [f for f in inputs if _significant(f) > 2]
     slack = [fn("abs", _moved(gap, figure, Fraction(1, 2)) - gap) for figure in loose]
     if len(printed) == 1 and holds(rel(gap * _moved(gap, printed[0], Fraction(1)), "<=", 0)):
         why = f"{printed[0].name} is cut short rather than rounded"

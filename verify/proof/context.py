@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from verify.proof.algebra.forms import INFINITY, Atom, Form, as_form
-from verify.proof.showing import lettered
+from verify.proof.showing import lettered, to_term
 from verify.proof.work import spend
-from verify.terms import Term
+from verify.terms import Term, substitute
 from verify.terms.lemma import Identity
 
 Requirement = tuple[Form, str]  # the form is ">" 0, ">=" 0, "!=" 0 or an "integer"
@@ -64,6 +64,7 @@ class Context:
         self.lemmas = lemmas  # the user's own
         self.smooth_unknowns = False  # the author differentiates them, so they are smooth
         self.randomness = Randomness()
+        self.stated: list[Term] = []  # the facts on plain symbols, as written
         self.general: dict[str, list[Term]] = {}  # facts on every index or argument, by family
         self.instances: set[Atom] = set()  # whose general facts are in force
         self.positive: list[tuple[Form, bool]] = []  # forms >= 0, and whether strictly so
@@ -124,7 +125,8 @@ class Context:
         self.ledger.rules[rule] = None
         if how and (rule, how) not in self.ledger.discharged:
             counting = [str(x) for x in self.ranges if as_form(x) in self.integers]
-            shown = lettered(Term("and", evidence), counting).args if evidence else ()
+            points = {str(x): to_term(point) for x, point in self.near.items()}
+            shown = lettered(substitute(Term("and", evidence), points), counting).args
             self.ledger.discharged[rule, how] = shown
 
     def known(self, atom: Atom) -> Form:

@@ -5,12 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from verify.proof import equations, normal
+from verify.proof import equations, lemmas, normal
 from verify.proof.algebra import monotone, powers, signs
 from verify.proof.algebra.forms import Atom, Form, Stuck, monomial_form
 from verify.proof.algebra.polynomials import cancel, multiply_out
 from verify.proof.context import Context, Undefined
-from verify.terms import INFINITY, Term, conjuncts, member, node, rel, subterms, sym
+from verify.terms import (
+    INFINITY,
+    RUNNING_LETTERS,
+    Term,
+    conjuncts,
+    member,
+    node,
+    rel,
+    subterms,
+    sym,
+)
 from verify.terms.distributions import law
 
 FIRST_INTEGER = {"N": 1, "N0": 0}
@@ -25,6 +35,7 @@ def adopt(ctx: Context, facts: Sequence[Term]) -> None:
                 ctx.general.setdefault(name, []).append(fact)
         else:
             plain.append(fact)
+    ctx.stated = [fact for fact in plain if not any(p.op == "call" for p in subterms(fact))]
     # Solving an equation needs signs, and reading a compound term needs the simple ones.
     for fact in sorted(plain, key=lambda f: (f.name == "=", any(a.args for a in f.args))):
         assume(ctx, fact)
@@ -54,15 +65,17 @@ def _spelled_out(ctx: Context, fact: Term) -> list[Term]:
 
 
 def _patterns(fact: Term) -> list[Term]:
-    return [
-        part
-        for part in subterms(fact)
-        if part.op in ("index", "call") and any(_is_slot(arg, fact) for arg in part.args)
-    ]
+    return [part for part in subterms(fact) if part.op in ("index", "call") and _slots(part, fact)]
 
 
-def _is_slot(arg: Term, fact: Term) -> bool:
-    return arg.op == "sym" and arg.name in fact.free
+def _slots(pattern: Term, fact: Term) -> dict[str, int]:
+    """The symbols that stand for any index or argument, with their places."""
+    return {
+        arg.name: place
+        for place, arg in enumerate(pattern.args)
+        if arg.op == "sym" and arg.name in fact.free
+        if pattern.op == "index" or arg.name in RUNNING_LETTERS
+    }
 
 
 def unknown(ctx: Context, kind: str, name: str, args: Sequence[Form]) -> Form:
@@ -79,26 +92,22 @@ def recall(ctx: Context, atom: Atom) -> None:
     ctx.instances.add(atom)
     for fact in ctx.general[atom.name]:
         patterns = _patterns(fact)
-        slots = {arg.name for pattern in patterns for arg in pattern.args if _is_slot(arg, fact)}
-        for pattern in patterns:
-            if (pattern.op, pattern.name, len(pattern.args)) != (
-                atom.kind,
-                atom.name,
-                len(atom.args),
-            ):
-                continue
-            pairs = zip(pattern.args, atom.args, strict=True)
-            values = {slot.name: value for slot, value in pairs if _is_slot(slot, fact)}
-            # A recurrence would bring in its neighbours without end.
-            flat = all(
-                a.op in ("sym", "num")
-                for p in subterms(fact)
-                if p.name == atom.name
-                for a in p.args
-            )
-            if values.keys() == slots and flat:
+        slots = {slot for pattern in patterns for slot in _slots(pattern, fact)}
+        own = [part for part in subterms(fact) if (part.op, part.name) == (atom.kind, atom.name)]
+        if any(arg.args for part in own for arg in part.args if arg.op != "neg"):
+            continue  # a recurrence would bring in its neighbours without end
+        for pattern in [part for part in own if len(part.args) == len(atom.args)]:
+            values = {slot: atom.args[place] for slot, place in _slots(pattern, fact).items()}
+            if values.keys() == slots and (atom.kind == "index" or _in_range(ctx, values)):
                 assume(ctx, fact, values)
                 break
+
+
+def _in_range(ctx: Context, values: dict[str, Form]) -> bool:
+    """Beside x > 0, a fact on f(x) speaks of positive arguments only."""
+    moved = {name for name, value in values.items() if value.atom != name}
+    limits = [fact for fact in ctx.stated if fact.free & moved]
+    return all(lemmas.is_met(ctx.aside(), fact, values) for fact in limits)
 
 
 def membership(condition: Term) -> list[Term]:

@@ -6,7 +6,7 @@ summand or integrand is shown to be a constant multiple of the lemma's.
 
 from __future__ import annotations
 
-from verify.proof import normal, rebuilding, requirements, showing
+from verify.proof import facts, normal, rebuilding, requirements, showing
 from verify.proof.algebra import gamma, powers, signs
 from verify.proof.algebra.forms import Atom, Form, Stuck
 from verify.proof.algebra.polynomials import factorise
@@ -185,6 +185,8 @@ def is_met(ctx: Context, hypothesis: Term, values: dict[str, Form]) -> bool:
     if hypothesis.op != "rel":
         return False
     left, right = hypothesis.args
+    if right.op == "interval":
+        return is_met(ctx, node("and", *facts.membership(hypothesis)), values)
     if right.op == "set":
         form, least = value(ctx, left, values), {"N": 1, "N0": 0}.get(right.name)
         whole = right.name == "R" or requirements.needs(ctx, form, "integer")

@@ -12,7 +12,7 @@ from verify.proof.calculus import expectations, written
 from verify.proof.context import Context, Ledger, Requirement, Undefined
 from verify.proof.work import OutOfWork, limited_to
 from verify.results import SideCondition
-from verify.terms import INFINITY, Term, conjuncts, node, rel, subterms
+from verify.terms import INFINITY, Term, conjuncts, node, rel
 from verify.terms.lemma import Identity
 
 WORK = 8_000  # counted steps for one claim
@@ -89,7 +89,9 @@ class _Search:
             case "rel" if claim.name == "in" and claim.args[1].op in ("interval", "finite_set"):
                 return self.statement(node("and", *facts.membership(claim)), case)
             case "rel" if claim.name == "in" and claim.args[1].op == "set":
-                return self.directly(case, lambda ctx: lemmas.is_met(ctx, claim, {}))
+                return self.is_defined(claim.args[:1], case) and self.directly(
+                    case, lambda ctx: lemmas.is_met(ctx, claim, {})
+                )
             case "rel" if claim.name == "=" and claim.args[0].op == "limit" and _is_infinite(claim):
                 return self.directly(case, lambda ctx: written.tends_to(ctx, *claim.args))
             case "rel" if claim.name in signs.ALLOWED:
@@ -104,11 +106,21 @@ class _Search:
         finally:
             self.wishes |= ctx.ledger.wishes
 
+    def is_defined(self, terms: Sequence[Term], case: Case) -> bool:
+        try:
+            ctx = self.context(case, evaluate=True)
+            for term in terms:
+                normal.normal(ctx, term)
+        except (Stuck, Undefined):
+            return False
+        return not ctx.ledger.domain
+
     def either(self, options: tuple[Term, ...], case: Case) -> bool:
         """Each option in turn, given that the others fail."""
         opposite = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
         for option in options:
             others = [o for o in options if o != option and o.op == "rel" and o.name in opposite]
+            others = [o for o in others if self.is_defined(o.args, case)]
             denied = [rel(o.args[0], opposite[o.name], o.args[1]) for o in others]
             if self.statement(option, (*denied, *case)):
                 return True
@@ -242,13 +254,24 @@ def _is_infinite(claim: Term) -> bool:
 
 def _by_slopes(claim: Term) -> Term:
     """Antiderivatives are equal up to a constant, so their sides are compared by derivative."""
-    points = {part.args[2] for part in subterms(claim) if part.op == "antiderivative"}
-    if not points:
+    points = [point for side in claim.args for point in _indefinite(side)]
+    if not points or claim.name != "=" or points[0].op != "sym":
         return claim
-    point = points.pop()
-    if points or point.op != "sym" or claim.name != "=":
-        raise Stuck
-    return claim.with_args(node("derivative", side, point, point) for side in claim.args)
+    return claim.with_args(node("derivative", side, points[0], points[0]) for side in claim.args)
+
+
+def _indefinite(term: Term) -> list[Term]:
+    """The variables of the antiderivatives that are added in with constant weights."""
+    if term.op == "antiderivative":
+        return [term.args[2]]
+    if term.op not in ("add", "neg", "mul", "div"):
+        return []
+    return [
+        point
+        for part in (term.args[:1] if term.op == "div" else term.args)
+        for point in _indefinite(part)
+        if term.op in ("add", "neg") or sum(point.name in arg.free for arg in term.args) == 1
+    ]
 
 
 def _by_contradiction(ctx: Context, gap: Form, relation: str) -> bool:

@@ -56,7 +56,9 @@ def defined_if(ctx: Context, form: Form, relation: str) -> None:
     """
     if relation != "raised" and signs.holds(ctx, form, relation):
         return
-    if relation in (">", ">=", "raised") and signs.holds(ctx, form, "<"):
+    if relation in (">", ">=", "raised") and signs.holds(
+        ctx, form, "<=" if relation == ">" else "<"
+    ):
         raise Stuck
     for variable, point in ctx.near.items():
         if variable in form.variables:

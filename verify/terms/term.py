@@ -34,7 +34,7 @@ interval        "()", "[]", "(]", "[)"   lower, upper
 finite_set                               its elements
 distribution    a key of DISTRIBUTIONS   its parameters; the right side of a "~" relation
 random                                   the symbols or families that are random variables
-independent                              mutually independent ones; `X_i` means the whole family
+independent                              mutually independent ones; a lone `X_i` is a whole family
 identical                                identically distributed ones, likewise
 """
 
@@ -52,6 +52,8 @@ BINDERS = frozenset(
     | {"antiderivative", "derivative", "limit"}
 )
 MOMENTS = frozenset({"expect", "var", "cov", "prob"})
+# The letters that mean "any value" as an argument: f(x) > 0 is general, and f(a) > 0 is not.
+RUNNING_LETTERS = frozenset({*"ijknpstuvwxyz", r"\theta"})
 RELATIONS = ("=", "!=", "<", "<=", ">", ">=", "approx", "propto", "in", "~")
 
 # The parameters of each built-in function. `max` and `min` take two or more.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from verify.proof.algebra import constants, powers, signs
 from verify.proof.algebra.forms import (
     ONE,
@@ -26,11 +28,8 @@ def of_factor(ctx: Context, factor: Factor, removed: tuple[Factor, ...]) -> tupl
     atom, exponent = factor
     lows, highs = _always(ctx, factor)
     for fact, strict in ctx.positive if exponent == 1 else ():
-        if not atom.variables <= fact.variables:
-            continue
-        line = coefficients(fact, atom)
-        if line and len(line) == 2 and (slope := line[1].number):
-            (lows if slope > 0 else highs).append((-line[0] / slope, strict))
+        if atom.variables <= fact.variables and (bound := _solved_for(fact, atom)):
+            (lows if bound[1] else highs).append((bound[0], strict))
 
     def usable(found: Bounds) -> Bounds:
         return [b for b in found if not any(f in removed for f in b[0].factors())][::-1]
@@ -38,8 +37,19 @@ def of_factor(ctx: Context, factor: Factor, removed: tuple[Factor, ...]) -> tupl
     return usable(lows), usable(highs)
 
 
+@lru_cache(maxsize=4096)
+def _solved_for(fact: Form, atom: Atom) -> tuple[Form, bool] | None:
+    """The bound that `fact >= 0` puts on the atom, and whether it is a lower one."""
+    line = coefficients(fact, atom)
+    if line and len(line) == 2 and (slope := line[1].number):
+        return line[0] / -slope, slope > 0
+    return None
+
+
 def _always(ctx: Context, factor: Factor) -> tuple[Bounds, Bounds]:
     atom, exponent = factor
+    if atom.kind in ("sym", "index") and exponent == 1:
+        return [], []
     whole = raised(atom, exponent)
     if not whole.variables and (ends := constants.enclosure(whole, 64)):
         return [(as_form(ends[0]), False)], [(as_form(ends[1]), False)]

@@ -45,7 +45,7 @@ class Atom(str):
         atom = super().__new__(cls, text)
         atom.kind, atom.name, atom.args = kind, name, args
         inside = frozenset().union(*[arg.variables for arg in args])
-        atom.height = max([arg.height for arg in args], default=0)
+        atom.height = max([arg.height for arg in args]) if "#" in text and args else 0
         if kind in BINDING:
             atom.variables, atom.height = inside - {name}, atom.height + 1
         elif kind in ("sym", "index", "call"):
@@ -102,6 +102,8 @@ class Form:
 
     @property
     def height(self) -> int:
+        if "#" not in self.key:  # the mark of a bound variable
+            return 0
         return max(
             [
                 max(atom.height, 0 if isinstance(exponent, int) else exponent.height)
@@ -190,7 +192,7 @@ class Form:
     __rmul__ = __mul__
 
     def __truediv__(self, number: Number) -> Form:
-        return self * (1 / Fraction(number))
+        return self * (number if number in (1, -1) else 1 / Fraction(number))
 
     def __pow__(self, times: int) -> Form:
         return multiply_all([self] * times)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import floor
 
+from verify.proof import requirements
 from verify.proof.algebra import constants, gamma, powers, signs, trigonometry
 from verify.proof.algebra.forms import (
     HALF,
@@ -32,6 +33,8 @@ def leads_negative(form: Form) -> bool:
 
 
 def apply(ctx: Context, name: str, *args: Form) -> Form:
+    if name == "antiderivative":
+        raise Stuck  # it has a slope, but no value at any point
     u = args[0] if args else ZERO
     match name:
         case "exp":
@@ -119,8 +122,8 @@ def derivative(ctx: Context, atom: Atom, position: int) -> Form:
             return ZERO if position else atom.args[1]
         case "log", _:
             return powers.inverse(ctx, u)
-        case "abs", _:
-            return apply(ctx, "sign", u)
+        case "abs", _ if not any(inside.is_fn("abs") for inside in u.atoms()):
+            return apply(ctx, "sign", u)  # at a lone kink, the mean of the two slopes
         case "sin", _:
             return apply(ctx, "cos", u)
         case "cos", _:
@@ -134,6 +137,9 @@ def derivative(ctx: Context, atom: Atom, position: int) -> Form:
         case "erfinv", _:
             return powers.exp(ctx, as_form(atom) ** 2) * powers.root(ctx, PI) / 2
         case "gamma", _:
+            if any(x in u.variables and signs.is_integer(ctx, at) for x, at in ctx.near.items()):
+                if not requirements.needs(ctx, u, ">"):
+                    raise Stuck  # 1/Γ has a slope at its zeros, which ψ/Γ does not show
             return as_form(atom) * gamma.polygamma(ctx, ZERO, u)
         case "polygamma", 1:
             return gamma.polygamma(ctx, atom.args[0] + 1, u)

@@ -31,10 +31,14 @@ LARGEST_EVALUATED = 5_000
 LONGEST_PRODUCT = 40
 
 
+def _is_pole(ctx: Context, argument: Form) -> bool:
+    return signs.is_integer(ctx, argument) and signs.holds(ctx, argument, "<=")
+
+
 def gamma(ctx: Context, argument: Form, exponent: int = 1) -> Form:
     argument = cancel(argument)
     number = argument.number
-    if signs.is_integer(ctx, argument) and signs.holds(ctx, argument, "<="):
+    if _is_pole(ctx, argument):
         if exponent > 0:
             raise Stuck
         return ZERO
@@ -115,7 +119,7 @@ def double_factorial(ctx: Context, n: Form) -> Form:
 
 def polygamma(ctx: Context, order: Form, argument: Form) -> Form:
     number, n = argument.number, order.integer
-    if n is not None and not 0 <= n <= 50:
+    if (n is not None and not 0 <= n <= 50) or _is_pole(ctx, argument):
         raise Stuck
     if n is None or number is None or not 0 < number < 500 or number.denominator > 2:
         return ctx.known(Atom("fn", "polygamma", (order, cancel(argument))))
@@ -130,6 +134,8 @@ def polygamma(ctx: Context, order: Form, argument: Form) -> Form:
 
 def zeta(ctx: Context, s: Form) -> Form:
     n = s.integer
+    if n == 1:
+        raise Stuck
     if n is None or n % 2 or not 0 < n <= 100:
         return function("zeta", cancel(s))
     bernoulli = fmpq.bernoulli(n)

@@ -248,7 +248,10 @@ def term_power(form: Form, times: int) -> Form:
     if abs(times) * (coefficient.numerator * coefficient.denominator).bit_length() > 10**6:
         if coefficient not in (1, -1):
             raise Stuck
-    return monomial_form(((a, e * times) for a, e in monomial), Fraction(coefficient) ** times)
+    if times == 1:
+        return form
+    scale = 1 if coefficient == 1 else Fraction(coefficient) ** times
+    return monomial_form([(atom, exponent * times) for atom, exponent in monomial], scale)
 
 
 @remembered

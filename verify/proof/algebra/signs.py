@@ -234,8 +234,10 @@ def _level(ctx: Context, form: Form, removed: tuple[Factor, ...]) -> int:
 def _attempts(ctx: Context, form: Form, removed: tuple[Factor, ...]) -> Iterator[int]:
     for fact, strict in ctx.positive:
         shared = next((m for m in fact.terms if m and m in form.terms), None)
-        if shared and (scale := Fraction(form.terms[shared]) / fact.terms[shared]) > 0:
-            level = _grade(termwise(ctx, form - fact * scale))
+        if shared and (form.terms[shared] > 0) == (fact.terms[shared] > 0):
+            ours, theirs = form.terms[shared], fact.terms[shared]
+            scale = 1 if ours == theirs else Fraction(ours) / theirs
+            level = 1 if form == fact else _grade(termwise(ctx, form - fact * scale))
             yield 2 if level and strict else level
     for factor, polynomial in _unknowns(form):
         if factor in removed:

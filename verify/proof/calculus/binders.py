@@ -6,7 +6,7 @@ differ only in their letter are the same atom. Every closed series or integral c
 
 from __future__ import annotations
 
-from verify.proof import facts, rebuilding, showing
+from verify.proof import facts, rebuilding, requirements, showing
 from verify.proof.algebra import signs
 from verify.proof.algebra.forms import (
     BINDING,
@@ -17,7 +17,9 @@ from verify.proof.algebra.forms import (
     Monomial,
     add_all,
     depends,
+    is_infinite,
     monomial_form,
+    raised,
     rename,
 )
 from verify.proof.algebra.polynomials import multiply_out
@@ -55,17 +57,36 @@ def closed(ctx: Context, kind: str, variable: Atom, body: Form, *ends: Form) -> 
 
 def build(ctx: Context, kind: str, inner: Context, variable: Atom, body: Form, *ends: Form) -> Form:
     ctx.ledger.met_binder = True
-    if kind == "sum":
-        return sums.summation(ctx, inner, variable, body, *ends)
-    if kind == "prod":
-        return products.product(ctx, inner, variable, body, *ends)
-    if kind == "integral":
-        return integrals.integral(ctx, inner, variable, body, *ends)
+    methods = {"sum": sums.summation, "prod": products.product, "integral": integrals.integral}
+    if kind in methods:
+        value = methods[kind](ctx, inner, variable, body, *ends)
+        if not is_infinite(ends[0]) and not is_infinite(ends[1]):
+            _cover_empty_range(ctx, body, value, ends[1] - ends[0] + int(kind != "integral"))
+        return value
     ctx.use("linearity")
     return add_all(
         weight * on_trust(ctx, kind, variable, piece, *ends)
         for piece, weight in pieces(body, variable).items()
     )
+
+
+def _cover_empty_range(ctx: Context, body: Form, value: Form, length: Form) -> None:
+    """The body was read as if the range had a point, as in Σ 1/n = 1. That leaves n = 0 open."""
+    if all(any(atom.height for atom, _ in monomial) for monomial in value.terms):
+        return
+    tied = length.variables.union(
+        *(fact.variables for fact, _ in ctx.positive if fact.variables & length.variables)
+    )
+    for atom, exponent in body.factors():
+        is_total = isinstance(exponent, int) and exponent > 0 and atom.kind in ("sym", "index")
+        if (
+            not is_total
+            and tied & raised(atom, exponent).variables
+            and not signs.holds(ctx, length, "!=")
+        ):
+            if signs.holds(ctx, length, ">="):
+                requirements.divide(ctx, value, length)
+            return
 
 
 def on_trust(ctx: Context, kind: str, variable: Atom, body: Form, *ends: Form) -> Form:

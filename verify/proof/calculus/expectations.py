@@ -121,10 +121,23 @@ def _names(written: Term, variable: Atom) -> dict[str, Form] | None:
 
 
 def _are_independent(ctx: Context, variables: list[Atom]) -> bool:
-    return any(
-        all(any(_names(written, v) is not None for written in group) for v in variables)
-        for group in ctx.randomness.independent
-    )
+    return any(_covers(group, variables) for group in ctx.randomness.independent)
+
+
+def _covers(group: tuple[Term, ...], variables: list[Atom]) -> bool:
+    """A lone `X_i` is the whole family. In `X_i ⊥ Y_i`, each stands for one variable."""
+    if len(group) == 1:
+        return all(_names(group[0], variable) is not None for variable in variables)
+    left, indices = list(group), dict[str, Form]()
+    for variable in variables:
+        for written in left:
+            values = _names(written, variable)
+            if values is not None and all(indices.setdefault(*v) == v[1] for v in values.items()):
+                left.remove(written)
+                break
+        else:
+            return False
+    return True
 
 
 def _of_one(ctx: Context, variable: Atom, quantity: Form) -> Form:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import ceil, floor
 
 from verify.proof import equations, facts, rebuilding, zero
 from verify.proof.algebra import bounds, signs
@@ -35,15 +36,14 @@ def _ends(ctx: Context, x: Atom) -> tuple[Form, Form]:
 
 def by_induction(ctx: Context, form: Form, relation: str) -> bool:
     for n in _free_runners(ctx, form):
-        start = _ends(ctx, n)[0]
-        if as_form(n) not in ctx.integers or start.integer is None:
+        lows = bounds.of_factor(ctx, (n, 1), ())[0]
+        if as_form(n) not in ctx.integers or not lows:
             continue
+        start = as_form(
+            max(floor(b.constant) + 1 if strict else ceil(b.constant) for b, strict in lows)
+        )
         in_bodies = any(n in atom.args[0].variables for atom in form.atoms() if atom.height)
-        if (
-            in_bodies
-            or not continuity.is_defined(ctx, form, n)
-            or not signs.holds(ctx, as_form(n) - start, ">=")
-        ):
+        if in_bodies or not continuity.is_defined(ctx, form, n):
             continue
         if not zero.holds(ctx, rebuilding.substitute(ctx, form, n, start), relation):
             continue

@@ -43,7 +43,7 @@ def binder(ctx: Context, term: Term) -> Form:
             if not all(is_zero(first - other) for other in others):
                 raise Stuck
             return first
-        case "antiderivative":
+        case "antiderivative" if ends[0].atom in ctx.near:
             # Known only by its slope: the second argument is its derivative in the first.
             return function("antiderivative", ends[0], _body(ctx, term, ends[0]))
         case "derivative" if not is_infinite(ends[0]):
