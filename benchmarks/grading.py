@@ -38,7 +38,7 @@ def solutions() -> list[Solution]:
 
 
 def _class_of(size: int) -> dict[str, Solution]:
-    """Each round of the solutions has its own fractions and powers in a line of scratch work."""
+    """The solutions in turn; a right one gets a line of scratch work that differs each time."""
     pool = solutions()
     found = {}
     for number in range(size):
@@ -46,9 +46,8 @@ def _class_of(size: int) -> dict[str, Solution]:
         a, b = number // len(pool) + 2, number % 23 + 1
         scratch = f"(w + {a})(w + {b}) = w^2 + {a + b}w + {a * b}"
         scratch = f"${scratch}$" if re.search(r"\$|\\\[|\\begin", solution.text) else scratch
-        text = (
-            f"{solution.text}\n{scratch}\n" if solution.statuses == ("correct",) else solution.text
-        )
+        is_padded = solution.statuses == ("correct",) and not solution.name.endswith(".ipynb")
+        text = solution.text + f"\n{scratch}\n" * is_padded
         name = f"{number:05}-{solution.exercise}.{solution.name.rpartition('.')[2]}"
         found[name] = Solution(
             solution.exercise, name, text, solution.statuses, solution.first_error_line

@@ -99,7 +99,7 @@ def test_definitions_that_multiply_are_stopped():
 
 @pytest.mark.parametrize(
     ("text", "reason"),
-    [("1 = 1\n" * 600, "500 steps"), ("x" * 1_000_001, "longer"), ("\0", "text")],
+    [("1 = 1\n" * 600, "500 steps"), ("x" * 200_001, "longer"), ("\0", "text")],
     ids=["steps", "length", "binary"],
 )
 def test_limits_go_to_review(text, reason):

@@ -32,7 +32,8 @@ class Progress:
 
 
 class Examiner:
-    def __init__(self, comparer: Comparer, calculations: list[Calculation]) -> None:
+    def __init__(self, comparer: Comparer, calculations: list[Calculation], words: str) -> None:
+        self.words = words  # the whole solution, in lower case
         self.comparer = comparer
         self.glossary = comparer.glossary
         self.setting = comparer.setting

@@ -59,7 +59,7 @@ def mark_job(sheet: Sequence[Exercise], with_steps: bool, job: Job) -> Mark:
     if submission.fault:
         return for_review(submission.fault)
     try:
-        text = decode(submission.read())
+        text = decode(submission.read() or b" ")  # the decoder complains of an empty file
     except OSError as error:
         return for_review((error.strerror or str(error)).lower())
     if job.has_sections and text.strip():

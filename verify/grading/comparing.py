@@ -11,7 +11,7 @@ from verify.engine import Options, judge
 from verify.grading.glossary import Glossary
 from verify.grading.rounding import agree, has_decimal
 from verify.grading.setting import cumulative, density
-from verify.numeric import Agreement, examine
+from verify.numeric import Agreement, examine, quick_counterexample
 from verify.results import Fact, Judgement, Verdict
 from verify.terms import (
     MOMENTS,
@@ -57,6 +57,9 @@ def _judged(claim: Term, facts: tuple[Term, ...], fixes: bool) -> Judgement:
     return judge(claim, [Fact(fact) for fact in facts], Options(fixes=fixes))
 
 
+_differs = lru_cache(maxsize=8192)(quick_counterexample)
+
+
 def best(findings: Iterable[Finding]) -> Finding:
     """The first that holds. A relation is wrong only if it is wrong in every reading."""
     tried = []
@@ -71,6 +74,7 @@ class Comparer:
     def __init__(self, glossary: Glossary) -> None:
         self.glossary = glossary
         self.setting = glossary.setting
+        self.letters: dict[str, str] = {}  # the student's own, each with the unknown it stands for
 
     def judge(self, claim: Term, extra: Sequence[Term] = (), *, fixes: bool = False) -> Finding:
         """`claim` is in the exercise's terms already."""
@@ -220,6 +224,8 @@ class Comparer:
 
     def _solved(self, claim: Term) -> Iterator[Finding]:
         solution = self.setting.solution
+        if len(solution) > 1:  # once a letter is one of several unknowns, it stays that one
+            claim = substitute(claim, {old: sym(new) for old, new in self.letters.items()})
         foreign = claim.free - self.setting.letters
         own = sorted(
             foreign - _CONSTANTS
@@ -257,7 +263,12 @@ class Comparer:
         return transform(claim, listed) if data else claim
 
     def equal(self, one: Term, other: Term) -> Finding:
-        return self.judge(rel(one, "=", other))
+        """Most of these fail, and a counterexample is much cheaper than a search for a proof."""
+        claim = rel(one, "=", other)
+        example = None if has_decimal(claim) else _differs(claim, tuple(self._facts(claim)))
+        if example:
+            return Finding(Judgement(Verdict.REFUTED, "they differ", counterexample=example), claim)
+        return self.judge(claim)
 
     def same_law(self, one: Term, other: Term) -> bool:
         one, other = self.glossary.fully(one), self.glossary.fully(other)

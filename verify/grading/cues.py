@@ -15,6 +15,9 @@ def _any(words: str) -> re.Pattern[str]:
 _DEFINES = _any(r"let|defin\w+|denot\w+|put|writ\w+|call|substitut\w+|antiderivative|where|with")
 IS_THE_EXERCISES = _any(r"likelihood|density|pdf|p\.d\.f|cdf|c\.d\.f|distribution function")
 CHECKS = _any(r"check\w*|sanity|verif\w+|example")
+CITES = _any(
+    r"(?:by|from|using|apply\w*|case of) [^.]{0,30}(?:exercise|problem|theorem|lemma|result)"
+)
 OUTSIDE = _any("otherwise|elsewhere|outside|else")
 PROVISIONAL = _any(r"start\w*|initial\w*|moments?|guess\w*|iterat\w+|first step")
 NOT_ASSERTED = re.compile(

@@ -39,7 +39,7 @@ class Linker:
         self.comparer = comparer
         self.glossary = comparer.glossary
         self.setting = comparer.setting
-        self.letters: dict[str, str] = {}  # the student's own, each with the unknown it stands for
+        self.letters = comparer.letters
         self.believed: dict[Term, Term] = {}  # wrong values that later lines may build on
         self.equations: list[tuple[Term, bool]] = []  # each with whether it is sound
 

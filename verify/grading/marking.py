@@ -19,7 +19,7 @@ from verify.results import Chain, Report, Verdict
 from verify.results.wording import headline
 from verify.terms.text import to_text
 
-MAX_CHARACTERS = 1_000_000
+MAX_CHARACTERS = 200_000
 MAX_STEPS = 500
 _SOUND = (Verdict.PROVED, Verdict.NUMERIC)
 _UNDECIDED = (Verdict.UNCHECKED, Verdict.CONDITIONAL)
@@ -35,15 +35,16 @@ def grade_text(exercise: Exercise, text: str, path: str = "solution.txt") -> Mar
     script = script_of(text, path, setting)
     if lost := [problem for problem in script.problems if problem.unreadable]:
         return for_review(f"the file {lost[0].message}")
-    if sum(len(run.sides) for passage in script.passages for run in passage.runs) > 2 * MAX_STEPS:
-        return for_review(f"it has more than {MAX_STEPS} steps")
     named = mentions(script, setting.page_notation([]))
+    sides = sum(len(run.sides) for passage in script.passages for run in passage.runs)
+    if sides + len(named) > 2 * MAX_STEPS:
+        return for_review(f"it has more than {MAX_STEPS} steps")
     follower = Follower(setting)
     try:
         follower.follow(script.passages, named)
-        examiner = Examiner(follower.comparer, follower.calculations)
+        examiner = Examiner(follower.comparer, follower.calculations, text.lower())
         judge_results(examiner)
-        credit_parameters(examiner, " ".join(passage.gap for passage in script.passages))
+        credit_parameters(examiner)
         judge_laws(examiner, named)
     except TooLarge:
         return for_review("with its names written out, it is too large to check")

@@ -18,14 +18,14 @@ def judge_laws(examiner: Examiner, mentions: list[Mention]) -> None:
         _blame(examiner, mention)
 
 
-def credit_parameters(examiner: Examiner, words: str) -> None:
+def credit_parameters(examiner: Examiner) -> None:
     """ "The posterior is a Beta with" α = 7 and β = 20, as the last things worked out."""
     for progress in examiner.progress:
         asked = progress.target.distribution
-        if not asked or progress.reached or asked.name not in words.lower():
+        if not asked or progress.reached or asked.name not in examiner.words:
             continue
-        chains = examiner.calculations[-len(asked.args) :]
-        values = [c.lines[-1].written for c in chains if c.name and c.name.op == "sym"]
+        chains = [c for c in examiner.calculations if c.name and c.name.op == "sym"]
+        values = [chain.lines[-1].written for chain in chains[-len(asked.args) :]]
         if len(values) == len(asked.args) and examiner.comparer.same_law(
             asked.with_args(values), asked
         ):

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import Literal
 
+from verify.grading import cues
 from verify.grading.answers import Examiner, Progress
 from verify.grading.forms import has_form, is_closed, looks_like
 from verify.grading.setting import Target, key_of
@@ -24,8 +25,9 @@ def working_shown(examiner: Examiner, progress: Progress) -> Shown:
     if any(_is_work(examiner, target, line, concrete) for line in lines):
         return "yes"
     if target.distribution and progress.laws:
-        # Naming it as a member of a wider family, or working out a joint density, is an argument.
-        if any(mention.law.name != target.distribution.name for mention in progress.laws):
+        # Citing a result on a wider family, or working out a joint density, is an argument.
+        wider = any(mention.law.name != target.distribution.name for mention in progress.laws)
+        if wider and cues.CITES.search(examiner.words):
             return "yes"
         if any(_is_joint_density(chain) for chain in examiner.calculations):
             return "yes"
@@ -67,7 +69,7 @@ def _is_rooted(examiner: Examiner, target: Target, chain: Calculation) -> bool:
         return bool(chain.name) or any(p.op in ("integral", "call", *MOMENTS) for p in parts)
     if target.distribution:
         head = chain.name or chain.lines[0].written
-        return head.op in ("call", "prob", "integral")
+        return head.op in ("call", "prob") or (head.op == "integral" and bool(head.free))
     quantity = examiner.glossary.fully(target.quantity)
     meant = (part for line in chain.lines for part in subterms(line.meant))
     return chain.target is target or any(_same_integral(examiner, quantity, p, True) for p in meant)
