@@ -42,7 +42,9 @@ def measure() -> Iterator[Figure]:
     with folder_of({"beta.md": chapter}) as folder:
         done = median_run("check", "beta.md", *JSON, cwd=folder)
     yield Figure(
-        f"The Beta chapter, {len(done.steps)} steps", f"{duration(done.cpu)} of CPU", "1 s"
+        f"The Beta chapter, {len(done.steps)} steps",
+        f"{duration(done.cpu)} of CPU",
+        "1 s for 160 steps",
     )
 
     pages = {f"{chain.name}.md": page_of(chain) for chain in chains}

@@ -14,6 +14,7 @@ def work(order):
     if order == "hang":
         sum(range(10**15))  # one call into C, which no Python handler interrupts
     if order == "die":
+        time.sleep(0.2)  # a death that pebble sees before the job's start is left to the clock
         os.kill(os.getpid(), signal.SIGKILL)
     if order == "raise":
         raise ValueError("no")

@@ -37,7 +37,7 @@ def run_alone(
             ending = os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
         if done < len(items):
             done += 1
-            yield Lost.late(seconds) if ending == -signal.SIGALRM else Lost.killed()
+            yield Lost.died(ending, seconds)
 
 
 def _work(

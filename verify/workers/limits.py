@@ -15,6 +15,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 STEP_SECONDS = 10.0  # a backstop: the engine's counted limits normally stop a step long before
+# Where it can be, time is counted on the processor, so that a busy machine changes no verdict.
+PATIENCE = 1 if sys.platform == "win32" else 6  # how many times longer the wall clock may run
 MEMORY_MB = 1000  # beyond what the worker held when it started
 
 
@@ -38,6 +40,10 @@ class Lost:
         return cls(f"stopped by the clock, at the limit of {seconds:g} s")
 
     @classmethod
+    def died(cls, exit_code: int, seconds: float) -> Lost:
+        return cls.late(seconds) if -exit_code in _clock_signals() else cls.killed()
+
+    @classmethod
     def killed(cls) -> Lost:
         return cls(f"the worker was killed, or passed the memory limit of {MEMORY_MB} MB")
 
@@ -57,7 +63,8 @@ def confine() -> None:
     """Make this process a worker: bounded, deaf to Ctrl-C, and quick to die when told to."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A handler written in Python would wait for a long call into FLINT to return.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for number in (signal.SIGTERM, *_clock_signals()):
+        signal.signal(number, signal.SIG_DFL)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # FLINT prints as it aborts
     if sys.platform == "linux":  # no other system enforces the limit
         import resource
@@ -74,5 +81,9 @@ def confine() -> None:
 def die_after(seconds: float) -> None:
     """Have the system end this process, whatever it is doing by then. Zero cancels that."""
     if sys.platform != "win32":
-        signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        signal.setitimer(signal.ITIMER_REAL, seconds)
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        signal.setitimer(signal.ITIMER_REAL, seconds * PATIENCE)
+
+
+def _clock_signals() -> list[int]:
+    return [] if sys.platform == "win32" else [signal.SIGPROF, signal.SIGALRM]

@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from typing import Any
 
-from verify.workers.limits import Item, Lost, Result, attempt
+from verify.workers.limits import PATIENCE, Item, Lost, Result, attempt, die_after
 from verify.workers.pool import Pool
 
 AHEAD = 3  # groups queued for each worker, so that none waits for the parent
@@ -43,7 +43,7 @@ def run_spread(
             while waiting and len(running) < AHEAD * size:
                 group = waiting.popleft()
                 limit = seconds if len(group) == 1 else min(seconds, GROUP_SECONDS)
-                running[pool.submit(_run, group, timeout=limit)] = group
+                running[pool.submit(_run, group, limit, timeout=limit * PATIENCE)] = group
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 group, error = running.pop(future), future.exception()
                 if error is None:
@@ -55,9 +55,9 @@ def run_spread(
                     breaks[group] += 1
                     done = []
                 else:
-                    done = [
-                        Lost.late(seconds) if isinstance(error, TimeoutError) else Lost.killed()
-                    ]
+                    code = getattr(error, "exitcode", 0)
+                    late = isinstance(error, TimeoutError)
+                    done = [Lost.late(seconds) if late else Lost.died(code, seconds)]
                 for index, result in zip(group, done, strict=False):
                     results[index] = result
                     advance()
@@ -71,7 +71,8 @@ def _receive(function: Callable[[Any], Any], items: Sequence[Any]) -> None:
     _work = function, items
 
 
-def _run(group: range) -> list[Any]:
+def _run(group: range, seconds: float) -> list[Any]:
+    die_after(seconds)
     function, items = _work
     results, deadline = [], time.monotonic() + HAND_BACK_SECONDS
     for index in group:
