@@ -226,6 +226,7 @@ def test_broken_input_is_located_and_the_rest_is_read():
 def test_bare_lines():
     text = "My answer\n\n1. y = 2 x\n   = x\n   + x\n\n# a = comment\nz >= 1\n"
     assert maths(text, "a.txt") == ["y=2x=x+x", "z>=1"]
+    assert maths("a = b\n$$c = d$$\nx <- f(n = 2)\n\ne = f", "a.txt") == ["a=b", "c=d", "e=f"]
     assert maths("x = 1", "<text>.md") == ["x=1"]
     assert maths("Set DEBUG = 1", "README.md") == []
 

@@ -35,6 +35,14 @@ def test_terms(text, term):
 
 
 SAME = r"""
+beta^alpha_1 ; β^α₁ ; beta^alpha1 ; \beta^{\alpha_1}
+{n \choose {a, b}} ; \binom{n}{a, b} ; n!/(a! b!)
+\int_0^1 x [2x \, dx] ; \int_0^1 x [2x] \, dx
+\int_0^1 x \left[ -\frac{dx}{a} \right] ; \int_0^1 x \left[ -\frac{1}{a} \right] dx
+\int_0^1 \int_0^2 t \, dx [x \, dt] ; \int_0^1 \int_0^2 t [x] \, dx \, dt
+\langle X^2 \rangle ; \langle X^2 \rangle_{p(x)} ; \mathrm{E}_p[X^2] ; EX^2 ; E[X^2]
+y^\mathrm{T} y ; \sum_{i=1}^n y_i^2
+\sum_{k=1}^{N = 7} k ; \sum_{k=1}^7 k
 \frac12 x ; (1/2)*x
 \dfrac{a}{b} ; {a \over b} ; a/b ; a ÷ b
 {n \choose k} ; \binom{n}{k} ; binomial(n, k) ; \dbinom nk
@@ -248,3 +256,15 @@ def test_other_readings(text, other):
 
 def test_a_plain_formula_has_one_reading():
     assert other_readings(r"\frac{a + b}{2} x^2") == []
+
+
+def test_a_derivative_by_one_element():
+    element, u = node("index", sym("i"), name="m"), sym("u")
+    assert read(r"\frac{d}{d m_i} m_i^2") == node("derivative", u**2, u, element)
+    with pytest.raises(ReadError, match="one of several"):
+        read(r"\frac{d}{d m_i} \sum_{j=1}^n m_j^2")
+
+
+def test_expectations_under_two_distributions_are_kept_apart():
+    difference = read(r"\langle x \rangle_p - \langle x \rangle_q")
+    assert difference.args[0] != difference.args[1].args[0]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from verify.documents.files import Assumption, Boundary, Document, Formula, parse
@@ -17,9 +17,10 @@ from verify.documents.sites import Site, unchecked
 from verify.documents.strict import strict_sites
 from verify.documents.tasks import Outcome, Task
 from verify.reading import Notation, ReadError, notation_of, read
-from verify.results import Chain, Judgement, Problem, Report, Verdict
+from verify.results import Chain, Judgement, Problem, Report, Step, Verdict
 from verify.terms import Term, conjuncts
 
+_WEAKEST_FIRST = (Verdict.REFUTED, Verdict.UNCHECKED, Verdict.NUMERIC, Verdict.CONDITIONAL)
 _STATEMENTS = ("rel", "or", "random", "independent", "identical")
 
 
@@ -37,28 +38,42 @@ class Plan:
     def report(self, outcomes: Iterable[Outcome | Judgement]) -> Report:
         """`outcomes` are those of `tasks`, in order."""
         pending = iter(outcomes)
-        unsound: dict[Term, int] = {}  # equations, each with the line where it broke
+        weakest: dict[Term, Step] = {}  # of the steps that led to each equation
         chains = []
         for _, sites in groupby(self.sites, key=lambda site: site.link.formula):
             steps = []
             for site in sites:
                 result = next(pending) if isinstance(site.work, Task) else site.work
                 outcome = result if isinstance(result, Outcome) else Outcome(result)
-                step = step_at(site, _unless_unsound(outcome, unsound))
-                if site.supports and step.verdict in (Verdict.REFUTED, Verdict.UNCHECKED):
-                    unsound.setdefault(site.supports, step.line)
+                step = step_at(site, _no_stronger(site, outcome, weakest))
+                if site.supports and step.verdict in _WEAKEST_FIRST:
+                    steps_so_far = weakest.get(site.supports, step), step
+                    weakest[site.supports] = min(steps_so_far, key=_strength)
                 steps.append(step)
             chains.append(Chain(tuple(steps), kind="display"))
         return Report(tuple(chains), self.problems)
 
 
-def _unless_unsound(outcome: Outcome, unsound: dict[Term, int]) -> Outcome:
-    """Repeating a claim does not make it true."""
-    if outcome.judgement.verdict in CONFIRMED:
-        for fact in outcome.judgement.facts:
-            if line := unsound.get(fact.term):
-                return Outcome(unchecked(f"it rests on line {line}, which was not confirmed"))
-    return outcome
+def _strength(step: Step) -> int:
+    return _WEAKEST_FIRST.index(step.verdict)
+
+
+def _no_stronger(site: Site, outcome: Outcome, weakest: dict[Term, Step]) -> Outcome:
+    """Nothing follows from a refuted equation, and repeating one does not make it any surer."""
+    judgement = outcome.judgement
+    for fact in judgement.facts if judgement.verdict in CONFIRMED else ():
+        step = weakest.get(fact.term)
+        repeats = site.claim and site.claim.args[0] == fact.term.args[0]
+        if not step or (step.verdict is Verdict.UNCHECKED and not repeats):
+            continue
+        why = f"it rests on line {step.line}, which is {step.verdict}"
+        if step.verdict not in CONFIRMED:
+            return Outcome(unchecked(why))
+        if judgement.verdict is Verdict.PROVED:
+            conditions, digits = step.judgement.conditions, step.judgement.digits
+            judgement = replace(judgement, verdict=step.verdict, conditions=conditions)
+            judgement = replace(judgement, digits=digits, message=f"{why}: {judgement.message}")
+    return replace(outcome, judgement=judgement)
 
 
 def check(

@@ -9,19 +9,24 @@ from verify.terms import Term
 
 def differing(old: Term, new: Term) -> list[Term]:
     """The smallest parts of `new` that are not in `old`, in the order written."""
-    if old == new:
-        return []
-    if old.op != new.op or old.name != new.name or not new.args:
-        return [new]
-    if new.op in ("add", "mul"):
-        added, dropped = _missing(new, old), _missing(old, new)
-        if len(added) == len(dropped) == 1:
-            return differing(dropped[0], added[0])
-        return added or [new]
-    if len(old.args) != len(new.args):
-        return [new]
-    changed = [pair for pair in zip(old.args, new.args, strict=True) if pair[0] != pair[1]]
-    return differing(*changed[0]) if len(changed) == 1 else [new]
+    old, part = stripped(old, new)
+    if part.op == old.op == "rel":
+        pairs = zip(old.args, part.args, strict=True)
+        return [found for pair in pairs if pair[0] != pair[1] for found in differing(*pair)][-1:]
+    return list(part.args) if part.op == old.op and part.op in ("add", "mul") else [part]
+
+
+def stripped(old: Term, new: Term) -> tuple[Term, Term]:
+    """Both, less the terms and factors that they share."""
+    if (old.op, old.name) != (new.op, new.name) or old == new:
+        return old, new
+    if old.op in ("add", "mul"):
+        dropped, added = _missing(old, new), _missing(new, old)
+        if len(dropped) == len(added) == 1:
+            return stripped(dropped[0], added[0])
+        return old.with_args(dropped), new.with_args(added)
+    changed = [pair for pair in zip(old.args, new.args, strict=False) if pair[0] != pair[1]]
+    return stripped(*changed[0]) if len(changed) == 1 and old.op != "rel" else (old, new)
 
 
 def _missing(whole: Term, other: Term) -> list[Term]:

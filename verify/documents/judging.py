@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
@@ -11,20 +11,16 @@ from verify.documents.rereading import otherwise_read
 from verify.documents.slips import is_slip
 from verify.documents.tasks import Attempt, Outcome, Task
 from verify.results import Fact, Judgement, Verdict
-from verify.terms import Term, subterms
+from verify.terms import Term, substitute, subterms, sym
 from verify.terms.text import to_text
 
 CONFIRMED = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.NUMERIC)
+_MOST_SEARCHES = 2
 
 
 def decide(task: Task) -> Outcome:
-    """Every attempt gets a quick try at a proof. Only the likeliest gets a full one."""
-    likeliest = [attempt for attempt in task.attempts if attempt.thorough][:2]
-    tried = [
-        replace(a, thorough=False) for a in task.attempts if (a,) != task.attempts or not likeliest
-    ]
     answers: list[tuple[Attempt, Judgement]] = []
-    for attempt in chain(tried, likeliest, _defence(task, answers)):
+    for attempt in chain(_in_order(task.attempts), _defence(task, answers)):
         answer = _judged(attempt, task.strict)
         if answer.verdict in CONFIRMED:
             return Outcome(attempt.agreed) if attempt.agreed else _outcome(attempt, answer)
@@ -35,6 +31,19 @@ def decide(task: Task) -> Outcome:
     return outcome
 
 
+def _in_order(attempts: Sequence[Attempt]) -> Iterator[Attempt]:
+    """Conditions that the page once stated are tried before the engine searches for its own."""
+    searches = 0
+    pending = list(attempts)
+    while pending:
+        attempt = pending.pop(0)
+        if attempt.thorough and pending and pending[0].lapsed:
+            yield replace(attempt, thorough=False)
+            yield pending.pop(0)
+        searches += attempt.thorough
+        yield attempt if searches <= _MOST_SEARCHES else replace(attempt, thorough=False)
+
+
 def _defence(task: Task, answers: list[tuple[Attempt, Judgement]]) -> Iterator[Attempt]:
     """What else is tried once there is a counterexample: all the facts, and other readings."""
     refuted = [a for a, answer in answers if a.accuses and answer.verdict is Verdict.REFUTED]
@@ -42,6 +51,9 @@ def _defence(task: Task, answers: list[tuple[Attempt, Judgement]]) -> Iterator[A
         fullest = [a for a in task.attempts if a.accuses and a.claim == refuted[0].claim][-1]
         if not fullest.thorough:
             yield replace(fullest, thorough=True)
+        for attempt in task.attempts:
+            if attempt.lapsed and attempt.claim == fullest.claim:
+                yield replace(attempt, thorough=True)
         yield from otherwise_read(fullest, task.written)
 
 
@@ -57,10 +69,28 @@ def _unconfirmed(task: Task, answers: list[tuple[Attempt, Judgement]]) -> Outcom
     doubt = attempt.doubt
     if len(refuted) < len(accusers):
         doubt = doubt or "the page's equations may account for it, and could not be decided"
-    if not doubt or is_slip(attempt.claim, answer.fix):
+    if (
+        not doubt
+        or is_slip(attempt.claim, answer.fix)
+        or (doubt == attempt.doubt and _are_idle(attempt))
+    ):
         return _outcome(attempt, answer)
     reason = Judgement(Verdict.UNCHECKED, f"not an identity as it stands, but {doubt}")
     return Outcome(task.otherwise or reason)
+
+
+def _are_idle(attempt: Attempt) -> bool:
+    """A symbol that cancels from its own side needs no definition to vanish."""
+    values = {name: sym(f"{name}''") for name in attempt.strays}
+    facts = (*attempt.facts, *(replace(f, term=substitute(f.term, values)) for f in attempt.facts))
+    sides = [side for side in attempt.claim.args if side.free & values.keys()]
+    relation = "=" if attempt.claim.op == "rel" else ""
+    claims = (
+        Term("rel" if relation else "iff", (side, substitute(side, values)), relation)
+        for side in sides
+    )
+    tries = (_judged(Attempt(claim, facts, thorough=True), strict=False) for claim in claims)
+    return bool(sides) and all(answer.verdict in CONFIRMED for answer in tries)
 
 
 def _outcome(attempt: Attempt, answer: Judgement) -> Outcome:
@@ -69,7 +99,9 @@ def _outcome(attempt: Attempt, answer: Judgement) -> Outcome:
     provisos = [attempt.proviso] if attempt.proviso else []
     if lapsed := [fact for fact in answer.facts if fact in attempt.lapsed]:
         conditions = (*(fact.term for fact in lapsed), *conditions)
-        provisos += [f"if {to_text(f.term)}, as on line {f.line}" for f in lapsed]
+        provisos += [
+            f"if {to_text(f.term)}" + f", as on line {f.line}" * bool(f.line) for f in lapsed
+        ]
     if provisos and verdict in CONFIRMED:
         message = f"{', and '.join(provisos)}: {message}"
         verdict = Verdict.CONDITIONAL if verdict is Verdict.PROVED else verdict

@@ -46,7 +46,7 @@ def _excerpt(site: Site, claim: Term | None, judgement: Judgement) -> Excerpt | 
     side, span = sides[-1], sides[-1].span
     if judgement.verdict is Verdict.REFUTED and claim:
         fix = judgement.fix
-        parts = _differing(claim)
+        parts = differing(claim.args[0], claim.args[-1])
         if fix and fix.old not in claim.args:
             parts = [fix.old]
         side, span = _found(parts, sides) or (side, span)
@@ -56,12 +56,6 @@ def _excerpt(site: Site, claim: Term | None, judgement: Judgement) -> Excerpt | 
         offset = side.error.offset if side.error else start
         span = (offset if start <= offset < end else start, end)
     return source.excerpt(side.formula.locate(span))
-
-
-def _differing(claim: Term) -> list[Term]:
-    old, new = claim.args[0], claim.args[-1]
-    parts = differing(old, new)
-    return [arg for part in parts for arg in (part.args if part.op == "rel" else [part])]
 
 
 def _found(parts: list[Term], sides: list[Side]) -> tuple[Side, Span] | None:

@@ -6,23 +6,33 @@ Not so if the edit could be the undoing of a substitution that we missed, such a
 from __future__ import annotations
 
 from verify.results import Fix
-from verify.terms import Term, subterms, unknowns
+from verify.terms import ZERO, Term, subterms, unknowns
+
+_INEQUALITIES = ("<", "<=", ">", ">=", "!=")
 
 
 def is_slip(claim: Term, fix: Fix | None) -> bool:
-    if fix is None:
+    """Almost any edit can make an inequality true, so only equations count."""
+    if fix is None or fix.new == ZERO or any(p.name in _INEQUALITIES for p in (claim, *claim.args)):
         return False
     at = int(claim.args[0] == fix.claim.args[0])
     written, mended, other = claim.args[at], fix.claim.args[at], claim.args[1 - at]
+    if _parts(written, "prob") != _parts(mended, "prob") and not _parts(other, "prob"):
+        return False
     if unknowns(written) == unknowns(mended):
-        return _arguments(written) <= _arguments(mended) or _arguments(mended) != _arguments(other)
-    if fix.old.op != "sym" or fix.new.op != "sym":
+        # `f(-x) = f(x)` may be a property of f, though a change of sign would mend it.
+        calls = [_parts(side, "call") for side in (written, mended, other)]
+        return calls[0] <= calls[1] or calls[1] != calls[2]
+    if (
+        fix.old.op != "sym"
+        or fix.new.op != "sym"
+        or _parts(written, "expect") != _parts(mended, "expect")
+    ):
         return False
     # A substitution changes every occurrence of a letter.
     stays = fix.old.name in unknowns(mended) and fix.old.name in unknowns(other) and at == 1
     return stays or (fix.old.name.lower() == fix.new.name.lower() and fix.new.name in written.free)
 
 
-def _arguments(term: Term) -> set[Term]:
-    """`f(-x) = f(x)` may be a property of f, though a change of sign would mend it."""
-    return {part for part in subterms(term) if part.op == "call"}
+def _parts(term: Term, op: str) -> set[Term]:
+    return {part for part in subterms(term) if part.op == op}

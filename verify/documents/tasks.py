@@ -21,6 +21,7 @@ class Attempt:
     thorough: bool = False  # worth a search for conditions and for a counterexample
     accuses: bool = False  # a counterexample to this is a counterexample to the step
     doubt: str = ""  # why a counterexample needs more evidence of a slip
+    strays: tuple[str, ...] = ()  # the doubt is void if their side does not depend on these
     sources: tuple[Fact, ...] = ()  # already put into the claim
     agreed: Judgement | None = None  # in place of a confirmation, when that would say too much
     reaches: int | None = None  # the line of a side that comes from another display

@@ -187,7 +187,7 @@ def _evaluated(p: Parser, body: Term, scripts: dict[str, list[Token]], start: in
     if not candidates & p.notation.variables:
         candidates = body.free & p.notation.variables or candidates or body.free
     bound = named or also_named or _varying(p, candidates, start)
-    return p.make("bar", start, body, bound, *ends)
+    return p.make("bar", start, body, bound, *ends, style="" if named or also_named else "unnamed")
 
 
 def subscripted_group(p: Parser, inside: Term, group: Token) -> Term:
@@ -214,6 +214,17 @@ def evaluate_terms(p: Parser, terms: list[Term]) -> None:
     if first < len(terms) - 1:
         last = _evaluated(p, total(terms[first:]), scripts, (terms[first].span or (start,))[0])
     terms[first:] = [last]
+
+
+def widen_bar(factors: list[Term]) -> None:
+    """In `[u][v]_a^b`, the ends apply to the factors before the bracket that hold its variable."""
+    if factors[-1].style != "unnamed":
+        return
+    body, bound, *ends = factors[-1].args
+    first = len(factors) - 1
+    while first and bound.name in factors[first - 1].free - ends[0].free - ends[1].free:
+        first -= 1
+    factors[first:] = [factors[-1].with_args([product([*factors[first:-1], body]), bound, *ends])]
 
 
 def _eval_macro(p: Parser) -> Term:

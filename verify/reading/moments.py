@@ -89,7 +89,8 @@ def moment(p: Parser) -> Term | None:
 def _looks_random(p: Parser, letter: str, group: Token, ahead: int) -> bool:
     """Whether an italic E, P or V before this bracket is the operator."""
     if letter == "P":
-        return any(item.kind == "rel" for item in group.items)
+        worded = group.text == "[]" and [item.kind for item in group.items] in (["name"], ["words"])
+        return worded or any(item.kind == "rel" for item in group.items)
     if letter in p.notation.symbols and group.text == "()":
         return False
     if letter == "E":

@@ -68,6 +68,8 @@ def _superscript(p: Parser, result: Name) -> bool:
         result.order = p.value(items[0].items, after.start)
     elif not result.mark and _is_numbered(p, result, after):
         result.mark = f"({_label(p, items[0].items, [])})"
+    elif after.kind == "letter" and not p.is_latex:
+        return False
     elif p.peek(2).kind == "_" and not result.subscript and result.power is None:
         result.power = p.exponent()
         return True

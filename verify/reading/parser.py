@@ -190,6 +190,7 @@ class Parser:
             elif not self.accept("*"):
                 self._check_juxtaposed(factors[-1])
                 factors.append(self.factor())
+                calculus.widen_bar(factors)
             elif self.next.kind != "dots" and not (self.in_integral and self._at_differential()):
                 factors.append(self._signed(self.factor))
         return self.joined("mul", start, factors)
@@ -272,6 +273,8 @@ class Parser:
         token = self.next
         if token.kind in ("name", "accent") or token.text in ("frac", "sqrt"):
             return self.scalar(self._primary())
+        if not self.is_latex and token.kind == "letter" and self.peek(1).kind == "_":
+            return self.scalar(self._primary())  # p^x_i; in LaTeX the subscript would be p's
         if self.is_latex and token.kind == "number" and token.text.isdigit() and token.text[1:]:
             message = f"LaTeX raises only the first digit of {token.text}; put it in braces"
             raise ReadError(message, token.start)

@@ -138,12 +138,10 @@ class _Tokenizer:
         if len(digits) > MAX_DIGITS:
             return self._add("error", f"a number may have at most {MAX_DIGITS} digits")
         before = [token.kind for token in self.tokens[-2:]]
-        subscript = before[-1:] == ["letter"] and before[0] not in ("^", "**", "_")
+        subscript = before[-1:] == ["letter"] and before[0] != "_"
         if before == ["number", "letter"] and self.tokens[-1].text in "eE" and not self.is_latex:
             if not self.gap and not self.tokens[-1].gap and len(digits) > 2:
                 return self._add("error", "a power of ten may have at most two digits after the e")
-        if before in (["^", "letter"], ["**", "letter"]) and not (self.is_latex or self.gap):
-            return self._add("error", "put this exponent in brackets")
         if subscript and not (self.is_latex or self.gap) and digits.isdigit():
             self._add("_", "_")  # x1 is x_1
         return self._add("number", "0" + digits if digits[0] == "." else digits)

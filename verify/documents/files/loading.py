@@ -12,7 +12,7 @@ from pathlib import Path
 from verify.documents.files.blocks import Document, Formula, Source
 from verify.documents.files.latex import LatexScanner
 from verify.documents.files.markdown import MarkdownScanner
-from verify.documents.files.plain import BareScanner, TextScanner
+from verify.documents.files.plain import TextScanner
 from verify.documents.files.scanner import Harvest, Scanner
 from verify.results import Problem
 
@@ -26,7 +26,6 @@ _SCANNERS: dict[str, type[Scanner]] = {
 }
 SUFFIXES = frozenset({*_SCANNERS, ".ipynb", ".txt"})
 _BUILT = frozenset({"node_modules", "__pycache__", "site-packages", "_site", "_book", "_build"})
-_DELIMITED = re.compile(r"\$\$|\\[\[(]|\\begin\s*\{(?!cases|array|[pbv]?matrix)")
 _LIKE_LATEX = re.compile(r"^[ \t]*\\(?:documentclass|begin\{document\}|section\*?\{)", re.MULTILINE)
 # Replaced one for one, so that columns stay true.
 _SPACES = re.compile("[\u00a0\u00ad\u2000-\u200d\u2028\u2029\u202f\u2060\u3000\ufeff\f\v\x1a]")
@@ -143,9 +142,14 @@ class _Loader:
             scanner = LatexScanner
         (scanner or TextScanner)(source, self.harvest).scan()
         found = any(isinstance(block, Formula) for block in self.harvest.blocks)
-        if (typed or self.harvest.untrusted) and not found and not _DELIMITED.search(source.text):
+        if (
+            (typed or self.harvest.untrusted)
+            and scanner
+            and not found
+            and not self.harvest.problems
+        ):
             self.harvest = Harvest(self.include, self.harvest.untrusted)
-            BareScanner(source, self.harvest).scan()
+            TextScanner(source, self.harvest).scan()
 
     def _source(self, path: Path, text: str, cell: int | None = None) -> Source:
         if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):

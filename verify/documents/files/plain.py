@@ -1,47 +1,51 @@
-"""Plain text: maths in the usual delimiters or, where there are none, on bare lines."""
+"""Plain text: maths in the usual delimiters, or on bare lines that hold a relation sign."""
 
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
 from verify.documents.files.markdown import PROSE_MARKUP, MarkdownScanner
 
-_DIRECTIVE = r"(?P<note>^[ \t]*[%\#][ \t]*stepcheck[^\n]*)"
+_DELIMITER = r"\$|\\[\[(]|\\begin\s*\{(?!cases|array|[pbv]?matrix)"
 _SIGN = r"[=<>≤≥≠≈∝⇒⇔⟹⟺∈]|\\(?:le|ge|leq|geq|ne|neq|approx|propto|in|sim|implies|iff|\w*[aA]rrow)\b"
-_CONTINUES = r"[ \t]*[-+*/−×·][^\n]*"
+_BARE_LINE = (
+    rf"^(?![ \t]*(?:[%\#]|<!--|===|\\(?:(?:re)?newcommand|def|Declare)))(?![^\n]*?(?:{_DELIMITER}))"
+    rf"(?=[^\n]*?(?:{_SIGN})|[^\n]*\n[ \t&]*(?:=(?![=>])|≈))[^\n]+\n?"
+    r"(?:^[ \t]*[-+*/−×·][^\n]*\n?)*"
+)
 _LIST_MARK = re.compile(r"[ \t]*(?:(?:Step )?\(?\d{1,2}[.):]|\(?[a-h]\))[ \t]+(?=[^-+*/^=<>\s])")
+_CODE_OR_PROSE = re.compile(r"<-|\"|[,{(]$|^[ \t]+\w+ +=|\(.*\w = |(?:\b[a-z]{3,} ){3}", re.M)
 
 
 class TextScanner(MarkdownScanner):
-    MARKUP = re.compile(rf"{_DIRECTIVE}|{PROSE_MARKUP}", re.MULTILINE)
+    MARKUP = re.compile(
+        r"(?P<note>^[ \t]*[%\#][ \t]*stepcheck[^\n]*)|(?P<fence>^[ \t]*```[^`\n]*$)"
+        rf"|(?P<lines>(?:{_BARE_LINE})+)|{PROSE_MARKUP}",
+        re.MULTILINE,
+    )
 
     def on_note(self, match: re.Match[str]) -> int:
         self.skip(*match.span())
         self.directive(match.end() - len(match[0].lstrip(" \t%#")), match.end())
         return match.end()
 
-
-class BareScanner(TextScanner):
-    """Lines that hold a relation are maths, and neighbouring ones form one display."""
-
-    MARKUP = re.compile(
-        rf"{_DIRECTIVE}|(?P<comment><!--)|(?P<hidden>^[ \t]*(?:[%\#][^\n]*|[=-]{{3,}}[ \t]*$))"
-        r"|(?P<fence>^[ \t]*```[^`\n]*$)"
-        r"|(?P<line>^(?=[ \t]*\\(?:(?:re)?newcommand|def|DeclareMathOperator))[^\n]*)"
-        rf"|(?P<lines>(?:^(?![ \t]*(?:[%\#]|<!--|===))"
-        rf"(?=[^\n]*?(?:{_SIGN})|[^\n]*\n[ \t&]*(?:=(?![=>])|≈))[^\n]+\n?(?:^{_CONTINUES}\n?)*)+)",
-        re.MULTILINE,
-    )
-
-    on_line = TextScanner.on_definition
+    @cached_property
+    def _has_delimiters(self) -> bool:
+        return bool(re.search(r"\$\$|\\[\[(]|\$[^$\n]*[=\\][^$\n]*\$", self.text))
 
     def on_lines(self, match: re.Match[str]) -> int:
+        """Neighbouring lines form one display."""
+        if self._has_delimiters and _CODE_OR_PROSE.search(match[0]):
+            return match.end()
         self.skip(*match.span())
         self.formula(*match.span(), display=True, bare=True)
         return match.end()
 
     def written(self, start: int, end: int) -> str:
         """Blank the numbers of a list, which would be read as factors."""
+        if self.source.column(start) > 1:
+            return super().written(start, end)
         lines = self.text[start:end].split("\n")
         marks = [_LIST_MARK.match(line) for line in lines]
         return "\n".join(

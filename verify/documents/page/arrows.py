@@ -43,7 +43,7 @@ def following_site(place: Place, premise: list[Run], either: list[Run], solving:
     if not whole and (site := _of_a_function(place, premise[-1])):
         return replace(site, link=link, sides=sides[len(premise[-1].sides) - 1 :])
     before = _joined([_reached(earlier, run) for earlier in premise], premise)
-    parts = [r.whole.term if is_one_statement(r) else r.relation(0) for r in [run, *either]]
+    parts = [_concluded(r) for r in [run, *either]]
     after = _joined(parts, [run, *either])
     alone = link_site(place, 0) if not (whole or either) else None
     if not (before and after) or any(r.links[0].sign in ("~", "other") for r in [*premise, run]):
@@ -82,9 +82,11 @@ def is_solved(stack: list[Run]) -> bool:
     alone = [side.term for side in stack[-1].sides[:2] if side.term]
     repeats = len(heads) == 1 and len(stack) > 1
     defined = all((head := run.sides[0].term) and is_name(head) for run in stack)
-    return repeats or (
-        not defined and any(t.op in ("sym", "index") and estimated(t.name) in names for t in alone)
+    values = {key for term in first for key in mentions(term) if key not in first}
+    solved = (
+        t in values or (t.op in ("sym", "index") and estimated(t.name) in names) for t in alone
     )
+    return repeats or (not defined and any(solved))
 
 
 def _joined(parts: list[Term | None], runs: list[Run]) -> Term | None:
@@ -93,6 +95,15 @@ def _joined(parts: list[Term | None], runs: list[Run]) -> Term | None:
         return None
     either = any(run.joint == "or" for run in runs[1:])
     return read[0] if len(read) == 1 else node("or" if either else "and", *read)
+
+
+def _concluded(run: Run) -> Term | None:
+    """In `x = g(y) = y - c`, a function's name in the middle is passed over."""
+    if is_one_statement(run):
+        return run.whole.term
+    first, middle, last = [*(side.term for side in run.sides[:3]), None][:3]
+    named = middle and middle.op == "call" and all(link.sign == "=" for link in run.links[:2])
+    return rel(first, "=", last) if first and named and last else run.relation(0)
 
 
 def _reached(run: Run, conclusion: Run) -> Term | None:
@@ -147,16 +158,15 @@ def _is_listed(place: Place, before: Term, after: Term) -> bool:
         return False
     if before.op == "rel" and before.args[0] == name:
         return not place.run.arrow
+    if name.op == "call" and name.name not in before.free:
+        return name not in mentions(before)
     inside = {estimated(key) if isinstance(key, str) else key for key in mentions(before)}
     key = defined_by(name)
     defined = (
         before.op == "rel" and is_name(before.args[0]) and not (place.leads_on or place.run.arrow)
     )
     fresh = (estimated(key) if isinstance(key, str) else key) not in inside
-    fresh = fresh and (
-        name.name not in inside
-        or (name.op == "call" and name not in inside and name.name not in before.free)
-    )
+    fresh = fresh and name.name not in inside
     return fresh or (defined and not unknowns(after.args[1]) & unknowns(before.args[0]))
 
 
@@ -171,7 +181,7 @@ def _implications(
     place: Place, written: Term, accuses: bool
 ) -> tuple[list[Attempt], Judgement | None]:
     before, after = written.args
-    after = _uncalled(after, unknowns(before))
+    after = _uncalled(after, before.free)
     hats = renaming(unknowns(before), unknowns(after))
     after = renamed(after, hats)
     note = "reading the estimate as its parameter" if hats else ""

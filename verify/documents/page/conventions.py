@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from verify.documents.page.memory import Entry, Memory
@@ -45,6 +45,16 @@ def conventions_for(
         call = next((part for part in parts if part.op == "call" and part.name == name), None)
         facts += _function(call, memory) if call else _average(name, parts)
     return facts
+
+
+def presumed(names: Iterable[str], facts: Sequence[Fact]) -> list[Fact]:
+    """Conditions that go without saying, though a step that needs one is still conditional."""
+    bounded = {arg.name for fact in facts if fact.term.name != "~" for arg in fact.term.args}
+    return [
+        Fact(rel(sym(name), ">", 0), origin="convention: a standard deviation is positive")
+        for name in sorted(set(names) - bounded)
+        if re.fullmatch(r"\\sigma(?:_.*)?", name)
+    ]
 
 
 def with_supports(claim: Term, memory: Memory) -> tuple[Term, str]:
@@ -99,6 +109,12 @@ def _function(call: Term, memory: Memory) -> Iterator[Fact]:
         yield from _of_a_variable(call.name, match[1], sym(match[2]), memory)
 
 
+def generating_function(name: str, moment: Term) -> tuple[Fact, ...]:
+    """What `M_p` is, if p is what the moment is of."""
+    variables = [sym(v) for v in moment.free if name.lower() in (f"m_{v}".lower(), f"m_{{{v}}}")]
+    return tuple(fact for v in variables for fact in _of_a_variable(name, "M", v, Memory()))
+
+
 def _of_a_variable(name: str, letter: str, variable: Term, memory: Memory) -> Iterator[Fact]:
     point = sym("x'")
     if letter == "F":
@@ -112,7 +128,7 @@ def _of_a_variable(name: str, letter: str, variable: Term, memory: Memory) -> It
             return
         values = dict(zip("xab", (point, *laws[0].args), strict=False))
         value, meaning = substitute(_density(laws[0].name), values), "density"
-    origin = f"convention: {to_text(sym(name))} is the {meaning} of {variable.name}"
+    origin = f"convention: {to_text(sym(name))} is the {meaning} of {to_text(variable)}"
     yield Fact(rel(node("call", point, name=name), "=", value), origin=origin)
 
 

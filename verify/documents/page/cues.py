@@ -6,7 +6,7 @@ import re
 
 
 def _any(words: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{words})\b")
+    return re.compile(rf"\b(?:{words})(?!\w)")
 
 
 # It is quoted as a mistake, or only put as a question.
@@ -38,14 +38,15 @@ REDEFINES = _any(
     r"|choose|if|when|cases?|example|instance|exercise|under|set|setting|put|updat\w+|replac\w+"
     r"|for §|with §|at §|second|next|other|general\w*|normali[sz]\w+|approximat\w+|ignor\w+"
     r"|dropp?\w*|up to|rescal\w+|reparam\w+|shift\w*|build|correct\w*"
+    r"|distribution (?:is|reads)|defined as"
 )
-SUBSTITUTES = _any(r"substitut\w+|insert\w+|plugg?\w*|replac\w+|switch\w*|swap\w*|renam\w+|set\w*")
 # It is still to be shown.
 PROMISES = _any(
     r"(?:to|will|shall|must|now|first) (?:show|prove|verify|establish)|we claim"
     r"|^\W*(?:show|prove|verify) that"
 )
 CONCLUDES = _any(r"then|thus|hence|therefore|it follows|we (?:have|get|obtain|find|see)|gives")
+ASSERTS = re.compile(r"(?:^|\b(?:is|that|and|by|holds)|[,:§])\W*$")
 EXPLAINS = _any(r"where|with|for")
 
 

@@ -43,6 +43,15 @@ def array_kinds(claim: Term, memory: Memory) -> set[str]:
     return {kind for part in parts for kind in array_kinds(part, memory)}
 
 
+def introduced(passages: Iterable[Passage]) -> set[str]:
+    """The letters that stand alone in the text, or on one side of a relation."""
+    sides = (side for passage in passages for run in passage.runs for side in run.sides)
+    lists = (
+        re.sub(r"[\s&]|\\[,; ]", "", side.text) for side in sides if side.end - side.start < 30
+    )
+    return {item for text in lists if "(" not in text for item in text.split(",")}
+
+
 def candidates(passages: Iterable[Passage]) -> Counter[str]:
     """The symbols that stand alone in some E[...], each with how many such brackets hold it."""
     held: Counter[str] = Counter()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from verify.documents.page import cues
+from verify.documents.page.conventions import generating_function
 from verify.documents.page.equations import looks_like_an_equation
 from verify.documents.page.functions import spelled_out, worked_out
 from verify.documents.page.kinds import array_kinds
@@ -28,6 +29,7 @@ from verify.results import Fact, Judgement
 from verify.terms import MOMENTS, ZERO, Term, node, rel, subterms, sym, unknowns
 
 _MATRICES = "vector and matrix algebra is out of scope"
+_SHORT_GAP = 100  # characters of prose, too few to change the subject
 _LAID_DOWN = ("set", "def", "def.", "!", "?", r"\Delta", r"\triangle")
 
 
@@ -57,7 +59,8 @@ def is_laid_down(link: Link) -> bool:
 def link_site(place: Place, at: int) -> Site:
     run = place.run
     link, left, right = run.links[at], run.sides[at], run.sides[at + 1]
-    if reason := NOT_CHECKED.get(link.sign):
+    signs = (earlier.sign for earlier in run.links[max(at - 2, 0) : at + 1])
+    if reason := next(filter(None, map(NOT_CHECKED.get, signs)), None):
         return Site(link, (left, right), None, unchecked(reason))
     if right.term is None or (left.term is None and (at or not _earlier(place, left))):
         return unread(link, (left, right))
@@ -107,6 +110,7 @@ def _later(place: Place, at: int, left: Term, right: Term) -> Site:
     otherwise = None
     if link.sign == "=" and _is_new_name(place, at + 1):
         attempts = [replace(a, accuses=False) for a in _informed(attempts, right)]
+        attempts += _by_its_head(place, right)
         otherwise = given("names the result")
     elif is_name(left) and any(fact.origin for a in attempts for fact in a.facts):
         pass  # A convention says what the name means.
@@ -122,6 +126,20 @@ def _later(place: Place, at: int, left: Term, right: Term) -> Site:
     if link.label.lower() in ("set", "!"):
         attempts, otherwise = [], given("a hypothesis")
     return Site(link, sides, written, task_for(place, attempts, otherwise, sides))
+
+
+def _by_its_head(place: Place, moment: Term) -> list[Attempt]:
+    """`M'(0) = ... = E[X]` is so by what a moment-generating function is."""
+    head = place.run.sides[0].term
+    if not (head and moment.op == "expect" and function_of(head).startswith("M_")):
+        return []
+    claim = rel(spelled_out(head, place.setting.memory), "=", moment)
+    facts = generating_function(function_of(head), moment)
+    return (
+        [Attempt(claim, facts, "from the start of the chain", thorough=True, accuses=True)]
+        if facts
+        else []
+    )
 
 
 def _is_new_name(place: Place, at: int) -> bool:
@@ -264,9 +282,13 @@ def _of_a_name(
         return [], given("a definition")
     sought = not unknowns(right) and bool(name and name.free and name.op not in MOMENTS)
     sought = sought and bool((name and name.op != "sym") or place.leads_on)
-    redefined = laid_down or sought or bool(cues.REDEFINES.search(place.passage.gap))
+    gap = place.passage.gap
+    redefined = laid_down or sought or bool(cues.REDEFINES.search(cues.clause(gap)))
     accuses = display and not redefined and sign == "="
     attempts = picked_up(place, head, sign, right, accuses=accuses)
+    if cues.REDEFINES.search(gap) or len(gap) > _SHORT_GAP:
+        doubt = "the name may have been given a new meaning"
+        attempts = [replace(attempt, doubt=doubt, strays=()) for attempt in attempts]
     if name and (worked := worked_out(name, memory)) and worked.how:
         note = f"{worked.how} line {worked.source.fact.line}"
         blames = display and not (laid_down and run.links[0].defines) and not sought
@@ -307,5 +329,9 @@ def _of_an_expression(
     doubt = "" if calculation else looks_like_an_equation(left, sign, right)
     attempts = compared(place, left, sign, right, accuses=not hypothesis, doubt=doubt)
     if unknowns(left) or len(run.sides[0].text) > 1:
-        attempts += picked_up(place, run.sides[0], sign, right, accuses=False)
+        earlier = picked_up(place, run.sides[0], sign, right, accuses=False)
+        repeats = earlier and earlier[0].claim.args[0] == right
+        sure = any(a.thorough and a.accuses and not a.doubt for a in attempts)
+        in_force = all(value.scope.open for value in _earlier(place, run.sides[0]))
+        attempts += [] if repeats and (sure or not in_force) else earlier
     return attempts, given("a hypothesis") if hypothesis or doubt else None

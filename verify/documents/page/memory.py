@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import count
 
-from verify.documents.page.names import Key, defined_by, is_name, mentions, only_names
+from verify.documents.page.names import Key, defined_by, is_name, mentions
 from verify.documents.rows import Run, Side
 from verify.results import Fact
 from verify.terms import Term, conjuncts, unknowns
@@ -77,6 +77,7 @@ class Memory:
         self.values: dict[Term | str, deque[Value]] = defaultdict(lambda: deque(maxlen=3))
         self.arrays: dict[str, tuple[str, Scope]] = {}  # "vector" or "matrix"
         self.candidates: Counter[str] = Counter()  # for being random
+        self.introduced: set[str] = set()  # anywhere on the page, by words or a relation
         self.labelled: dict[str, list[Entry]] = defaultdict(list)
 
     def declare(self, term: Term, line: int | None) -> None:
@@ -159,7 +160,7 @@ def best_first(entries: Iterable[Entry]) -> list[Entry]:
 
 def _subjects(condition: Term) -> set[str]:
     if condition.name in ("in", "~"):
-        return only_names(mentions(condition.args[0]))
+        return set(unknowns(condition.args[0]))
     return set(unknowns(condition))
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from verify.terms import MOMENTS, Term, subterms, transform, unknowns
+from verify.terms import MOMENTS, Term, subterms, transform
 
 # A symbol, family or function by its name; or a term that only the page can give a value to.
 Key = str | Term
@@ -50,7 +50,12 @@ def defined_by(name: Term) -> Key:
     if name.op == "pow":
         return defined_by(name.args[0])
     general = name.op in ("sym", "index", "call") and has_parameters(name)
-    return name.name if general else name
+    return _key(name) if general else name
+
+
+def _key(part: Term) -> str:
+    """A page may use both n and n_i."""
+    return f"{part.name}_i" if part.op == "index" else part.name
 
 
 def is_opaque(term: Term) -> bool:
@@ -64,7 +69,8 @@ def mentions(term: Term) -> frozenset[Key]:
         for part in subterms(term)
         if is_opaque(part) or (part.op == "index" and not has_parameters(part))
     )
-    return frozenset((*unknowns(term), *parts))
+    named = (_key(part) for part in subterms(term) if part.op in ("index", "call"))
+    return frozenset((*term.free, *named, *parts))
 
 
 def only_names(keys: frozenset[Key] | set[Key]) -> set[str]:

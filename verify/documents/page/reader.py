@@ -8,7 +8,7 @@ from itertools import pairwise
 from verify.documents.files import Boundary
 from verify.documents.page import cues
 from verify.documents.page.arrows import following_site, is_one_statement, is_solved
-from verify.documents.page.kinds import candidates, note_arrays
+from verify.documents.page.kinds import candidates, introduced, note_arrays
 from verify.documents.page.learning import learn_conditions, learn_equalities
 from verify.documents.page.links import Place, link_site
 from verify.documents.page.memory import Entry, Memory, Scope
@@ -28,7 +28,8 @@ _NEARBY = 12
 class Reader:
     def __init__(self, memory: Memory, items: Sequence[Passage | Boundary]) -> None:
         self.memory = memory
-        memory.candidates = candidates(item for item in items if isinstance(item, Passage))
+        formulas = [item for item in items if isinstance(item, Passage)]
+        memory.candidates, memory.introduced = candidates(formulas), introduced(formulas)
         self.scopes = Scopes()
         self.theorems = Theorems(memory)
         self.wording = Wording()
@@ -175,8 +176,9 @@ class Reader:
             return []
         self.guards = [entry for entry in self.guards[-_NEARBY:] if entry.live]
         limits: list[Term] = [entry.fact.term for entry in self.guards]
-        solved = run.arrow or run.joint in ("stacked", "beside") or place.leads_on
-        head = run.sides[0].term
+        head, value = run.sides[0].term, run.sides[-1].term
+        listed = run.joint in ("stacked", "beside") and not (value and value.free)
+        solved = run.arrow or listed or (place.leads_on and not (value and value.free))
         binding = passage.formula.display and not limits and not (solved and head and not head.args)
         entries = learn_equalities(run, self.memory, scope, limits, binding=binding)
         if entries and head and not is_name(head):

@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from verify.documents.page.conventions import conventions_for, with_supports
+from verify.documents.page.conventions import conventions_for, presumed, with_supports
+from verify.documents.page.doubts import doubt_about
 from verify.documents.page.functions import application, with_derivatives
 from verify.documents.page.kinds import randomness
 from verify.documents.page.memory import Entry, Memory, Scope
@@ -17,8 +18,7 @@ from verify.documents.page.names import Key, is_name, mentions, only_names
 from verify.documents.rows import Run
 from verify.documents.tasks import Attempt
 from verify.results import Fact
-from verify.terms import MOMENTS, Term, subterms, unknowns
-from verify.terms.text import to_text
+from verify.terms import Term, subterms, unknowns
 
 _MOST_DEFINITIONS = 10
 _MOST_EQUATIONS = 4
@@ -93,8 +93,10 @@ def attempts_for(
         stated = [*(entry.fact for entry in unfolding.used.values()), *equations]
         facts = _with_conditions(claim, stated, memory, lapsed=lapsed)
         stale = tuple(f for f in facts if lapsed and not any(f in known for known in attempts))
-        why = doubt or _doubt(unfolding, sources, facts)
-        made = replace(plain, facts=facts, lapsed=stale, accuses=accuses and not lapsed, doubt=why)
+        used = [*unfolding.used.values(), *sources]
+        why, strays = doubt_about(claim, unfolding.sides, used, facts, memory)
+        made = replace(plain, facts=facts, lapsed=stale, accuses=accuses and not lapsed)
+        made = replace(made, doubt=doubt or why, strays=() if doubt else strays)
         attempts.setdefault(frozenset(facts), made)
         return frozenset(facts)
 
@@ -126,13 +128,16 @@ def _offers(
         entry
         for key in keys
         for entry in setting.memory.definitions_of(key)
-        if _may_use(entry, setting) and (not everywhere or _applies_anywhere(entry, setting))
+        if _may_use(entry, setting)
+        and not _is_captured(entry, claim)
+        and (not everywhere or _applies_anywhere(entry, setting))
     ]
     found.sort(key=lambda entry: (entry not in setting.cited, -entry.order))
     yield from (entry for entry in found if entry.live or entry in setting.cited)
     for fact in conventions_for(claim, keys, unfolding.used.values(), setting.memory):
         yield Entry(fact, Scope())
-    yield from found
+    # A symbol is soon used for something else, so its old meaning must fit the other side.
+    yield from (e for e in found if e.name.op != "sym" or mentions(e.value) & unfolding.one_sided)
 
 
 def _is_instance(entry: Entry) -> bool:
@@ -147,6 +152,17 @@ def _may_use(entry: Entry, setting: Setting) -> bool:
     if setting.premise and run and run.arrow and run.arrow.formula is setting.run.links[0].formula:
         return False  # An earlier row of the same argument adds nothing to the premise.
     return entry.live or not _is_instance(entry) or entry in setting.cited
+
+
+def _is_captured(entry: Entry, claim: Term) -> bool:
+    """`x = 2u` tells how an integral was changed. It gives no value to an x beside that."""
+    if entry.name.op != "sym":
+        return False
+    integrals = [part for part in subterms(claim) if part.op in ("integral", "bar")]
+    tied = [part for part in integrals if part.args[1].name in entry.fact.term.free]
+    return bool(tied) and not any(
+        entry.name.name in part.args[0].free - {part.args[1].name} for part in tied
+    )
 
 
 def _applies_anywhere(entry: Entry, setting: Setting) -> bool:
@@ -176,7 +192,10 @@ def _equations(
     entries = [
         entry
         for entry in dict.fromkeys(found)
-        if entry not in unfolding.used.values() and _may_use(entry, setting) and bears(entry)
+        if entry not in unfolding.used.values()
+        and _may_use(entry, setting)
+        and bears(entry)
+        and not _is_captured(entry, claim)
     ]
     return [replace(entry.fact, particular=True) for entry in entries[:_MOST_EQUATIONS]]
 
@@ -186,28 +205,6 @@ def _with_conditions(
 ) -> tuple[Fact, ...]:
     names = unknowns(claim).union(*(unknowns(fact.term) for fact in stated))
     facts = [*memory.declared_for(names), *memory.conditions_for(names, lapsed=lapsed), *stated]
+    if lapsed:
+        facts += presumed(claim.free, facts)
     return tuple(dict.fromkeys([*facts, *randomness(claim, facts, memory)]))
-
-
-def _doubt(unfolding: _Unfolding, sources: list[Entry], facts: Sequence[Fact]) -> str:
-    """Why a counterexample may only show that we missed something that the reader knows."""
-    laws = {f.term.args[0].name: f.term.args[1] for f in facts if f.term.name == "~"}
-    left, right = (_under_laws(side, laws) for side in unfolding.sides)
-    if names := sorted(only_names(left ^ right)):
-        shown = ", ".join(to_text(Term("sym", name=name.partition("|")[0])) for name in names[:4])
-        return f"only one side has {shown}, which may stand for something that was not found"
-    if terms := sorted(to_text(key) for key in left ^ right if isinstance(key, Term)):
-        return f"it may rest on a property of {terms[0]} that no formula states"
-    if lapsed := [e for e in [*unfolding.used.values(), *sources] if not e.live]:
-        return f"the definition on line {lapsed[0].fact.line} may no longer apply"
-    return ""
-
-
-def _under_laws(side: set[Key], laws: dict[str, Term]) -> set[Key]:
-    """The moments of a variable with a known distribution depend only on its parameters."""
-    moments = {key for key in side if isinstance(key, Term) and key.op in MOMENTS}
-    variables = {name for moment in moments for name in moment.free if name in laws}
-    if len(variables) != 1 or laws[min(variables)].name == "uniform":  # It may be discrete.
-        return side
-    known = {moment for moment in moments if variables <= moment.free}
-    return (side - known - variables) | unknowns(laws[min(variables)])

@@ -25,11 +25,13 @@ class Theorems:
             self.asserting = True
             return False
         words = cues.clause(passage.lead)
-        if cues.STIPULATES.search(words) or cues.EXPLAINS.match(words.lstrip(" ,")):
+        if cues.STIPULATES.search(words.replace("defined", "define")) or cues.EXPLAINS.match(
+            words.lstrip(" ,")
+        ):
             self.asserting = False
         elif words != passage.lead or (passage.lead[:1].isalpha() and "." in passage.gap):
             self.asserting = True
-        if not passage.formula.display and cues.EXPLAINS.search(words):
+        if not passage.formula.display and not cues.ASSERTS.search(words):
             return False
         return self.asserting and not passage.runs[0].is_condition
 

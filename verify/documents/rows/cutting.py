@@ -34,7 +34,13 @@ _CONNECTS = re.compile(r"\s*(?:[(\[,.]|(?:and|or|i\.e|otherwise|which|that|is|fr
 def cut(formula: Formula, notation: Notation, last: Side | None = None) -> list[Run]:
     """The runs of a formula. One that opens with a relation sign goes on from `last`."""
     pieces = split_lines(formula.text) if formula.bare else split(formula.text)
-    pieces = [p for p in pieces if p.kind != "math" or not _DECORATION.fullmatch(p.text)]
+    pieces = [
+        piece
+        for before, piece in zip([None, *pieces], pieces, strict=False)
+        if piece.kind != "math"
+        or not _DECORATION.fullmatch(piece.text)
+        or (before and before.name == ",")
+    ]
     runs = _Cutter(formula, notation, pieces, last).runs()
     if "=" in formula.text and runs and not any(run.links for run in runs):
         whole = Side(formula, notation, 0, len(formula.text))

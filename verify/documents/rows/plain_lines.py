@@ -17,7 +17,8 @@ _PHRASE = re.compile(
     rf"(?<![\w\\{{^])(?:(?:{_WORD})(?![\w(\[_^])"
     r"(?:[ ,]+(?!(?:alpha|beta|gamma|delta|theta|lambda|mu|nu|pi|rho|sigma|tau|phi|psi|omega"
     r"|log|ln|exp|sin|cos|tan|sqrt|in|inf)\b)[a-z]{2,}(?![\w(\[_^])(?!\s*[-+*/=<>]))*[,:]?"
-    r"|^[ \t]*[a-z][a-z ]{2,}:(?!=))|(?<= )[#%] .*|(?<=\s)\((?:by|since|from|using)\b.*",
+    r"|^[ \t]*[a-z][a-z ]{2,}:(?!=)|(?<= )[#%] .*|(?<=\s)\((?:by|since|from|using)\b.*"
+    r"|^[ \t]*(?!gamma|beta)(?-i:[A-Z][a-z]{2,}(?:(?:ly|ing)\b,?|,))(?= +[^-+*/^=<>\s]))",
     re.IGNORECASE,
 )
 

@@ -1,0 +1,174 @@
+"""The page model. Each kind of false alarm stands beside a real error that must still be found."""
+
+import pytest
+
+from verify.documents import check
+
+
+def verdicts(text, **options):
+    """Of the steps that claim something."""
+    return " ".join(s.verdict for s in check(text, **options).steps if s.verdict != "given")
+
+
+def last(text):
+    return check(text).steps[-1].judgement
+
+
+ROOT = r"$$\sqrt{x^2} + 1 = 1 + x$$"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (ROOT, "conditional"),
+        (f"Let $x > 0$. {ROOT}", "proved"),
+        (rf"Let $x, y \in (0, 1)$. {ROOT}", "proved"),
+        (f"Let $x$ be a positive number. {ROOT}", "proved"),
+        (f"For positive $x$, {ROOT}", "proved"),
+        (f"{ROOT} for $x > 0$.", "proved"),
+        (r"$$\sqrt{x^2} + 1 = 1 + x, \quad x > 0$$", "proved"),
+        (f"Let $x < 0$. Now let $x > 0$. {ROOT}", "proved"),
+        (f"Let $x > 0$. Now let $x < 0$. {ROOT}", "refuted"),
+        (f"If $x > 0$, then {ROOT}.\n\nIn general {ROOT}", "proved conditional"),
+        (f"# One\nLet $x > 0$.\n## Below\n{ROOT}\n# Two\n{ROOT}", "proved conditional"),
+        (f"**Example.** Let $x < 0$.\n\n**Example.** {ROOT}", "conditional"),
+        (f"It is not true that $x < 0$. {ROOT}", "conditional"),
+    ],
+)
+def test_conditions_and_their_scope(text, expected):
+    assert verdicts(text) == expected
+
+
+def test_a_verdict_lists_the_facts_that_it_used():
+    steps = check("Let $u = x^2$ and $v = 1$.\n\nLet $x > 0$.\n$$\\sqrt{u} + 1 = 1 + x$$").steps
+    assert sorted(fact.line for fact in steps[-1].judgement.facts) == [1, 3]
+
+
+# Each text holds one number, marked as «right|wrong».
+TWINS = {
+    "an identity": r"$$(a + b)^2 = a^2 + «2|3» ab + b^2$$",
+    "inline": r"Recall that $\Gamma(a + 2) = (a + «1|2») \Gamma(a + 1)$ for $a > 0$.",
+    "an earlier definition": r"$$f(x) = x^2$$ Hence $$y = f(a) + f(2a) = «5|4» a^2$$",
+    "a later definition": r"Let $u = 2x$. Now let $u = 3x$. $$y = u + x = «4|3» x$$",
+    "where": r"$$y = (a+b)^2 + (a+b) = s^«2|3» + s$$ where $s = a + b$.",
+    "where, displayed": r"$$y = 2 \sum_{i=1}^n x_i = «2|3» S$$ where $$S = \sum_{i=1}^n x_i.$$",
+    "let, inside": r"$$y &= (x+1)^2 \\ &= u^«2|3» \quad \text{let } u = x + 1$$",
+    "a hypothesis": r"Suppose $x^2 + y^2 = 1$. Then $$z = x^4 - y^4 = x^2 «-|+» y^2$$",
+    "a picked-up chain": r"$$g(x) = (x+1)^2$$ Expanding, $$g(x) = x^2 + «2|3» x + 1$$",
+    "a resumed chain": r"$$(x+1)^2$$ Expanding, $$= x^2 + «2|3» x + 1$$",
+    "a moment": r"$$M_X(t) &= e^{t} \\ \Rightarrow M_X''(0) &= 1 \\ &= E[X^«2|3»]$$",
+    "the mean": r"$$T = \sum_{i=1}^n 2 x_i = «2|3» n \bar{x}$$",
+    "an overline": r"Let $x_i > 0$. $$T = 2 \sum_{i=1}^n \log x_i = «2|3» n \overline{\log x}$$",
+    "a density": r"Let $b > 0$. $$y = \mathcal{N}(0; 0, b) = \frac{1}{\sqrt{«2|3» \pi b}}$$",
+    "a distribution": r"Let $X \sim \mathrm{Bet}(a, b)$. $$y = 2 E[X] = \frac{«2|3» a}{a + b}$$",
+    "an implication": r"$$2x + 1 = 7 \Rightarrow x = «3|4»$$",
+    "an arrow between displays": r"$$2x + 1 = 7$$ $$\Rightarrow x = «3|4»$$",
+    "a stack that solves": r"$$2x + 1 &= 7 \\ 2x &= «6|8» \\ x &= 3$$",
+    "differentiate": r"$$M(t) &= e^{2t} \\ \Rightarrow M'(t) &= «2|3» e^{2t}$$",
+    "differentiate, later": r"$$M(t) = e^{2t}$$ Its derivative is $$M'(t) = «2|3» e^{2t}$$",
+    "put t = 0": r"$$M'(t) &= 2 e^{2t} \\ \Rightarrow M'(0) &= «2|3»$$",
+    "put t = 0, loosely": r"$$M(t) &= e^{2t} \\ \Rightarrow \frac{d}{dt} M(0) &= «2|3»$$",
+    "take logs": r"Let $p > 0$. $$\mathcal{L}(p) &= p^3 \\ \Rightarrow \ell(p) &= «3|2» \log p$$",
+    "density from cdf": r"$$F(x) &= x^3 \\ \Rightarrow f(x) &= «3|2» x^2$$",
+    "a hat": r"$$2\alpha + 1 &= m \\ \Rightarrow \hat{\alpha} &= (m «-|+» 1)/2$$",
+    "a dependence shown": r"$$2b &= a - 4 \\ \Rightarrow b(a) &= a/2 «-|+» 2$$",
+    "a dependent variable": r"Let $y = x^3$. $$\frac{dy}{dx} = «3|2» x^2$$",
+    "set to zero": r"$$0 &= 2 a - 2 b \\ &= a «-|+» b$$",
+    "a longer product": r"$$y = 2^n \prod_{j=1}^n j = \prod_{j=1}^n j \cdot «2|3»$$",
+    "an antiderivative": r"$$\int 2x \, dx = x^«2|3» + C$$",
+}
+
+
+@pytest.mark.parametrize("kind", TWINS)
+def test_the_true_twin_is_confirmed_and_the_false_one_refuted(kind):
+    before, rest = TWINS[kind].split("«")
+    choices, after = rest.split("»")
+    right, wrong = (verdicts(before + choice + after).split() for choice in choices.split("|"))
+    assert right
+    assert set(right) <= {"proved", "conditional", "numeric"}
+    assert "refuted" in wrong
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$f(x) = x^2 + 1$$",
+        r"$$H_0: \mu = \mu_0$$",
+        r"$$0 \overset{set}{=} n/p - x$$",
+        r"$$a &= 1 \\ b &= a + 2 \\ c &= 5$$",
+        r"$$x + y &= 3 \\ x - y &= 3$$",
+        r"Solve $$x(x + 1) = x^2 + 2x - 6$$",
+        r"$$x^2 = 2x + 3$$",
+        r"$$x(x + 1) = x^2 + 2x - 6$$ so $$x = 6$$",
+        r"$$f(x) = x^2 + 1$$ Now let $$f(x) = x^2 - 1$$",
+        "# A\n$$f(x) = x^2 + 1$$\n# B\n$$f(x) = x^2 - 1$$",
+        r"If $x < 0$, $$F(x) = -x.$$ If $x > 0$, $$F(x) = x.$$",
+        r"$$f(x) = x^2 - 1$$ $$f'(x) = 0$$",
+        r"$$y = a + b = c + b$$",
+        r"$$y = \sigma^2 + \mu^2 = \sigma^2$$",
+        r"$$y = 1 + f(-x) = 1 + f(x)$$",
+        r"$$y = E[XY] = E[X] E[Y]$$",
+        r"$$\frac{dy}{dx} = 2x$$",
+        r"A common mistake is to write $(a + b)^2 = a^2 + b^2$.",
+        r"$$1.5 \text{ hours} = 90 \text{ minutes}$$",
+        r"$$x_i = 2 y_i, \quad i = 1, \ldots, n$$",
+        r"$$x^2 = 4 \Rightarrow x = 2 \text{ or } x = -2$$",
+        r"$$y = \frac{1}{\infty} = 0$$",
+        r"$$(\mathbf{A} \mathbf{B})^T = \mathbf{B}^T \mathbf{A}^T$$",
+        r"Let $A, B$ be matrices. $$y = (A + B)^2 = A^2 + A B + B A + B^2 = A^2 + 2 A B + B^2$$",
+    ],
+)
+def test_no_false_alarm(text):
+    assert "refuted" not in verdicts(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$\frac{dy}{dx} = 0$$",
+        r"$$(a + b)^2 = a^2 + b^2$$ Again, $$(a + b)^2 = a^2 + b^2$$",
+        r"Let $A$ and $B$ be matrices. $$y = A B - B A = 0$$",
+        r"$$f(x) = 0 \quad \text{for } x < 0$$ Hence $$y = f(1) + 1 = 1$$",
+        r"In one example $x = 1$. Other words. $$1 + 1 > 1$$ Also $$y = x^2 + x = 2 x^2$$",
+    ],
+)
+def test_nothing_false_is_proved(text):
+    assert check(text).steps[-1].verdict not in ("proved", "numeric")
+
+
+def test_a_repeated_step_keeps_its_condition():
+    assert verdicts(f"{ROOT} Again, {ROOT}") == "conditional conditional"
+
+
+def test_conventions_and_other_readings_are_named():
+    (fact,) = last(r"$$T = \sum_{i=1}^n x_i = n \bar{x}$$").facts
+    assert "mean" in fact.origin
+    reading = last(r"$$y = 2^n \prod_{j=1}^n j = \prod_{j=1}^n j \cdot 2$$")
+    assert reading.verdict == "conditional"
+    assert "product sign" in reading.message
+
+
+THEOREM = r"""**Theorem.** Let $g(x) = (x + 1)^2$. Then
+$$h(x) = x^2 + %s x$$
+
+**Proof.** By definition
+$$h(x) = g(x) - 1 = x^2 + 2x$$
+"""
+
+
+def test_a_theorem_must_agree_with_its_proof():
+    assert verdicts(THEOREM % 2) == "proved"
+    statement = check(THEOREM % 3).steps[1]
+    assert (statement.verdict, statement.line, statement.span) == ("refuted", 2, (2, 5))
+
+
+def test_a_theorem_does_not_prove_itself():
+    text = r"**Theorem.** $$h(x) = x^2$$ **Proof.** $$y = h(a) + 1 = a^2 + 1$$"
+    assert verdicts(text.replace(" **Proof", "\n\n**Proof")) == "unchecked"
+
+
+def test_a_cited_equation_is_used_beyond_its_scope():
+    text = r"""\section{One} Let \begin{equation}\label{c} a + b = 1 \end{equation}
+\section{Two} %s \[ y = a^2 + ab = a \cdot 1 \]"""
+    assert verdicts(text % r"By \eqref{c},", path="a.tex") == "proved"
+    assert verdicts(text % "", path="a.tex") == "unchecked"
