@@ -46,7 +46,7 @@ def test_every_verdict_has_its_own_word_and_mark(chain):
 def test_the_summary_names_what_was_trusted(chain):
     proved = Judgement(Verdict.PROVED, "", rules=("fubini",), trusted=("my-lemma",), digits=50)
     summary = parsed(Report((chain("a = b", judgement=proved),))).select_one(".summary").text
-    for expected in ("fubini", "not proved: my-lemma", "50 digits", "stepcheck 0.", "mpmath"):
+    for expected in ("Fubini", "not proved: my-lemma", "50 digits", "stepcheck 0.", "mpmath"):
         assert expected in summary
 
 

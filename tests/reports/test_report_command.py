@@ -32,6 +32,13 @@ def test_a_document_is_reported_display_by_display(folder):
     assert main(["report", "notes.md", "-o", "out.html", "--title", "Week 1"]) == 1
     assert shown(folder, "h1, .entry h3") == ["Week 1", "Line 1", "Line 5"]
     assert shown(folder, ".row .verdict") == ["✓proved", "✗refuted"]
+    assert shown(folder, ".summary dd")[0] == "notes.md, line 5"
+
+
+def test_neighbouring_definitions_are_listed_together(folder):
+    (folder / "notes.md").write_text("Let $a = 2$.\n\nLet $b = 3$.\n\nThen $a + b = 5$.\n")
+    assert main(["report", "notes.md", "-o", "out.html"]) == 0
+    assert shown(folder, ".entry h3") == ["Lines 1–3", "Line 5"]
 
 
 def test_a_users_own_chains_are_reported(folder):

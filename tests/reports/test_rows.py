@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 from verify.reading import read
 from verify.reports.entries import entry
 from verify.reports.prose import mathematical, prose
 from verify.reports.rows import rows
-from verify.results import Counterexample, Fix, Judgement, SideCondition, Verdict
+from verify.results import Counterexample, Excerpt, Fix, Judgement, SideCondition, Verdict
 from verify.terms import as_term, sym
 from verify.terms.text import to_text
 
@@ -50,6 +52,14 @@ def test_a_refuted_step_has_its_counterexample_and_its_fix(chain):
         " divergent.",
         "Fix (proved): write 2 in place of 3, which gives 2x.",
     ]
+
+
+def test_an_unread_step_quotes_only_its_own_part_of_a_long_line(chain):
+    (step,) = chain(None).steps
+    line = "before " * 100 + "$x = ?$" + " after" * 100
+    (row,) = rows([replace(step, excerpt=Excerpt(1, line, 702, 707))])
+    assert "before $x = ?$ after" in row.source
+    assert len(row.source) < 130
 
 
 def test_a_side_condition_that_steps_share_is_noted_once(chain):

@@ -7,14 +7,14 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from verify.cli import certify, check
 from verify.cli.errors import UsageError
-from verify.cli.gathering import STDIN
-from verify.cli.output import exit_status
-from verify.extras import missing_extra
-from verify.results import Chain, Report
-from verify.results.wording import problem_place, summary
+from verify.cli.options import STDIN
+
+if TYPE_CHECKING:
+    from verify.results import Chain, Report
 
 DEFAULT_TOPIC = "beta"
 
@@ -46,7 +46,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from verify.cli.output import exit_status
+    from verify.extras import missing_extra
     from verify.reports import ReportError, check_destination, figures, is_foreign, write_report
+    from verify.results import Report
+    from verify.results.wording import problem_place, summary
 
     out = args.output
     documents = [target for target in args.targets if _is_document(target)]

@@ -52,7 +52,7 @@ def entry(
         written = rows(chain.steps, by_line=chain.kind == "display")
         caption = {"erratum": "As printed", "exercise": "Solution"}.get(chain.kind, "")
         made.blocks.append(Block(caption, written))
-        made.notes = _notes(written, chain.kind)
+        made.notes = [] if chain.kind == "erratum" else _notes(written, chain.kind)
     if correction:
         made.blocks.append(_corrected(chain, correction))
     return made
@@ -84,7 +84,7 @@ def _as_ranges(conditions: Sequence[Term]) -> list[Term]:
 def _place(steps: Sequence[Step]) -> str:
     if not steps:
         return ""
-    first, last = min(step.span[0] for step in steps), max(step.span[1] for step in steps)
+    first, last = min(step.line for step in steps), max(step.line for step in steps)
     lines = f"line {first}" if first == last else f"lines {first}–{last}"
     return lines.capitalize() if steps[0].cell is None else f"Cell {steps[0].cell}, {lines}"
 
@@ -107,23 +107,26 @@ def _corrected(erratum: Chain, correction: Chain) -> Block:
 def _notes(written: Sequence[Row], kind: str) -> list[Item]:
     """A remark that several steps share is made once."""
     unit = "Line" if kind == "display" else "Step"
-    numbers: dict[tuple[object, ...], list[int]] = defaultdict(list)
-    texts: dict[tuple[object, ...], Prose] = {}
+    numbers: dict[Prose, list[int]] = defaultdict(list)
     for row in written:
-        for remark in _remarks(row.step.judgement) if row.step and not row.step.erratum else ():
-            texts[tuple(remark)] = remark
+        for remark in _remarks(row.step.judgement) if row.step else ():
             numbers[tuple(remark)].append(row.number)
-    notes = [Item(_numbered(unit, numbers[key]), text) for key, text in texts.items()]
+    labels = [numbered(unit, each) for each in numbers.values()]
+    notes = [
+        Item("" if label == before else label, remark)
+        for before, label, remark in zip(["", *labels], labels, numbers, strict=False)
+    ]
     judgements = [row.step.judgement for row in written if row.step]
-    if kind in ("derivation", "exercise") and (agreement := _agreement(judgements)):
+    if kind != "display" and (agreement := _agreement(judgements)):
         notes.append(Item("Agreement", [agreement]))
     return notes
 
 
 def _remarks(judgement: Judgement) -> Iterator[Prose]:
     for condition in judgement.side_conditions:
+        rule = rule_name(condition.rule)
         evidence = [": ", *terms(condition.evidence)] if condition.evidence else []
-        yield [f"{rule_name(condition.rule).capitalize()}: {condition.how}", *evidence, "."]
+        yield [f"{rule[:1].upper()}{rule[1:]}: {condition.how}", *evidence, "."]
     if judgement.excluded:
         yield ["Needs ", *terms(judgement.excluded), "."]
     if judgement.trusted:
@@ -132,7 +135,7 @@ def _remarks(judgement: Judgement) -> Iterator[Prose]:
         yield [sentence(judgement.message)]
 
 
-def _numbered(unit: str, numbers: Sequence[int]) -> str:
+def numbered(unit: str, numbers: Sequence[int]) -> str:
     runs: list[list[int]] = []
     for number in sorted(set(numbers)):
         if runs and runs[-1][-1] == number - 1:

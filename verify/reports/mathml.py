@@ -52,7 +52,9 @@ def _mend_token(element: Element, text: str) -> None:
 def _mend_layout(element: Element) -> None:
     if element.tag in _LIMITS and element[0].text in ("∑", "∏", "lim"):
         element.tag = _LIMITS[element.tag]
-    if element.tag in _SCRIPTED:
+    if element.tag == "msup" and set(element[1].text or "?") <= set("′″‴"):
+        element.tag = "mrow"  # these characters are small and raised already
+    elif element.tag in _SCRIPTED:
         for script in element[1:]:
             for sign in script.iter("mo"):
                 sign.attrib |= _TIGHT

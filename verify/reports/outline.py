@@ -10,7 +10,7 @@ from verify.reports.entries import Entry, entry
 from verify.reports.figures import Figure, figures_for
 from verify.reports.prose import Prose, prose
 from verify.reports.summary import Summary, summarise
-from verify.results import Chain, Report
+from verify.results import Chain, Report, Verdict
 from verify.results.wording import counted
 
 _KINDS = {"derivation": "Derivations", "erratum": "Errata", "exercise": "Exercises"}
@@ -87,8 +87,17 @@ def grouped(chains: Sequence[Chain]) -> dict[str, list[Chain]]:
             groups[title] += [c for c in chains if (c.topic, c.kind) == (topic, kind)]
     for chain in chains:
         if chain.kind not in _KINDS and chain.steps:
-            groups[chain.steps[0].file].append(chain)
+            displays = groups[chain.steps[0].file]
+            if displays and _only_gives(displays[-1], chain):
+                chain = replace(chain, steps=displays.pop().steps + chain.steps)
+            displays.append(chain)
     return {title: group for title, group in groups.items() if group}
+
+
+def _only_gives(before: Chain, after: Chain) -> bool:
+    """The many small definitions in a text's prose are listed together."""
+    same_cell = before.steps[0].cell == after.steps[0].cell
+    return same_cell and all(step.verdict is Verdict.GIVEN for step in after.steps + before.steps)
 
 
 def _title(chains: Sequence[Chain]) -> str:

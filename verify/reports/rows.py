@@ -8,12 +8,14 @@ from dataclasses import dataclass
 
 from verify.reading import read
 from verify.reports.prose import Prose, mathematical, terms
-from verify.results import Counterexample, Fix, Step, Verdict
+from verify.results import Counterexample, Excerpt, Fix, Step, Verdict
 from verify.results.wording import headline
 from verify.terms import Term, rel
 from verify.terms.latex import to_latex
 
 _ARROWS = {"implies": r"\Longrightarrow\;", "iff": r"\Longleftrightarrow\;"}
+_QUOTED = 120  # characters
+_PROPER_NAMES = re.compile(r"\b(?:beta|gamma|gaussian|fubini|kummer|leibniz)\b")
 _ROUTINE = ("algebra", "convergence", "linearity")
 
 
@@ -41,7 +43,7 @@ class Row:
 
 
 def rule_name(rule: str) -> str:
-    return rule.replace("-", " ")
+    return _PROPER_NAMES.sub(lambda name: name[0].capitalize(), rule.replace("-", " "))
 
 
 def rows(steps: Sequence[Step], *, first: int = 1, by_line: bool = False) -> list[Row]:
@@ -52,13 +54,13 @@ def rows(steps: Sequence[Step], *, first: int = 1, by_line: bool = False) -> lis
     for position, step in enumerate(steps, first):
         number, claim = step.line if by_line else position, step.claim
         if claim is None:
-            source = step.excerpt.text.strip() if step.excerpt else "(not read)"
+            source = _quoted(step.excerpt) if step.excerpt else "(not read)"
             result.append(Row("", "", step, number, source))
             shown = previous = None
         elif claim.op in _ARROWS:
             premise, conclusion = claim.args
             if premise not in (shown, previous):
-                result.append(Row(*_sides(premise)))
+                result.append(Row(*_sides(premise), aside="premise"))
             left, right = _sides(conclusion)
             result.append(Row(f"{_ARROWS[claim.op]} {left}", right, step, number))
             shown = previous = conclusion
@@ -72,6 +74,13 @@ def rows(steps: Sequence[Step], *, first: int = 1, by_line: bool = False) -> lis
     return result
 
 
+def _quoted(excerpt: Excerpt) -> str:
+    """A line of Markdown may be a whole paragraph, so only the neighbourhood of the place."""
+    start = max(0, min(excerpt.start - 1 - _QUOTED // 3, len(excerpt.text) - _QUOTED))
+    quote = excerpt.text[start : start + _QUOTED].strip()
+    return ("…" if start else "") + quote + ("…" if start + _QUOTED < len(excerpt.text) else "")
+
+
 def _sides(claim: Term) -> tuple[str, str]:
     whole = to_latex(claim)
     left = to_latex(claim.args[0]) if claim.op == "rel" else ""
@@ -82,7 +91,11 @@ def _findings(step: Step) -> Iterator[Prose]:
     judgement = step.judgement
     if judgement.conditions and judgement.message.startswith("holds if"):
         yield ["Holds if ", *terms(judgement.conditions), "."]
-    elif judgement.verdict in (Verdict.CONDITIONAL, Verdict.UNCHECKED, Verdict.REFUTED):
+    elif judgement.verdict is Verdict.CONDITIONAL:
+        # The rules and the digits have places of their own.
+        proviso = judgement.message.partition(f" by {', '.join(judgement.rules)}")[0]
+        yield [sentence(proviso.rstrip(":,"))]
+    elif judgement.verdict in (Verdict.UNCHECKED, Verdict.REFUTED):
         example = _counterexample(judgement.counterexample) if judgement.counterexample else []
         yield [sentence(headline(step)), *example]
     if judgement.verdict is Verdict.REFUTED and judgement.facts and not step.erratum:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 
-from verify.reports.entries import Entry, Item
+from verify.reports.entries import Entry, Item, numbered
 from verify.reports.rows import rule_name
 from verify.results import Report, Verdict
 from verify.results.wording import problem_place
@@ -50,14 +51,15 @@ def summarise(report: Report, errata: Sequence[Entry]) -> Summary:
     return Summary(tallies(report), list(_items(report, errata)), counts[Verdict.REFUTED], doubts)
 
 
-def problems(report: Report) -> Iterator[Item]:
+def _problems(report: Report) -> Iterator[Item]:
     for problem in report.problems:
         yield Item("Problem", [f"{problem_place(problem)}: {problem.message}"])
 
 
 def _items(report: Report, errata: Sequence[Entry]) -> Iterator[Item]:
     judgements = [step.judgement for step in report.steps]
-    yield from problems(report)
+    yield from _problems(report)
+    yield from _findings(report)
     for entry in errata:
         yield Item("Errata" if entry is errata[0] else "", [*entry.title, f" ({entry.number})"])
     if trusted := _trusted(report):
@@ -73,6 +75,22 @@ def _items(report: Report, errata: Sequence[Entry]) -> Iterator[Item]:
         yield Item("Precision", [text])
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
     yield Item("Versions", [f"stepcheck {version('stepcheck')}, with {libraries}."])
+
+
+def _findings(report: Report) -> Iterator[Item]:
+    """Where to look, since a printed report cannot be filtered."""
+    places: dict[str, list[int]] = defaultdict(list)
+    for chain in report.chains:
+        for number, step in enumerate(chain.steps, 1):
+            if step.verdict is not Verdict.REFUTED or step.erratum:
+                continue
+            if chain.kind != "display":
+                places[f"{chain.name or chain.title}, step"].append(number)
+            else:
+                cell = "" if step.cell is None else f", cell {step.cell}"
+                places[f"{step.file}{cell}, line"].append(step.line)
+    for position, (place, numbers) in enumerate(places.items()):
+        yield Item("" if position else "Refuted", [numbered(place, numbers)])
 
 
 def _trusted(report: Report) -> str:

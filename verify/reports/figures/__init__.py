@@ -56,11 +56,11 @@ _AFTER = {
         "The jury example: the posterior probability that P ≤ 0.6328, for Beta priors with mean"
         " 0.791. It falls below one half only when the prior is very concentrated.",
     ),
-    "beta-shapes-h": Figure(
+    "beta-shapes-a": Figure(
         "shapes",
         3.1,
         "Eight Beta densities: U-shaped, falling, flat and peaked",
-        "The eight densities of the exercise on shapes.",
+        "The eight densities whose shapes are asked for.",
     ),
 }
 

@@ -4,6 +4,8 @@ import { asker } from "./ask.js";
 
 const PAUSE = 10; // milliseconds without a key before the text is sent
 
+const storage = openStorage();
+
 export class Desk {
   #ask = asker();
   #timer;
@@ -22,7 +24,7 @@ export class Desk {
   // `name` names the saved work and its file; `path` is where the text is judged.
   open(name, path, initial = "") {
     this.#task = { name, path };
-    this.text.value = localStorage.getItem(`stepcheck/${name}`) ?? initial;
+    this.text.value = storage.getItem(`stepcheck/${name}`) ?? initial;
     this.answer.replaceChildren();
     this.status.replaceChildren();
     this.backdrop.replaceChildren();
@@ -38,7 +40,7 @@ export class Desk {
 
   #edited() {
     this.#refresh();
-    localStorage.setItem(`stepcheck/${this.#task.name}`, this.text.value);
+    storage.setItem(`stepcheck/${this.#task.name}`, this.text.value);
   }
 
   #refresh() {
@@ -88,6 +90,16 @@ export class Desk {
     link.download = `${this.#task.name.split("/").pop()}.txt`;
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  }
+}
+
+// A browser that blocks site data throws here. Work then lasts as long as the page is open.
+function openStorage() {
+  try {
+    return localStorage;
+  } catch {
+    const kept = new Map();
+    return { getItem: (key) => kept.get(key), setItem: (key, text) => kept.set(key, text) };
   }
 }
 
