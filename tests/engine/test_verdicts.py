@@ -31,7 +31,7 @@ def labelled(name):
 
 ALLOWED = {
     "T": {Verdict.PROVED},
-    "t": {Verdict.PROVED, Verdict.NUMERIC},
+    "t": {Verdict.PROVED, Verdict.CONDITIONAL, Verdict.NUMERIC},
     "F": {Verdict.REFUTED},
     "f": {Verdict.REFUTED, Verdict.UNCHECKED, Verdict.CONDITIONAL},
     "C": {Verdict.CONDITIONAL},

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from verify.engine.randomness import is_capital
 from verify.results import Fact
 from verify.terms import (
     BINDERS,
@@ -18,12 +19,13 @@ from verify.terms import (
     subterms,
     unknowns,
 )
+from verify.terms.text import to_text
 
 MOST_NODES = 20_000
 
 
-class TooLarge(Exception):
-    """The definitions unfold to more than `MOST_NODES`."""
+class Unclear(Exception):
+    """The claim cannot be given one meaning; the message says why."""
 
 
 @dataclass(frozen=True)
@@ -108,9 +110,11 @@ class Definitions:
     def _unfold(self, term: Term, bound: frozenset[str]) -> Term:
         self._nodes += 1
         if self._nodes > MOST_NODES:
-            raise TooLarge
+            raise Unclear(f"its definitions unfold past the limit of {MOST_NODES:,} symbols")
         if found := self._find(term, bound):
             definition, values = found
+            if _is_captured(definition.body, values):
+                raise Unclear(f"{to_text(term)} puts a random variable inside another mean")
             self.used[definition.fact] = None
             return self._unfold(substitute(definition.body, values), bound)
         if term.op in BINDERS:
@@ -136,6 +140,17 @@ class Definitions:
 
     def _reaches(self, name: str) -> list[bool]:
         return [name in d.body.free - d.slots for found in self._by_head.values() for d in found]
+
+
+def _is_captured(body: Term, values: dict[str, Term]) -> bool:
+    """With F(x) = P(X ≤ x), F(X) is not P(X ≤ X)."""
+    random = {
+        slot
+        for slot, value in values.items()
+        if not is_capital(slot)
+        and any(is_capital(p.name) for p in subterms(value) if p.op != "call")
+    }
+    return bool(random) and any(p.op in MOMENTS and p.free & random for p in subterms(body))
 
 
 def _spine(head: Term) -> list[Term]:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verify.engine import conditions, rounding
-from verify.engine.definitions import MOST_NODES, TooLarge
+from verify.engine.definitions import Unclear
 from verify.engine.options import Options
-from verify.engine.question import Question, Unclear, prepare
+from verify.engine.question import Question, prepare
 from verify.numeric import Agreement, NoValue, Outcome, examine, quick_counterexample, satisfiable
 from verify.numeric.search.proportion import constant_ratio, likely_variables, shared_unknowns
 from verify.proof import NoProof, Proof, prove
@@ -34,8 +34,6 @@ def judge(claim: Term, facts: Sequence[Fact] = (), options: Options = _DEFAULTS)
         return judgement
     except Unclear as unclear:
         return _unchecked(str(unclear))
-    except TooLarge:
-        return _unchecked(f"its definitions unfold past the limit of {MOST_NODES:,} symbols")
     except RecursionError:
         return _unchecked("it is nested too deeply")
 
@@ -86,7 +84,7 @@ def _decide(question: Question, options: Options) -> Judgement:
         unequal = Term("rel", question.claim.args, "!=")
         if isinstance(prove(unequal, (*question.facts, *granted), work=BRIEF), Proof):
             return _unchecked("the sides are never equal, though too close to tell apart by value")
-    message = f"no proof was found, but {_agreement(found)}"
+    message = f"no proof was found, but {_agreement(question, found)}"
     return Judgement(
         Verdict.NUMERIC,
         message + (f", if {_listed(granted)}" if granted else "") + _randomness(question),
@@ -126,6 +124,7 @@ def _cross_checked(
         nowhere = _examined(question.given(granted), options)
         if isinstance(nowhere, Counterexample):
             return _refuted(question, nowhere, options, granted)
+    granted = [*granted, *question.held_fixed]
     needed = (*granted, *proof.assumed)
     trusted = tuple(lemma.name for lemma in options.lemmas if lemma.name in proof.rules)
     message = f"by {', '.join(proof.rules)}"
@@ -140,7 +139,9 @@ def _cross_checked(
         message += f", for {_listed(proof.excluded)}"
     if trusted:
         message += f"; it trusts your {', '.join(trusted)}"
-    checked = _agreement(found) if isinstance(found, Agreement) else "it could not be evaluated"
+    checked = (
+        _agreement(question, found) if isinstance(found, Agreement) else "it could not be evaluated"
+    )
     return Judgement(
         Verdict.CONDITIONAL if needed else Verdict.PROVED,
         f"{message}; {checked}{_randomness(question)}",
@@ -242,8 +243,9 @@ def _listed(terms: Sequence[Term]) -> str:
     return " and ".join(map(to_text, terms))
 
 
-def _agreement(found: Agreement) -> str:
-    return f"the sides agree to {found.digits} digits at {counted(found.points, 'point')}"
+def _agreement(question: Question, found: Agreement) -> str:
+    what = "the sides agree" if question.claim.name == "=" else "it holds"
+    return f"{what} to {found.digits} digits at {counted(found.points, 'point')}"
 
 
 def _randomness(question: Question) -> str:

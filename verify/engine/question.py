@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from verify.engine import randomness
-from verify.engine.definitions import Definitions, names_in
+from verify.engine import dependence, randomness
+from verify.engine.definitions import Definitions, Unclear, names_in
 from verify.results import Fact
 from verify.terms import (
     BINDERS,
@@ -17,7 +17,6 @@ from verify.terms import (
     fresh,
     node,
     rel,
-    substitute,
     subterms,
     sym,
     transform,
@@ -25,10 +24,6 @@ from verify.terms import (
 )
 from verify.terms.distributions import law
 from verify.terms.text import to_text
-
-
-class Unclear(Exception):
-    """The claim has no single meaning; the message says why."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +35,7 @@ class Question:
     definitions: Definitions
     random: tuple[Term, ...] = ()
     doubt: str = ""  # why a counterexample would not be believed
+    held_fixed: tuple[Term, ...] = ()  # what a proof takes for granted of symbols that may move
 
     def given(self, conditions: Sequence[Term]) -> Question:
         return replace(self, facts=(*self.facts, *conditions))
@@ -91,12 +87,33 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
             raise Unclear("it is not clear which symbol is random")
         terms.append(node("random", *random))
     sources = tuple(dict.fromkeys([*definitions.used, *(fact for _, fact in kept)]))
-    claim, doubt = _with_dependence(claim, [part for part, _ in relevant])
-    if any(INFINITY in p.args for p in subterms(claim) if p.op in ("add", "mul")):
-        doubt = "it does arithmetic with ∞"
-    for definition in [d for d in missed if d.head.free]:
-        doubt = f"what is given of {to_text(definition.head)} may bear on it"
-    return Question(written, claim, tuple(terms), sources, definitions, tuple(random or ()), doubt)
+    stated = [part for part, _ in relevant]
+    if claim.op in ("implies", "iff"):
+        stated += conjuncts(claim.args[0])
+    ties = dependence.ties(claim, stated)
+    doubts = [
+        f"an equation ties {to_text(other)} to {to_text(binder.args[1])}" for binder, other in ties
+    ]
+    if (spelled_out := dependence.with_functions(claim)) != claim:
+        doubts.append("it differentiates a function that is not defined")
+    if any(INFINITY in part.args for part in subterms(claim) if part.op in ("add", "mul")):
+        doubts.append("it does arithmetic with ∞")
+    doubts += [f"what is given of {to_text(d.head)} may bear on it" for d in missed if d.head.free]
+    held = [
+        rel(node("derivative", other, binder.args[1], binder.args[1]), "=", 0)
+        for binder, other in ties
+        if binder.op == "derivative" and other.name in spelled_out.free
+    ]
+    return Question(
+        written,
+        spelled_out,
+        tuple(terms),
+        sources,
+        definitions,
+        tuple(random or ()),
+        doubt=next(iter(doubts), ""),
+        held_fixed=tuple(dict.fromkeys(held)),
+    )
 
 
 def _has_moments(term: Term) -> bool:
@@ -134,6 +151,7 @@ def _relevant(
 ) -> list[tuple[Term, Fact]]:
     """The facts that share a name with the claim, or with another such fact."""
     names = set(unknowns(claim))
+    names |= {part.args[1].name for part in subterms(claim) if part.op in ("limit", "derivative")}
     subjects = [names_in(part) for part, _ in facts]
     chosen = [also_closed and not about for about in subjects]
     grew = True
@@ -144,35 +162,3 @@ def _relevant(
                 chosen[place] = grew = True
                 names |= about
     return [fact for fact, is_chosen in zip(facts, chosen, strict=True) if is_chosen]
-
-
-def _with_dependence(claim: Term, facts: list[Term]) -> tuple[Term, str]:
-    """`dy/dx` makes y a function of x; and an equation may tie other symbols to a bound one."""
-    doubt = ""
-    equations = [fact.free for fact in facts if fact.name == "=" and not _is_general(fact)]
-    for part in subterms(claim):
-        if part.op not in BINDERS:
-            continue
-        body, variable = part.args[:2]
-        if part.op == "derivative" and body.op == "sym" and body != variable:
-            function = node("call", variable, name=body.name)
-            doubt = f"{to_text(body)} is an unknown function of {to_text(variable)}"
-            return _with_dependence(_captured(claim, body.name, function), [])[0], doubt
-        if any(
-            variable.name in tied and len(tied & body.free - {variable.name}) for tied in equations
-        ):
-            doubt = f"an equation ties {to_text(variable)} to other symbols under its binder"
-    return claim, doubt
-
-
-def _is_general(equation: Term) -> bool:
-    return any(side.op in ("call", "index", "derivative") for side in equation.args)
-
-
-def _captured(term: Term, name: str, value: Term) -> Term:
-    """Substitute, letting binders take hold of the value's symbols."""
-    if term.op in BINDERS and term.args[1].name == name:
-        return substitute(term, {name: value})
-    if term.op == "sym":
-        return value if term.name == name else term
-    return term.with_args(_captured(arg, name, value) for arg in term.args)

@@ -15,10 +15,13 @@ from verify.terms import (
     substitute,
     subterms,
     transform,
+    unknowns,
 )
 from verify.terms.distributions import law
 
-_CAPITAL = re.compile(r"(\\(bar|hat|tilde|overline)\{)?[A-Z]\}?(_.*)?")
+
+def is_capital(name: str) -> bool:
+    return bool(re.fullmatch(r"(\\(bar|hat|tilde|overline)\{)?[A-Z]\}?([_^'].*)?", name))
 
 
 def _variables(term: Term, bound: frozenset[str] = frozenset()) -> list[Term]:
@@ -56,11 +59,19 @@ def random_variables(claim: Term, facts: Sequence[Term]) -> list[Term] | None:
     ]
     if not any(fact.op == "random" for fact in facts):
         for bracket in brackets:
-            found |= {name: v for name, v in bracket.items() if _CAPITAL.fullmatch(name)}
+            found |= {name: v for name, v in bracket.items() if is_capital(name)}
         fixed = _outside_moments(claim)
         for bracket in brackets:
             if len(bracket) == 1 and fixed.isdisjoint(bracket):
                 found |= bracket
+        # W(t) may be a random process. F(X) is an ordinary function of a random variable.
+        for part in [p for m in subterms(claim) if m.op in MOMENTS for p in subterms(m)]:
+            if (
+                part.op == "call"
+                and is_capital(part.name)
+                and found.keys().isdisjoint(unknowns(part) - {part.name})
+            ):
+                found[part.name] = part
     if any(bracket for bracket in brackets) and not found:
         return None
     return list(found.values())

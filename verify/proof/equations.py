@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.proof import facts, rebuilding
-from verify.proof.algebra import functions, powers, signs
+from verify.proof.algebra import bounds, functions, powers, signs
 from verify.proof.algebra.forms import (
     BINDING,
     Atom,
@@ -90,6 +90,9 @@ def _rewrite(ctx: Context, atom: Atom, value: Form) -> None:
     earlier = [(form, ">" if strict else ">=") for form, strict in ctx.positive]
     earlier += [(form, "!=") for form in ctx.nonzero] + [(form, "=") for form in ctx.zeros]
     earlier += [(form, "integer") for form in sorted(ctx.integers, key=str)]
+    if atom.kind in ("fn", "expect"):
+        for direction, side in zip((1, -1), bounds.of_factor(ctx, (atom, 1), ()), strict=True):
+            earlier += [((as_form(atom) - b) * direction, ">=") for b, _ in side if not b.variables]
     ctx.zeros = [form for form in ctx.zeros if not _mentions(form, atom)]
     for solved, old in list(ctx.rewrites.items()):
         if _mentions(as_form(solved), atom):

@@ -222,7 +222,9 @@ def multiple(
             )
         if variable in constant.variables:
             return None
-        requirements.cover_divisors(ctx, constant, body)
+        requirements.cover(ctx, constant, body)
+        for parameter in values.values():
+            requirements.cover_roots(ctx, parameter, body, variable)
     except Stuck:
         return None
     return constant

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from verify.proof import definitions, facts, rebuilding, requirements, user_lemmas
-from verify.proof.algebra import functions, powers, signs
+from verify.proof.algebra import functions, powers, signs, trigonometry
 from verify.proof.algebra.forms import (
     INFINITY,
     ONE,
@@ -125,6 +125,8 @@ def _whole_power(ctx: Context, base: Term, times: int) -> Form:
 
 
 def _divisor(ctx: Context, form: Form) -> None:
+    if any(atom.is_fn("sin", "cos") for atom, _ in form.factors()) and trigonometry.vanishes(form):
+        raise Stuck
     if not form and not any(ctx.ranges.values()):  # a range might be empty
         raise Undefined
     if signs.termwise(ctx, form) & signs.NULL:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from verify.proof import equations, facts, lemmas, normal, rebuilding, requirements, showing, zero
 from verify.proof.algebra import signs
-from verify.proof.algebra.forms import HALF, Form, Stuck
+from verify.proof.algebra.forms import HALF, MINUS_ONE, Form, Stuck
 from verify.proof.calculus import expectations, written
 from verify.proof.context import Context, Ledger, Requirement, Undefined
 from verify.proof.work import OutOfWork, limited_to
@@ -17,6 +18,8 @@ from verify.terms.lemma import Identity
 
 WORK = 8_000  # counted steps for one claim
 DEEPEST_SPLIT = 3
+# With these in it, a divisor can vanish on a whole region.
+_FLAT_IN_PLACES = ("abs", "floor", "step", "delta", "arcsin", "arctan")
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,13 @@ def prove(
             dict.fromkeys(showing.lettered(term) for ledger in used for term in ledger.assumed)
         ),
     )
+
+
+class _Defined(NamedTuple):
+    """Holds wherever both sides are defined. Unlike a branch, it has no alternative."""
+
+    form: Form
+    relation: str
 
 
 Case = tuple[Term | Requirement, ...]  # the premises and the branches taken, in order
@@ -150,7 +160,7 @@ class _Search:
         return ctx
 
     def relation(self, claim: Term, case: Case) -> bool:
-        branches = [each for each in case if not isinstance(each, Term)]
+        branches = _branches(case)
         splits: dict[Form, None] = {}
         # Without closed forms first: they can send the two sides of one small step different ways.
         for evaluate in (True, False) if branches else (False, True):
@@ -165,7 +175,7 @@ class _Search:
                     return True
             except Undefined:
                 # Giving up an isolated point is allowed, but not a solution of a premise.
-                if branches and branches[-1][1] == "=" and len(branches) == len(case):
+                if branches and branches[-1][1] == "=" and not _has_premise(case):
                     self.excluded.append(branches[-1][0])
                     return True
                 return False
@@ -184,7 +194,7 @@ class _Search:
             sides.append(normal.normal(ctx, side))
             domains.append(ctx.ledger.domain)
         ctx.ledger.domain = {}
-        has_premise = any(isinstance(each, Term) for each in case)
+        has_premise = _has_premise(case)
         lost = _lost(ctx, [{}, domains[0] | domains[1]] if has_premise else domains)
         if lost is None or (has_premise and lost):
             self.wishes |= dict.fromkeys((form, "!=") for form in lost or ())
@@ -195,10 +205,12 @@ class _Search:
         wanted = claim.name.replace("<", ">")
         if not (zero.holds(ctx, gap, wanted) or _by_contradiction(ctx, gap, wanted)):
             # Wherever both sides are defined, their conditions hold, and may be used.
-            fresh = [r for r in shared if r not in case]
+            fresh = [_Defined(*r) for r in shared if r not in case]
             if not fresh or not self.relation(claim, (*case, *fresh)):
                 return False
         else:
+            if not _branches(case) and _is_vacuous(ctx, shared, has_premise):
+                return False
             divisors = [form for form, relation in shared if relation == "!="]
             for divisor in list(ctx.ledger.introduced):
                 if divisor not in divisors and -divisor not in divisors:
@@ -246,6 +258,24 @@ class _Search:
                 return True
             return False
         return False
+
+
+def _branches(case: Case) -> list[Requirement]:
+    return [each for each in case if not isinstance(each, Term | _Defined)]
+
+
+def _has_premise(case: Case) -> bool:
+    return any(isinstance(each, Term) for each in case)
+
+
+def _is_vacuous(ctx: Context, domain: list[Requirement], has_premise: bool) -> bool:
+    """Plain ranges are left to the cross-check, which finds a point in them."""
+    if not (ctx.general or ctx.randomness.names or ctx.rewrites or has_premise or len(domain) > 1):
+        return False
+    there = ctx.aside()
+    for form, relation in domain:
+        facts.learn(there, form, relation)
+    return _is_impossible(there)
 
 
 def _is_infinite(claim: Term) -> bool:
@@ -310,7 +340,7 @@ def _lost(ctx: Context, domains: list[dict[Requirement, None]]) -> list[Form] | 
                 continue
             is_point = relation == "!=" or (relation == ">" and signs.holds(there, form, ">="))
             if relation == "!= inside" or is_point:
-                if any(atom.is_fn("abs", *signs.JUMPING) for atom in form.atoms()):
+                if any(atom == MINUS_ONE or atom.is_fn(*_FLAT_IN_PLACES) for atom in form.atoms()):
                     return None
                 lost += requirements.vanishing_factors(there, form)
             else:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from verify.proof import rebuilding
-from verify.proof.algebra import powers, signs
-from verify.proof.algebra.forms import Atom, Form, Stuck, as_form, is_infinite, rename
+from verify.proof.algebra import functions, powers, signs
+from verify.proof.algebra.forms import BINDING, Atom, Form, Stuck, as_form, is_infinite, rename
 from verify.proof.context import Context
 
 ANY_INDEX = Atom("sym", "i")
@@ -99,16 +101,42 @@ def divide(ctx: Context, top: Form, bottom: Form) -> Form:
     return top * powers.inverse(ctx, bottom)
 
 
-def cover_divisors(ctx: Context, guess: Form, original: Form, variable: str = "") -> None:
-    """Account for the divisors that a guessed form has and the original lacks.
+def cover(ctx: Context, guess: Form, original: Form, variable: str = "") -> None:
+    """Show that a guessed form is defined wherever the original is.
 
-    Those that hold the variable are left to the caller.
+    Factors that hold the variable are left to the caller.
     """
-    for atom, exponent in guess.factors():
-        if (atom, exponent) in original.factors() or variable in atom.variables:
-            continue
-        if atom.is_fn("gamma") and not signs.holds(ctx, as_form(exponent), "<"):
-            if not needs(ctx, atom.args[0], ">"):
+    for atom, exponent in _new_factors(guess, original, variable):
+        if atom.is_fn("gamma"):
+            if not signs.holds(ctx, exponent, "<") and not needs(ctx, atom.args[0], ">"):
                 raise Stuck
-        elif not atom.is_fn("gamma") and not signs.holds(ctx, as_form(exponent), ">="):
+        elif not signs.holds(ctx, exponent, ">="):
             divide(ctx, guess, powers.value_of(atom))
+    cover_roots(ctx, guess, original, variable)
+
+
+def cover_roots(ctx: Context, guess: Form, original: Form, variable: str = "") -> None:
+    """Signs are read as if every root and logarithm were real, so a new one must be."""
+    theirs = list(_all_factors(original))
+    for atom, exponent in _new_factors(guess, original, variable):
+        is_new = atom.kind == "fn" and all(atom != other for other, _ in theirs)
+        inside = (functions.smooth_where(atom) or []) if is_new and atom.name != "gamma" else []
+        if not all(needs(ctx, form, ">" if atom.name == "log" else ">=") for form in inside):
+            raise Stuck
+        if signs.is_integer(ctx, exponent) or needs(ctx, powers.value_of(atom), ">="):
+            continue
+        if not any(a == atom and signs.is_integer(ctx, e - exponent) for a, e in theirs):
+            raise Stuck
+
+
+def _all_factors(form: Form) -> Iterator[tuple[Atom, Form]]:
+    for atom, exponent in form.factors():
+        yield atom, as_form(exponent)
+        for inside in (as_form(exponent), *(() if atom.kind in BINDING else atom.args)):
+            yield from _all_factors(inside)
+
+
+def _new_factors(guess: Form, original: Form, variable: str) -> list[tuple[Atom, Form]]:
+    theirs = set(_all_factors(original))
+    ours = dict.fromkeys(_all_factors(guess))
+    return [f for f in ours if f not in theirs and variable not in f[0].variables]

@@ -57,6 +57,8 @@ def _always(ctx: Context, factor: Factor) -> tuple[Bounds, Bounds]:
         return _of_power(ctx, atom, exponent)
     if atom.kind == "sum" and not binders.is_series(atom):
         return _of_sum(ctx, atom)
+    if atom.kind == "expect" and all(event.is_fn("step") for event, _ in atom.args[0].factors()):
+        return [(ZERO, False)], [(ONE, False)]
     if atom.kind == "expect" and (root := _root_of(atom.args[0])):
         return [(expectations.expectation(ctx, root) ** 2, False)], []
     if atom.kind != "fn" or not atom.args:

@@ -40,7 +40,7 @@ def partial(ctx: Context, inner: Context, x: Atom, form: Form) -> Form | None:
     parts += _divided(guess, x, factorise(single - parts))
     if not is_zero(parts - form):
         return None
-    requirements.cover_divisors(ctx, parts, single, x)
+    requirements.cover(ctx, parts, single, x)
     return parts
 
 

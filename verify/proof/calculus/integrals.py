@@ -183,7 +183,7 @@ def between_ends(
         return None
     if not zero.vanishes(inner, derivatives.derivative(inner, guess, x) - body):
         return None
-    requirements.cover_divisors(ctx, guess, body, x)
+    requirements.cover(ctx, guess, body, x)
     top, bottom = (at_end(ctx, x, guess, *end) for end in ((high, -1), (low, 1)))
     ctx.use("fundamental-theorem", "the antiderivative is smooth inside, with limits at both ends")
     return top - bottom

@@ -34,7 +34,7 @@ def closed_form(
         return None
     if not is_zero(sums.at(inner, k, partial, as_form(k) + 1) - partial - term):
         return None
-    requirements.cover_divisors(ctx, partial, term, k)
+    requirements.cover(ctx, partial, term, k)
     if last == INFINITY:
         final = limits.limit(inner, partial, k, INFINITY, 1)
     else:

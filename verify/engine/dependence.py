@@ -1,0 +1,53 @@
+"""Symbols that an equation or a distribution ties to the variable of a binder."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verify.engine.definitions import Unclear
+from verify.terms import BINDERS, MOMENTS, Term, node, substitute, subterms, sym
+from verify.terms.text import to_text
+
+
+def with_functions(claim: Term) -> Term:
+    """`dy/dx` makes y a function of x throughout."""
+    for part in subterms(claim):
+        if part.op == "derivative" and part.args[0].op == "sym" and part.args[0] != part.args[1]:
+            y, x = part.args[:2]
+            return with_functions(_captured(claim, y.name, node("call", x, name=y.name)))
+    return claim
+
+
+def _captured(term: Term, name: str, value: Term) -> Term:
+    """Substitute, letting binders take hold of the value's symbols."""
+    if term.op in BINDERS and term.args[1].name == name:
+        return substitute(term, {name: value})
+    if term.op == "sym":
+        return value if term.name == name else term
+    return term.with_args(_captured(arg, name, value) for arg in term.args)
+
+
+def ties(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
+    """Binders, each with a symbol of its body that may move with its variable."""
+    equations = [
+        fact.free
+        for fact in facts
+        if fact.name == "=" and not any(s.op in ("call", "index", "derivative") for s in fact.args)
+    ]
+    parameters = frozenset().union(*(_parameters(fact) for fact in facts))
+    found = []
+    for binder in [part for part in subterms(claim) if part.op in BINDERS]:
+        body, variable = binder.args[:2]
+        if variable.name in parameters and any(part.op in MOMENTS for part in subterms(body)):
+            raise Unclear(f"a distribution depends on {to_text(variable)}, which varies here")
+        moving = frozenset().union(*(tied for tied in equations if variable.name in tied))
+        found += [(binder, sym(name)) for name in sorted(moving & body.free - {variable.name})]
+    return found
+
+
+def _parameters(fact: Term) -> frozenset[str]:
+    """What a fact makes the distribution of a random variable depend on."""
+    if fact.name == "~":
+        return fact.args[1].free - fact.args[0].free
+    sides = [side for side in fact.args if any(part.op in MOMENTS for part in subterms(side))]
+    return fact.free.difference(*(side.free for side in sides)) if sides else frozenset()
