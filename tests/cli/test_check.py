@@ -144,11 +144,12 @@ def test_bad_settings_are_named(stepcheck, write, setting, message):
     assert message in ending.err
 
 
-def test_files_read_in_workers_give_the_same_report(stepcheck, write, monkeypatch):
+@pytest.mark.parametrize("limit", ["MUCH_TO_READ", "ROUND"])
+def test_a_large_job_gives_the_same_report(stepcheck, write, monkeypatch, limit):
     write("a.tex", example("latex"))
     write("b.md", f"Let $x > 0$. {IF_POSITIVE}")
     here = stepcheck("check", ".", "-v", "--no-cache")
-    monkeypatch.setattr("verify.cli.proofreading.MUCH_TO_READ", 0)
+    monkeypatch.setattr(f"verify.cli.proofreading.{limit}", 0)
     assert stepcheck("check", ".", "-v", "--no-cache") == here
 
 

@@ -17,7 +17,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import verify
-from verify.documents import Document
+from verify.cli.gathering import Input
 from verify.results import Report
 from verify.results.storing import dump_report, load_report
 from verify.saving import write_atomically
@@ -31,21 +31,22 @@ class Cache:
         self.folder = _folder()
         self.program = _program()
 
-    def get(self, document: Document, options: object) -> Report | None:
+    def get(self, each: Input) -> Report | None:
         with suppress(OSError, ValueError, zlib.error):
-            entry = self._path(document, options).read_bytes()
-            if entry[:32] == self._seal(document, options, entry[32:]):
+            entry = self._path(each).read_bytes()
+            if entry[:32] == self._seal(each, entry[32:]):
                 return load_report(zlib.decompress(entry[32:]))
         return None
 
-    def put(self, document: Document, options: object, report: Report) -> None:
-        if any(step.judgement.timed_out for step in report.steps):
+    def put(self, each: Input, report: Report) -> None:
+        unread = any(problem.unreadable for problem in report.problems)
+        if unread or not each.document.digest or any(s.judgement.timed_out for s in report.steps):
             return
         with suppress(OSError, RecursionError):  # a cache is never worth a failure
             data = zlib.compress(dump_report(report), 1)
             self.folder.mkdir(0o700, parents=True, exist_ok=True)
-            sealed = self._seal(document, options, data) + data
-            write_atomically(self._path(document, options), sealed)
+            sealed = self._seal(each, data) + data
+            write_atomically(self._path(each), sealed)
 
     def tidy(self) -> None:
         """At most once a day, remove the entries that are old."""
@@ -58,13 +59,17 @@ class Cache:
                 if entry.stat().st_mtime < time.time() - KEEP_DAYS * day:
                     entry.unlink()
 
-    def _path(self, document: Document, options: object) -> Path:
-        slot = ascii((os.path.abspath(document.file), document.file, options))
-        return self.folder / f"{sha256(slot.encode()).hexdigest()[:32]}.stepcheck"
+    def _path(self, each: Input) -> Path:
+        return self.folder / f"{sha256(_slot(each)).hexdigest()[:32]}.stepcheck"
 
-    def _seal(self, document: Document, options: object, data: bytes) -> bytes:
-        key = ascii((self.program, document.file, document.digest, options))
-        return sha256(key.encode() + data).digest()
+    def _seal(self, each: Input, data: bytes) -> bytes:
+        versions = f"{self.program} {each.document.digest}"
+        return sha256(versions.encode() + _slot(each) + data).digest()
+
+
+def _slot(each: Input) -> bytes:
+    file, settings = each.document.file, each.settings
+    return ascii((os.path.abspath(file), file, settings.strict, settings.assume)).encode()
 
 
 def _folder() -> Path:

@@ -6,7 +6,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -19,10 +19,10 @@ from verify.settings import Settings, SettingsError, settings_for
 from verify.workers import Lost, attempt
 
 
-@dataclass(frozen=True)
 class Input:
-    document: Document
-    settings: Settings
+    def __init__(self, document: Document, settings: Settings) -> None:
+        self.document = document
+        self.settings = settings
 
 
 def gather(paths: Sequence[str], args: argparse.Namespace) -> list[Input]:

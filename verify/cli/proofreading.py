@@ -17,7 +17,10 @@ from verify.results import Judgement, Report
 from verify.results.findings import ACCEPTED
 from verify.workers import Lost, attempt, run_all
 
-MUCH_TO_READ = 3000  # formulas and runs of prose
+# Both count blocks: formulas and runs of prose.
+MUCH_TO_READ = 3000
+ROUND = 12_000  # planned at one time, since a plan is many times larger than its report
+
 READING_SECONDS = 600  # for one file, which may be a whole book
 
 
@@ -29,62 +32,63 @@ def proofread_and_print(inputs: Sequence[Input], args: argparse.Namespace) -> in
     return print_report(report, args.require or strictest, args)
 
 
-def _touching(report: Report, line: int) -> Report:
-    chains = (
-        replace(chain, steps=tuple(s for s in chain.steps if s.span[0] <= line <= s.span[1]))
-        for chain in report.chains
-    )
-    return replace(report, chains=tuple(chains))
-
-
 def proofread(inputs: Sequence[Input], args: argparse.Namespace) -> Report:
-    reports = (_check if args.no_cache else _check_changed)(inputs, args.jobs)
+    cache = None
+    if not args.no_cache:
+        from verify.cli.cache import Cache
+
+        cache = Cache()
+    known = {each: report for each in inputs if cache and (report := cache.get(each))}
+    rounds = _rounds([each for each in inputs if each not in known])
+    for number, some in enumerate(rounds, 1):
+        part = f" part {number} of {len(rounds)}" if len(rounds) > 1 else ""
+        for each, report in zip(some, _check(some, args.jobs, part), strict=True):
+            known[each] = report
+            if cache:
+                cache.put(each, report)
+    if cache:
+        cache.tidy()
     return Report(
-        tuple(chain for report in reports for chain in report.chains),
-        tuple(problem for report in reports for problem in report.problems),
+        tuple(chain for each in inputs for chain in known[each].chains),
+        tuple(problem for each in inputs for problem in known[each].problems),
     )
 
 
-def _check_changed(inputs: Sequence[Input], jobs: int | None) -> list[Report]:
-    from verify.cli.cache import Cache
-
-    cache = Cache()
-    keys = [(each.document, (each.settings.strict, each.settings.assume)) for each in inputs]
-    kept = [cache.get(*key) for key in keys]
-    missing = [index for index, report in enumerate(kept) if report is None]
-    for index, report in zip(missing, _check([inputs[i] for i in missing], jobs), strict=True):
-        kept[index] = report
-        if not any(problem.unreadable for problem in report.problems):
-            cache.put(*keys[index], report)
-    cache.tidy()
-    return [report for report in kept if report is not None]
+def _rounds(inputs: Sequence[Input]) -> list[list[Input]]:
+    rounds: list[list[Input]] = []
+    blocks = ROUND
+    for each in inputs:
+        if blocks >= ROUND:
+            rounds.append([])
+            blocks = 0
+        rounds[-1].append(each)
+        blocks += len(each.document.blocks)
+    return rounds
 
 
-def _check(inputs: Sequence[Input], jobs: int | None) -> list[Report]:
+def _check(inputs: Sequence[Input], jobs: int | None, part: str) -> Iterator[Report]:
     for assume in {each.settings.assume for each in inputs} - {()}:
         try:
             plan(Document(""), assume=assume)
         except ValueError as error:
             raise UsageError(error) from error
-    plans = _plans(inputs, jobs)
+    plans = _plans(inputs, jobs, f"Reading{part}")
     tasks = [[] if isinstance(planned, Lost) else planned.tasks for planned in plans]
-    outcomes = _decide([task for own in tasks for task in own], jobs)
-    reports = []
+    outcomes = _decide([task for own in tasks for task in own], jobs, f"Checking{part}")
     for each, planned, own in zip(inputs, plans, tasks, strict=True):
         own_outcomes = list(islice(outcomes, len(own)))
         report = planned if isinstance(planned, Lost) else attempt(planned.report, own_outcomes)
         if isinstance(report, Lost):
             report = Report(problems=(report.problem(each.document.file),))
-        reports.append(report)
-    return reports
+        yield report
 
 
-def _plans(inputs: Sequence[Input], jobs: int | None) -> list[Plan | Lost]:
+def _plans(inputs: Sequence[Input], jobs: int | None, label: str) -> list[Plan | Lost]:
     """Sending a plan back from a worker costs a tenth of making it, so a little is read here."""
     blocks = sum(len(each.document.blocks) for each in inputs)
     if blocks < MUCH_TO_READ or len(inputs) == 1 or jobs == 1:
         return [attempt(_plan, each) for each in inputs]
-    with progress(len(inputs), "Reading") as advance:
+    with progress(len(inputs), label) as advance:
         return run_all(_plan, inputs, jobs=jobs, seconds=READING_SECONDS, advance=advance)
 
 
@@ -92,9 +96,17 @@ def _plan(each: Input) -> Plan:
     return plan(each.document, assume=each.settings.assume, strict=each.settings.strict)
 
 
-def _decide(tasks: Sequence[Task], jobs: int | None) -> Iterator[Outcome | Judgement]:
+def _decide(tasks: Sequence[Task], jobs: int | None, label: str) -> Iterator[Outcome | Judgement]:
     if tasks:
         import_module("verify.engine")  # once here, rather than in every worker
-    with progress(len(tasks), "Checking") as advance:
+    with progress(len(tasks), label) as advance:
         results = run_all(decide, tasks, jobs=jobs, advance=advance)
     return (result.judgement if isinstance(result, Lost) else result for result in results)
+
+
+def _touching(report: Report, line: int) -> Report:
+    chains = (
+        replace(chain, steps=tuple(s for s in chain.steps if s.span[0] <= line <= s.span[1]))
+        for chain in report.chains
+    )
+    return replace(report, chains=tuple(chains))
