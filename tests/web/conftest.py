@@ -1,9 +1,9 @@
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import httpx
 import pytest
@@ -22,17 +22,28 @@ SERVE = [sys.executable, "-c", "import sys, verify.cli; sys.exit(verify.cli.main
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    """The address of a real `stepcheck serve`, with two exercises of a teacher's own."""
+def serving():
+    """Runs a real `stepcheck serve`, and gives its address."""
+
+    @contextmanager
+    def serve(*options):
+        command = [*SERVE, "--no-browser", "--port", "0", *options]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                yield re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
+            finally:
+                process.terminate()
+
+    return serve
+
+
+@pytest.fixture(scope="session")
+def server(serving, tmp_path_factory):
     folder = tmp_path_factory.mktemp("exercises")
     (folder / "square.toml").write_text(OWN_EXERCISE)
     (folder / "revealed.toml").write_text("reveal = true" + OWN_EXERCISE)
-    options = ["--no-browser", "--port", "0", "--exercises", folder, "--allow-host", "maths.test"]
-    with subprocess.Popen([*SERVE, *options], stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
-        finally:
-            process.send_signal(signal.SIGTERM)
+    with serving("--exercises", folder, "--allow-host", "maths.test") as address:
+        yield address
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import socket
+from urllib.parse import urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
@@ -84,6 +85,17 @@ def test_a_line_that_is_no_step_is_still_shown_as_understood(client):
     page = BeautifulSoup(answer(client, "Some words here.\n\n1/2 + y")["html"], "html.parser")
     assert [verdict.text for verdict in page.select(".verdict")] == ["not a step"]
     assert page.mfrac.text == "12"
+
+
+def test_a_worker_does_not_hold_a_connection_open(serving):
+    # On a server of its own, the library's worker starts while this connection is open.
+    with (
+        serving() as server,
+        socket.create_connection(("127.0.0.1", urlsplit(server).port), 60) as link,
+    ):
+        link.sendall(b"GET /api/library HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+        with link.makefile("rb") as response:
+            assert b"mgf-series" in response.read()
 
 
 def test_a_port_in_use_is_named(capsys):

@@ -19,7 +19,7 @@ from starlette.staticfiles import StaticFiles
 
 from verify.web import library, practice, scratchpad
 from verify.web.guard import Guard
-from verify.web.jobs import Jobs
+from verify.web.jobs import Jobs, start_workers_afresh
 from verify.web.rendering import Answer, templates
 from verify.workers.pool import Pool
 
@@ -38,8 +38,11 @@ def create_app(*, exercises: Path | None = None, names: Collection[str] = ()) ->
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        start_workers_afresh(__name__, "verify.engine")
         with ExitStack() as pools:
             workers = [pools.enter_context(Pool(1, _warm_up)) for _ in range(_WORKERS)]
+            for worker in workers:
+                worker.submit(os.getpid, timeout=SECONDS)  # the first job starts it
             app.state.jobs = Jobs(workers, SECONDS)
             # The library has a worker of its own, so that only one ever loads SymPy for it.
             app.state.librarian = Jobs([pools.enter_context(Pool(1))], SECONDS)
@@ -60,7 +63,6 @@ def create_app(*, exercises: Path | None = None, names: Collection[str] = ()) ->
     )
     app.state.exercises = practice.offered(exercises)
     app.state.library = {}
-    _warm_up()  # forked workers inherit this, and so does the replacement for a killed one
     return app
 
 

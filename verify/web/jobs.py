@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import multiprocessing
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import BrokenExecutor
 from typing import Any, TypeVar
@@ -17,6 +18,16 @@ Result = TypeVar("Result")
 
 MOST_WAITING = 200
 GRACE_SECONDS = 1.0  # for a job that nobody waits for: a killed worker forgets what it has proved
+
+
+def start_workers_afresh(*modules: str) -> None:
+    """A worker forked from the server would inherit its connections, and keep them from closing.
+
+    So they are forked from a process that has only imported `modules`. Windows never forks.
+    """
+    if "forkserver" in multiprocessing.get_all_start_methods():
+        multiprocessing.set_start_method("forkserver", force=True)
+        multiprocessing.set_forkserver_preload(list(modules))
 
 
 class Jobs:
