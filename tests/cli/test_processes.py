@@ -95,6 +95,15 @@ def test_a_closed_pipe_is_quiet(start, write):
     assert process.wait() == 141
 
 
+def test_output_is_utf_8_or_goes_nowhere(write):
+    write("a.md", "$$(α + 1)^2 = α^2 + 1$$")
+    command = [sys.executable, "-m", "verify.cli", "check", "a.md"]
+    narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert "at α = " in subprocess.run(command, capture_output=True, env=narrow).stdout.decode()
+    closed = subprocess.run(command, stderr=subprocess.PIPE, preexec_fn=lambda: os.close(1))
+    assert (closed.returncode, closed.stderr) == (1, b"")
+
+
 def test_runs_share_a_cache(start, write):
     write("a.md", PAGE)
     runs = [start("-m", "verify.cli", "check", "a.md") for _ in range(3)]

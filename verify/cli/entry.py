@@ -28,9 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """With no `argv`, the whole process is ours."""
     if argv is not None:
         return _status(argv)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # not every console has Greek
+    sys.stdout, sys.stderr = _for_mathematics(sys.stdout), _for_mathematics(sys.stderr)
     # Of bs4 we use only the decoder. Its CSS engine is optional, and a sixth of our start-up.
     sys.modules["soupsieve"] = None  # type: ignore[assignment]
     warnings.filterwarnings("ignore", "The soupsieve package is not installed")
@@ -38,6 +36,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     status = _status(sys.argv[1:])
     gc.freeze()  # or Python would search them all once more as it exits
     return status
+
+
+def _for_mathematics(stream: object) -> io.TextIOWrapper:
+    """Files and pipes get UTF-8, even on Windows. A console gets escapes for what it lacks."""
+    if not isinstance(stream, io.TextIOWrapper):  # the caller closed it
+        return open(os.devnull, "w", encoding="utf-8")
+    stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    return stream
 
 
 def _status(argv: Sequence[str]) -> int:

@@ -39,6 +39,8 @@ def gather(paths: Sequence[str], args: argparse.Namespace) -> list[Input]:
     def root_of(folder: Path) -> Path | None:
         return _project_root(folder, settings_in(folder), folders)
 
+    if "" in paths:
+        raise UsageError("a path is empty; write . for this folder")
     folders = [path for path in paths if path != STDIN and os.path.isdir(path)]
     inputs = (
         [Input(_standard_input(args.stdin_name), settings_in(Path()))] if STDIN in paths else []
