@@ -116,7 +116,16 @@ class Definitions:
             if _is_captured(definition.body, values):
                 raise Unclear(f"{to_text(term)} puts a random variable inside another mean")
             self.used[definition.fact] = None
-            return self._unfold(substitute(definition.body, values), bound)
+            body = definition.body
+            if any(
+                value.name != slot and any(self._reaches(slot)) for slot, value in values.items()
+            ):
+                # With y = x² and f(x) = y + 1, the argument of f reaches into y.
+                opened = self._unfold(body, bound | values.keys())
+                if opened != body and opened.free & values.keys():
+                    self.met_choice = True
+                    body = opened if self.follow_binders else body
+            return self._unfold(substitute(body, values), bound)
         if term.op in BINDERS:
             return self._binder(term, bound)
         if not term.args:

@@ -40,8 +40,15 @@ def ties(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
         body, variable = binder.args[:2]
         if variable.name in parameters and any(part.op in MOMENTS for part in subterms(body)):
             raise Unclear(f"a distribution depends on {to_text(variable)}, which varies here")
+        if binder.op == "derivative" and body.op in MOMENTS and variable.name not in body.free:
+            raise Unclear(f"the distribution may depend on {to_text(variable)}")
         moving = frozenset().union(*(tied for tied in equations if variable.name in tied))
         found += [(binder, sym(name)) for name in sorted(moving & body.free - {variable.name})]
+        # The subscript of X_t or f_θ(x) may be the variable itself.
+        for part in subterms(body):
+            is_marked = part.name.split("|")[0].partition("_")[2].strip("{}") == variable.name
+            if is_marked and part.op in ("sym", "call") and variable.name not in part.free:
+                found.append((binder, part))
     return found
 
 

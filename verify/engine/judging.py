@@ -80,6 +80,8 @@ def _decide(question: Question, options: Options) -> Judgement:
         if not _can_hold(question):
             return _vacuous(question)
         return _unchecked(f"no proof was found, and {found.reason}")
+    if question.held_fixed:
+        return _unchecked(f"no proof was found, and {question.doubt}")
     if question.claim.name == "=":
         unequal = Term("rel", question.claim.args, "!=")
         if isinstance(prove(unequal, (*question.facts, *granted), work=BRIEF), Proof):

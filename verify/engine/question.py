@@ -91,9 +91,7 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
     if claim.op in ("implies", "iff"):
         stated += conjuncts(claim.args[0])
     ties = dependence.ties(claim, stated)
-    doubts = [
-        f"an equation ties {to_text(other)} to {to_text(binder.args[1])}" for binder, other in ties
-    ]
+    doubts = [f"{to_text(other)} may depend on {to_text(binder.args[1])}" for binder, other in ties]
     if (spelled_out := dependence.with_functions(claim)) != claim:
         doubts.append("it differentiates a function that is not defined")
     if any(INFINITY in part.args for part in subterms(claim) if part.op in ("add", "mul")):
@@ -102,7 +100,9 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
     held = [
         rel(node("derivative", other, binder.args[1], binder.args[1]), "=", 0)
         for binder, other in ties
-        if binder.op == "derivative" and other.name in spelled_out.free
+        if other.name in unknowns(spelled_out)
+        and (other.op == "call" or other.name in spelled_out.free)
+        if binder.op == "derivative" or other.name.strip("}").endswith(binder.args[1].name)
     ]
     return Question(
         written,

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from verify.proof import rebuilding
 from verify.proof.algebra import functions, powers, signs
 from verify.proof.algebra.forms import BINDING, Atom, Form, Stuck, as_form, is_infinite, rename
+from verify.proof.calculus import sums
 from verify.proof.context import Context
 
 ANY_INDEX = Atom("sym", "i")
@@ -68,6 +69,8 @@ def defined_if(ctx: Context, form: Form, relation: str) -> None:
             return
     if relation != "!=":
         wish(ctx, form, ">" if relation == "raised" else relation)
+    elif any(sums.meets_zero(ctx, form, k) for k in ctx.ranges if as_form(k) in ctx.integers):
+        raise Stuck
     if ctx.ranges.keys() - ctx.near.keys():
         relation += " inside"  # of a binder, whose range may be empty
         for variable in ctx.ranges:

@@ -72,8 +72,9 @@ def _piece(ctx: Context, inner: Context, k: Atom, piece: Form, first: Form, last
     if piece == ONE and last != INFINITY and has_length(ctx, first, last):
         return last - first + 1
     for atom, exponent in piece.factors():
-        if atom.is_fn("delta") and (found := _single(ctx, k, atom, first, last)) is not None:
-            return at(ctx, k, piece * raised(atom, -exponent), found)
+        if atom.is_fn("delta"):
+            if (found := _zero_in_range(ctx, k, atom.args[0], first, last)) is not None:
+                return at(ctx, k, piece * raised(atom, -exponent), found)
         is_zero_power = atom.kind == "base" and not atom.args[0]
         if is_zero_power and _soon_positive(inner, exponent) and has_length(ctx, first, last, 1):
             return at(ctx, k, piece, first) + over(ctx, k, piece, first + 1, last)
@@ -108,8 +109,13 @@ def root(form: Form, k: Atom) -> tuple[Form, int] | None:
     return None
 
 
-def _single(ctx: Context, k: Atom, delta: Atom, first: Form, last: Form) -> Form | None:
-    found = root(delta.args[0], k)
+def meets_zero(ctx: Context, form: Form, k: Atom) -> bool:
+    """Is the form zero for one of the terms?"""
+    return len(ctx.ranges[k]) == 2 and _zero_in_range(ctx, k, form, *ctx.ranges[k]) is not None
+
+
+def _zero_in_range(ctx: Context, k: Atom, form: Form, first: Form, last: Form) -> Form | None:
+    found = root(form, k)
     if found and signs.is_integer(ctx, found[0]) and signs.holds(ctx, found[0] - first, ">="):
         return found[0] if last == INFINITY or signs.holds(ctx, last - found[0], ">=") else None
     return None

@@ -37,7 +37,7 @@ def binder(ctx: Context, term: Term) -> Form:
         case "integral":
             return integrals.in_parts(ctx, lambda inner, x: _body(inner, term, x), *ends)
         case "bar":
-            return _at_end(ctx, term, ends[1], -1) - _at_end(ctx, term, ends[0], 1)
+            return _at_end(ctx, term, ends[1], ends[0]) - _at_end(ctx, term, *ends)
         case "limit":
             first, *others = [_limit(ctx, term, ends[0], side) for side in _sides(term, ends[0])]
             if not all(is_zero(first - other) for other in others):
@@ -96,7 +96,7 @@ def _over_set(ctx: Context, term: Term) -> Form:
     return binders.build(ctx, term.op, inner, element, _body(inner, term, element), region)
 
 
-def _at_end(ctx: Context, term: Term, end: Form, side: int) -> Form:
+def _at_end(ctx: Context, term: Term, end: Form, other: Form) -> Form:
     """One end of `[F]`: the value there, or else the limit from inside."""
     if not is_infinite(end):
         domain = ctx.ledger.domain.copy()
@@ -104,7 +104,12 @@ def _at_end(ctx: Context, term: Term, end: Form, side: int) -> Form:
             return _body(ctx, term, end)
         except (Stuck, Undefined):
             ctx.ledger.domain = domain
-    return _limit(ctx, term, end, side)
+    if integrals.in_order(ctx, end, other):
+        return _limit(ctx, term, end, 1)
+    if integrals.in_order(ctx, other, end):
+        return _limit(ctx, term, end, -1)
+    requirements.wish(ctx, other - end, ">")
+    raise Stuck
 
 
 def _sides(limit: Term, point: Form) -> list[int]:
@@ -138,9 +143,12 @@ def _approaching(ctx: Context, term: Term, point: Form, side: int) -> tuple[Cont
         inner.learn_positive(as_form(x) * (1 if point == INFINITY else -1) - 1, strictly=True)
     else:
         inner.learn_positive((as_form(x) - point) * side, strictly=True)
-    # A variable that counts the terms of a sum runs through the integers.
-    counts = (part.args[2:] for part in subterms(term.args[0]) if part.op in ("sum", "prod"))
-    if point == INFINITY and any(term.args[1].name in end.free for ends in counts for end in ends):
+    # A variable that is declared whole, or counts the terms of a sum, runs through the integers.
+    ends = [e for p in subterms(term.args[0]) if p.op in ("sum", "prod") for e in p.args[2:]]
+    counted = (term.args[1] in (end, *end.args) for end in ends if end.op in ("sym", "add"))
+    if point == INFINITY and (
+        any(counted) or as_form(Atom("sym", term.args[1].name)) in ctx.integers
+    ):
         inner.integers.add(as_form(x))
     inner.evaluate = True
     # Only values close to the point count, and the expansion checks that they are defined.
