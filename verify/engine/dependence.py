@@ -32,7 +32,8 @@ def ties(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
     equations = [
         fact.free
         for fact in facts
-        if fact.name == "=" and not any(s.op in ("call", "index", "derivative") for s in fact.args)
+        if fact.name == "=" and not any(side.op in ("call", "index") for side in fact.args)
+        if not any(part.op == "derivative" for part in subterms(fact))
     ]
     parameters = frozenset().union(*(_parameters(fact) for fact in facts))
     found = []

@@ -102,7 +102,8 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
         for binder, other in ties
         if other.name in unknowns(spelled_out)
         and (other.op == "call" or other.name in spelled_out.free)
-        if binder.op == "derivative" or other.name.strip("}").endswith(binder.args[1].name)
+        if (binder.op == "derivative" and binder.style != "partial")
+        or other.name.strip("}").endswith(binder.args[1].name)
     ]
     return Question(
         written,
