@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from verify.engine import conditions, rounding
+from verify.engine import conditions, rounding, verdicts
 from verify.engine.definitions import Unclear
 from verify.engine.options import Options
 from verify.engine.question import Question, prepare
+from verify.engine.verdicts import unchecked
 from verify.numeric import Agreement, NoValue, Outcome, examine, quick_counterexample, satisfiable
 from verify.numeric.search.proportion import constant_ratio, likely_variables, shared_unknowns
 from verify.proof import NoProof, Proof, prove
 from verify.results import Counterexample, Fact, Judgement, Verdict
-from verify.results.wording import counted, describe
+from verify.results.wording import describe
 from verify.terms import MOMENTS, Term, subterms, transform
 from verify.terms.text import to_text
 
@@ -30,16 +31,12 @@ def judge(claim: Term, facts: Sequence[Fact] = (), options: Options = _DEFAULTS)
         if judgement.verdict is Verdict.REFUTED and has_other_reading:
             other = _decide(prepare(claim, facts, follow_binders=False), options)
             if other.verdict is not Verdict.REFUTED:
-                return _unchecked("it holds only if a defined symbol is held fixed under a binder")
+                return unchecked("it holds only if a defined symbol is held fixed under a binder")
         return judgement
     except Unclear as unclear:
-        return _unchecked(str(unclear))
+        return unchecked(str(unclear))
     except RecursionError:
-        return _unchecked("it is nested too deeply")
-
-
-def _unchecked(why: str) -> Judgement:
-    return Judgement(Verdict.UNCHECKED, why)
+        return unchecked("it is nested too deeply")
 
 
 def _decide(question: Question, options: Options) -> Judgement:
@@ -60,12 +57,18 @@ def _decide(question: Question, options: Options) -> Judgement:
     if isinstance(result, Proof):
         return _cross_checked(question, result, [], options)
     if options.quick:
-        return _unchecked("no proof was found")
+        return unchecked("no proof was found")
     if options.strict:
         found = found or _examined(question, options)
         if isinstance(found, Counterexample):
             return _refuted(question, found, options)
-    granted, proof = conditions.search(question, result, options)
+    return _without_proof(question, result, found, options)
+
+
+def _without_proof(
+    question: Question, failure: NoProof, found: Outcome | None, options: Options
+) -> Judgement:
+    granted, proof = conditions.search(question, failure, options)
     if proof:
         return _cross_checked(question, proof, granted, options)
     found = found or _examined(question, options)
@@ -79,22 +82,14 @@ def _decide(question: Question, options: Options) -> Judgement:
     if isinstance(found, NoValue):
         if not _can_hold(question):
             return _vacuous(question)
-        return _unchecked(f"no proof was found, and {found.reason}")
+        return unchecked(f"no proof was found, and {found.reason}")
     if question.held_fixed:
-        return _unchecked(f"no proof was found, and {question.doubt}")
+        return unchecked(f"no proof was found, and {question.doubt}")
     if question.claim.name == "=":
         unequal = Term("rel", question.claim.args, "!=")
         if isinstance(prove(unequal, (*question.facts, *granted), work=BRIEF), Proof):
-            return _unchecked("the sides are never equal, though too close to tell apart by value")
-    message = f"no proof was found, but {_agreement(question, found)}"
-    return Judgement(
-        Verdict.NUMERIC,
-        message + (f", if {_listed(granted)}" if granted else "") + _randomness(question),
-        conditions=tuple(granted),
-        facts=question.sources,
-        digits=found.digits,
-        points=found.points,
-    )
+            return unchecked("the sides are never equal, though too close to tell apart by value")
+    return verdicts.numeric(question, found, granted)
 
 
 def _examined(question: Question, options: Options, *, thorough: bool = True) -> Outcome:
@@ -112,56 +107,28 @@ def _cross_checked(
 ) -> Judgement:
     found = _examined(question.given(granted), options, thorough=False)
     if isinstance(found, Counterexample) and proof.assumed:
-        return _unchecked(
+        return unchecked(
             "it holds only where the sums and integrals of its unknown functions converge"
         )
     if isinstance(found, Counterexample):
-        return _unchecked(
+        return unchecked(
             "a proof was found, but the cross-check disagrees, which is a fault in stepcheck "
             f"or in a lemma of yours ({describe(found)})"
         )
     if isinstance(found, NoValue) and not _can_hold(question.given(granted)):
         return _vacuous(question)
-    if isinstance(found, NoValue):
-        nowhere = _examined(question.given(granted), options)
+    if isinstance(found, NoValue) and not proof.is_total:
+        nowhere = _examined(question.given(granted), options)  # a side may be real nowhere
         if isinstance(nowhere, Counterexample):
             return _refuted(question, nowhere, options, granted)
-    granted = [*granted, *question.held_fixed]
-    needed = (*granted, *proof.assumed)
-    trusted = tuple(lemma.name for lemma in options.lemmas if lemma.name in proof.rules)
-    message = f"by {', '.join(proof.rules)}"
-    if needed:
-        plain = [_listed(granted)] * bool(granted)
-        if len(proof.assumed) > 1:
-            plain.append("the sums and integrals of its unknown functions converge absolutely")
-        else:
-            plain += map(to_text, proof.assumed)
-        message = f"holds if {' and '.join(plain)}, {message}"
-    if proof.excluded:
-        message += f", for {_listed(proof.excluded)}"
-    if trusted:
-        message += f"; it trusts your {', '.join(trusted)}"
-    checked = (
-        _agreement(question, found) if isinstance(found, Agreement) else "it could not be evaluated"
-    )
-    return Judgement(
-        Verdict.CONDITIONAL if needed else Verdict.PROVED,
-        f"{message}; {checked}{_randomness(question)}",
-        rules=proof.rules,
-        trusted=trusted,
-        side_conditions=proof.side_conditions,
-        conditions=needed,
-        excluded=proof.excluded,
-        facts=question.sources,
-        digits=found.digits if isinstance(found, Agreement) else 0,
-        points=found.points if isinstance(found, Agreement) else 0,
-    )
+    check = found if isinstance(found, Agreement) else None
+    return verdicts.proved(question, proof, granted, check, options.lemmas)
 
 
 def _vacuous(question: Question) -> Judgement:
     if question.premises and _can_hold(replace(question, claim=question.claim.args[1])):
-        return _unchecked("no solution of the premise was found, and without one it proves nothing")
-    return _unchecked("the facts seem to contradict each other, and then they prove nothing")
+        return unchecked("no solution of the premise was found, and without one it proves nothing")
+    return unchecked("the facts seem to contradict each other, and then they prove nothing")
 
 
 def _can_hold(question: Question) -> bool:
@@ -181,7 +148,7 @@ def _refuted(
     if explained := rounding.judge_figures(question.given(granted), options):
         return explained
     if question.doubt:
-        return _unchecked(f"no proof was found, and {question.doubt}")
+        return unchecked(f"no proof was found, and {question.doubt}")
     fix = None
     if options.fixes:
         from verify.engine.fixes import suggest_fix
@@ -193,17 +160,7 @@ def _refuted(
             return isinstance(result, Proof) and not result.assumed
 
         fix = suggest_fix(question.written, example, unfold, proves, facts)
-    if question.premises:
-        why = "the implication fails"
-    else:
-        why = "the two sides differ" if question.claim.name == "=" else "the relation fails"
-    return Judgement(
-        Verdict.REFUTED,
-        f"{why}{_randomness(question)}: {describe(example)}",
-        facts=question.sources,
-        counterexample=example,
-        fix=fix,
-    )
+    return verdicts.refuted(question, example, fix)
 
 
 def _approximation(question: Question, options: Options) -> Judgement:
@@ -219,14 +176,14 @@ def _approximation(question: Question, options: Options) -> Judgement:
     if rounding.is_plain_figure(question.claim):
         if isinstance(found := _examined(exact, options), Counterexample):
             return _refuted(exact, found, replace(options, fixes=False))
-    return _unchecked("an approximation is checked only against a printed figure")
+    return unchecked("an approximation is checked only against a printed figure")
 
 
 def _proportion(question: Question, options: Options) -> Judgement:
     claim = question.claim
     likely = likely_variables(question.written) or likely_variables(claim)
     shared = shared_unknowns(claim)
-    verdicts = []
+    tried = []
     for name in [name for name in shared if name in likely] or shared:
         ratio, facts = constant_ratio(claim, list(question.facts), name)
         constant = replace(question, claim=ratio, facts=tuple(facts))
@@ -234,22 +191,8 @@ def _proportion(question: Question, options: Options) -> Judgement:
         if judgement.verdict not in (Verdict.REFUTED, Verdict.UNCHECKED):
             variable = to_text(Term("sym", name=name))
             return replace(judgement, message=f"as functions of {variable}, {judgement.message}")
-        verdicts.append(judgement)
-    if verdicts and isinstance(found := _examined(question, options), Counterexample):
-        if all(judgement.verdict is Verdict.REFUTED for judgement in verdicts):
+        tried.append(judgement)
+    if tried and isinstance(found := _examined(question, options), Counterexample):
+        if all(judgement.verdict is Verdict.REFUTED for judgement in tried):
             return _refuted(question, found, replace(options, fixes=False))
-    return _unchecked("it is not clear in which variable the sides are proportional")
-
-
-def _listed(terms: Sequence[Term]) -> str:
-    return " and ".join(map(to_text, terms))
-
-
-def _agreement(question: Question, found: Agreement) -> str:
-    what = "the sides agree" if question.claim.name == "=" else "it holds"
-    return f"{what} to {found.digits} digits at {counted(found.points, 'point')}"
-
-
-def _randomness(question: Question) -> str:
-    names = ", ".join(to_text(Term("sym", name=variable.name)) for variable in question.random)
-    return f" (taking {names} as random)" if names else ""
+    return unchecked("it is not clear in which variable the sides are proportional")

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from verify.engine.options import Options
 from verify.engine.question import Question
+from verify.engine.verdicts import unchecked
 from verify.numeric import Agreement, NoValue, examine, value_of
 from verify.results import Judgement, Verdict
 from verify.terms import Term, as_term, fn, rel, subterms, total, unknowns
@@ -80,9 +81,7 @@ def judge_figures(question: Question, options: Options) -> Judgement | None:
         whole = claim.with_args([claim.args[0], condition]) if claim.op == "implies" else condition
         found = examine(whole, question.facts, thorough=True, arithmetic=options.arithmetic)
         if isinstance(found, NoValue):
-            undecided.append(
-                Judgement(Verdict.UNCHECKED, f"a figure may be rounded, and {found.reason}")
-            )
+            undecided.append(unchecked(f"a figure may be rounded, and {found.reason}"))
         return isinstance(found, Agreement)
 
     def is_within(figure: Term) -> bool:
@@ -125,7 +124,7 @@ def _near_miss(
         why = "the figure is within 5%, but is not a correct rounding"
     else:
         return None
-    return Judgement(Verdict.UNCHECKED, why)
+    return unchecked(why)
 
 
 def is_plain_figure(claim: Term) -> bool:

@@ -28,6 +28,7 @@ class Proof:
     side_conditions: tuple[SideCondition, ...]
     excluded: tuple[Term, ...]  # isolated points at which only one side is defined
     assumed: tuple[Term, ...]  # about unknown functions; with any, the proof is conditional
+    is_total: bool  # both sides are known to be defined throughout
     work: int  # the counted steps that it took
 
 
@@ -55,6 +56,7 @@ def prove(
     rules = tuple(dict.fromkeys(rule for ledger in used for rule in ledger.rules))
     discharged = {key: shown for ledger in used for key, shown in ledger.discharged.items()}
     return Proof(
+        is_total=search.is_total,
         work=work - budget.steps,
         rules=("algebra", *rules),
         side_conditions=tuple(SideCondition(*key, shown) for key, shown in discharged.items()),
@@ -84,6 +86,7 @@ class _Search:
     used: list[Ledger] = field(default_factory=list)
     excluded: list[Form] = field(default_factory=list)
     wishes: dict[Requirement, None] = field(default_factory=dict)
+    is_total: bool = True
 
     def statement(self, claim: Term, case: Case) -> bool:
         match claim.op:
@@ -194,6 +197,7 @@ class _Search:
             sides.append(normal.normal(ctx, side))
             domains.append(ctx.ledger.domain)
         ctx.ledger.domain = {}
+        self.is_total &= not any(domains)
         has_premise = _has_premise(case)
         lost = _lost(ctx, [{}, domains[0] | domains[1]] if has_premise else domains)
         if lost is None or (has_premise and lost):
