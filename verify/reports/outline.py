@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from verify.reports.entries import Entry, entry
 from verify.reports.figures import Figure, figures_for
@@ -85,19 +86,18 @@ def grouped(chains: Sequence[Chain]) -> dict[str, list[Chain]]:
                 else name
             )
             groups[title] += [c for c in chains if (c.topic, c.kind) == (topic, kind)]
-    for chain in chains:
-        if chain.kind not in _KINDS and chain.steps:
-            displays = groups[chain.steps[0].file]
-            if displays and _only_gives(displays[-1], chain):
-                chain = replace(chain, steps=displays.pop().steps + chain.steps)
-            displays.append(chain)
+    displays = (chain for chain in chains if chain.kind not in _KINDS and chain.steps)
+    for (file, *_, only_given), run in groupby(displays, _neighbourhood):
+        alike = list(run)
+        # The many small definitions in a text's prose are listed together.
+        steps = tuple(step for chain in alike for step in chain.steps)
+        groups[file] += [replace(alike[0], steps=steps)] if only_given else alike
     return {title: group for title, group in groups.items() if group}
 
 
-def _only_gives(before: Chain, after: Chain) -> bool:
-    """The many small definitions in a text's prose are listed together."""
-    same_cell = before.steps[0].cell == after.steps[0].cell
-    return same_cell and all(step.verdict is Verdict.GIVEN for step in after.steps + before.steps)
+def _neighbourhood(display: Chain) -> tuple[str, int | None, str, bool]:
+    only_given = all(step.verdict is Verdict.GIVEN for step in display.steps)
+    return display.steps[0].file, display.steps[0].cell, display.title, only_given
 
 
 def _title(chains: Sequence[Chain]) -> str:

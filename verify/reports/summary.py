@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
 
 from verify.reports.entries import Entry, Item, numbered
@@ -73,8 +74,13 @@ def _items(report: Report, errata: Sequence[Entry]) -> Iterator[Item]:
         )
         text = f"{which} also evaluated at seeded points, and held to {min(digits)} digits or more."
         yield Item("Precision", [text])
+    yield Item("Versions", [_versions()])
+
+
+@cache
+def _versions() -> str:
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
-    yield Item("Versions", [f"stepcheck {version('stepcheck')}, with {libraries}."])
+    return f"stepcheck {version('stepcheck')}, with {libraries}."
 
 
 def _findings(report: Report) -> Iterator[Item]:

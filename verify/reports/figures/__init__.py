@@ -66,7 +66,7 @@ _AFTER = {
 
 
 def figures_for(chain: Chain, *, first: int = 1) -> list[Figure]:
-    """None without matplotlib, which is optional."""
+    """Empty without matplotlib, which is optional."""
     figure = illustration(chain)
     return [replace(figure, number=first)] if figure and canvas.can_draw() else []
 
