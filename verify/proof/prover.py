@@ -6,20 +6,28 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from verify.proof import equations, facts, lemmas, normal, rebuilding, requirements, showing, zero
-from verify.proof.algebra import signs
-from verify.proof.algebra.forms import HALF, MINUS_ONE, Form, Stuck
+from verify.proof import (
+    domains,
+    equations,
+    facts,
+    lemmas,
+    normal,
+    rebuilding,
+    requirements,
+    showing,
+    zero,
+)
+from verify.proof.algebra import bounds, signs
+from verify.proof.algebra.forms import HALF, Form, Stuck
 from verify.proof.calculus import expectations, written
 from verify.proof.context import Context, Ledger, Requirement, Undefined
 from verify.proof.work import OutOfWork, limited_to
 from verify.results import SideCondition
-from verify.terms import INFINITY, Term, conjuncts, node, rel
+from verify.terms import INFINITY, MOMENTS, Term, conjuncts, node, rel, unknowns
 from verify.terms.lemma import Identity
 
 WORK = 8_000  # counted steps for one claim
 DEEPEST_SPLIT = 3
-# With these in it, a divisor can vanish on a whole region.
-_FLAT_IN_PLACES = ("abs", "floor", "step", "delta", "arcsin", "arctan")
 
 
 @dataclass(frozen=True)
@@ -44,7 +52,7 @@ def prove(
     search = _Search(tuple(known), tuple(trusted))
     with limited_to(work) as budget:
         try:
-            found = search.statement(claim, ())
+            found = search.statement(claim, ()) or search.by_alternatives(claim)
         except (OutOfWork, Stuck, Undefined, RecursionError):
             found = False
     if not found:
@@ -108,7 +116,17 @@ class _Search:
             case "rel" if claim.name == "=" and claim.args[0].op == "limit" and _is_infinite(claim):
                 return self.directly(case, lambda ctx: written.tends_to(ctx, *claim.args))
             case "rel" if claim.name in signs.ALLOWED:
-                return self.relation(_by_slopes(claim), case)
+                return self.relation(written.by_slopes(claim), case)
+        return False
+
+    def by_alternatives(self, claim: Term) -> bool:
+        """A fact such as x ∈ {0, 1} can be gone through value by value."""
+        for fact in self.known:
+            if fact.name == "in" and fact.args[1].op == "finite_set":
+                (fact,) = facts.membership(fact)
+            if fact.op == "or" and len(fact.args) <= 8 and fact.free == unknowns(fact):
+                if fact.free & claim.free and not any(p.op in MOMENTS for p in subterms(claim)):
+                    return self.implication([fact], claim, ())
         return False
 
     def directly(self, case: Case, argument: Callable[[Context], bool]) -> bool:
@@ -171,7 +189,7 @@ class _Search:
                 ctx = self.context(case, evaluate)
             except Stuck:
                 return False
-            if branches and _is_impossible(ctx):
+            if branches and domains.is_impossible(ctx):
                 return True
             try:
                 if self.attempt(ctx, claim, case):
@@ -191,29 +209,29 @@ class _Search:
         return len(branches) < DEEPEST_SPLIT and self.by_cases(ctx, [*splits], claim, case)
 
     def attempt(self, ctx: Context, claim: Term, case: Case) -> bool:
-        sides, domains = [], []
+        sides, needs = [], []
         for side in claim.args:
             ctx.ledger.domain = {}
             sides.append(normal.normal(ctx, side))
-            domains.append(ctx.ledger.domain)
+            needs.append(ctx.ledger.domain)
         ctx.ledger.domain = {}
-        self.is_total &= not any(domains)
+        self.is_total &= not any(needs)
         has_premise = _has_premise(case)
-        lost = _lost(ctx, [{}, domains[0] | domains[1]] if has_premise else domains)
+        lost = domains.lost_points(ctx, [{}, needs[0] | needs[1]] if has_premise else needs)
         if lost is None or (has_premise and lost):
             self.wishes |= dict.fromkeys((form, "!=") for form in lost or ())
             ctx.ledger.splits |= dict.fromkeys(lost or ())
             return False
         gap = sides[1] - sides[0] if "<" in claim.name else sides[0] - sides[1]
-        shared = [r for r in domains[0] | domains[1] if r[1] in (">", ">=", "!=", "integer")]
+        shared = [r for r in needs[0] | needs[1] if r[1] in (">", ">=", "!=", "integer")]
         wanted = claim.name.replace("<", ">")
-        if not (zero.holds(ctx, gap, wanted) or _by_contradiction(ctx, gap, wanted)):
+        if not (zero.holds(ctx, gap, wanted) or domains.by_contradiction(ctx, gap, wanted)):
             # Wherever both sides are defined, their conditions hold, and may be used.
             fresh = [_Defined(*r) for r in shared if r not in case]
             if not fresh or not self.relation(claim, (*case, *fresh)):
                 return False
         else:
-            if not _branches(case) and _is_vacuous(ctx, shared, has_premise):
+            if not _branches(case) and domains.is_vacuous(ctx, shared, has_premise):
                 return False
             divisors = [form for form, relation in shared if relation == "!="]
             for divisor in list(ctx.ledger.introduced):
@@ -247,6 +265,12 @@ class _Search:
             parities = [(half, "integer"), (half + HALF, "integer")]
             if "$" not in half.key and not expectations.is_random(ctx, half):
                 return all(self.relation(claim, (*case, parity)) for parity in parities)
+        for whole in sorted(ctx.integers, key=str):
+            if whole.atom and whole.variables <= claim.free:
+                lows, highs = bounds.of_factor(ctx, (whole.atom, 1), ())
+                splits += [
+                    whole - a for a, _ in lows if any((b - a).number in (1, 2) for b, _ in highs)
+                ]
         for form in splits:
             if not form.variables or ctx.is_open(form) or "$" in form.key:
                 continue
@@ -272,81 +296,5 @@ def _has_premise(case: Case) -> bool:
     return any(isinstance(each, Term) for each in case)
 
 
-def _is_vacuous(ctx: Context, domain: list[Requirement], has_premise: bool) -> bool:
-    """Plain ranges are left to the cross-check, which finds a point in them."""
-    if not (ctx.general or ctx.randomness.names or ctx.rewrites or has_premise or len(domain) > 1):
-        return False
-    there = ctx.aside()
-    for form, relation in domain:
-        facts.learn(there, form, relation)
-    return _is_impossible(there)
-
-
 def _is_infinite(claim: Term) -> bool:
     return claim.args[1] in (INFINITY, -INFINITY)
-
-
-def _by_slopes(claim: Term) -> Term:
-    """Antiderivatives are equal up to a constant, so their sides are compared by derivative."""
-    points = [point for side in claim.args for point in _indefinite(side)]
-    if not points or claim.name != "=" or points[0].op != "sym":
-        return claim
-    return claim.with_args(node("derivative", side, points[0], points[0]) for side in claim.args)
-
-
-def _indefinite(term: Term) -> list[Term]:
-    """The variables of the antiderivatives that are added in with constant weights."""
-    if term.op == "antiderivative":
-        return [term.args[2]]
-    if term.op not in ("add", "neg", "mul", "div"):
-        return []
-    return [
-        point
-        for part in (term.args[:1] if term.op == "div" else term.args)
-        for point in _indefinite(part)
-        if term.op in ("add", "neg") or sum(point.name in arg.free for arg in term.args) == 1
-    ]
-
-
-def _by_contradiction(ctx: Context, gap: Form, relation: str) -> bool:
-    if relation == "=" or expectations.is_random(ctx, gap):
-        return False
-    denied = ctx.aside()
-    facts.learn(denied, -gap, {">": ">=", ">=": ">", "!=": "="}[relation])
-    return len(denied.positive) > len(ctx.positive) and _is_impossible(denied)
-
-
-def _is_impossible(ctx: Context) -> bool:
-    try:
-        return (
-            any(signs.contradicts(ctx, form, strict=strict) for form, strict in list(ctx.positive))
-            or any(not form for form in ctx.nonzero)
-            or any(form.number is not None and form.integer is None for form in ctx.integers)
-        )
-    except Stuck:
-        return False
-
-
-def _lost(ctx: Context, domains: list[dict[Requirement, None]]) -> list[Form] | None:
-    """Divisors that only one side has; or None, if one side is undefined on a whole region."""
-    lost = []
-    for ours, theirs in (domains, domains[::-1]):
-        extra = [requirement for requirement in ours if requirement not in theirs]
-        if not extra:
-            continue
-        there = ctx.aside()
-        for form, relation in theirs:
-            facts.learn(there, form, relation)
-        for form, relation in extra:
-            if relation in (">", ">=", "!=", "integer") and signs.holds(there, form, relation):
-                continue
-            if relation == "raised" and signs.holds(there, form, ">="):
-                continue
-            is_point = relation == "!=" or (relation == ">" and signs.holds(there, form, ">="))
-            if relation == "!= inside" or is_point:
-                if any(atom == MINUS_ONE or atom.is_fn(*_FLAT_IN_PLACES) for atom in form.atoms()):
-                    return None
-                lost += requirements.vanishing_factors(there, form)
-            else:
-                return None
-    return lost
