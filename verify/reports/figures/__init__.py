@@ -53,7 +53,7 @@ _AFTER = {
         "jury",
         2.4,
         "A falling curve that crosses one half",
-        "The jury example: the posterior probability that P ≤ 0.6328, for Beta priors with mean"
+        "The jury example: the posterior probability that p ≤ 0.6328, for Beta priors with mean"
         " 0.791. It falls below one half only when the prior is very concentrated.",
     ),
     "beta-shapes-a": Figure(
