@@ -51,6 +51,12 @@ TRUE = [
     r"x + y = y + x ;; x > 3 ;; y > x^2 ;; y < x^2 + 0.001",
 ]
 FALSE = [
+    r"\lim_{x\to\infty} (\sum_{k=1}^{\lfloor x\rfloor} 1 - x) = 0",
+    r"E[X] > 0 ;; X \ge 0",
+    r"x^x > 0.6923 ;; x > 0",
+    r"\log(10^{600}+7) = 600\log 10",
+    r"\lim_{x\to\infty} \sin(\pi x)\sum_{k=1}^3 1 = 0",
+    r"\log(f(x)) = e^a \implies f(x) = e^a",
     r"\sin^2 x+\cos^2 x < 1 ;; x > 0",
     r"e^x > e x",
     r"(x-7.3)^2+(y-11.9)^2 > 0",
@@ -94,6 +100,9 @@ FALSE = [
     r"2^{10000}+1 = 2^{10000}",
 ]
 UNDECIDED = [
+    r"(xy-17)^2+(x-y-3)^2 > 0",
+    r"\sum_{x\in A} x^2 > 0",
+    r"\lim_{n\to\infty} a_n/n = 0",
     r"x^e < e^x ;; x > 0",
     r"\log\log x < 10 ;; x > 1",
     r"\sum_{k=1}^n 1/k < 20",

@@ -31,6 +31,7 @@ HUNT_STEPS = 1_200_000
 _FULL_DIGITS = 100
 _LEAST_DIGITS = 30
 _DEARER = 8  # 100 digits of an integral against 30
+_SCALE_BITS = 12_000  # the most that are added to see 7 beside 10^600
 _CHEAP_BITS = 1200  # where nothing converges slowly, far more than the digits claimed are compared
 
 Plan = Callable[[Callable[[int], Trial]], Outcome]  # is given the trial for each kind of stand-in
@@ -215,6 +216,6 @@ def _agreement(trial: Trial, digits: int) -> Outcome:
     if (steps - trial.steps_left) * min(points, 3) * _DEARER > steps * points:
         return Agreement(least, points)
     trial.steps_left = min(trial.steps_left, steps * 2 // 3)
-    bits = max(bits_for(full), _CHEAP_BITS * quick)
+    bits = max(bits_for(full), _CHEAP_BITS + min(2 * trial.scale(), _SCALE_BITS) if quick else 0)
     closer = trial.try_varied(min(points, wanted // 2 + 1), full, bits, steps // 2, careful=True)
     return Agreement(full, closer) if closer >= min(points, 3) else Agreement(least, points)

@@ -14,7 +14,7 @@ from verify.numeric.evaluation.frame import Code, Frame
 from verify.numeric.evaluation.limits import derivative, limit
 from verify.numeric.evaluation.quadrature import integrate
 from verify.numeric.evaluation.series import infinite_sum
-from verify.numeric.evaluation.shape import is_costly, shape
+from verify.numeric.evaluation.shape import WAVES, counts_in, is_costly, shape
 from verify.numeric.numbers.functions import EXACT_BITS
 from verify.numeric.numbers.values import (
     Failure,
@@ -25,7 +25,19 @@ from verify.numeric.numbers.values import (
     integer,
     is_whole,
 )
-from verify.terms import INFINITY, ONE, OTHERWISE, Term, fn, node, product, rel, substitute, total
+from verify.terms import (
+    INFINITY,
+    ONE,
+    OTHERWISE,
+    Term,
+    fn,
+    node,
+    product,
+    rel,
+    substitute,
+    subterms,
+    total,
+)
 
 OVER_INTEGERS = "Z"  # in place of a side, for a limit at infinity
 _MOST_TERMS = 200_000
@@ -171,7 +183,8 @@ def _bar(term: Term, compiler: Compiler) -> Code:
 
 def _limit(term: Term, compiler: Compiler) -> Code:
     body, point = _body(term, compiler), _end(term.args[2], compiler)
-    is_index = not shape(body.term).kinds.isdisjoint(("sum", "prod", "index"))
+    indices = (x for p in subterms(body.term) for x in counts_in(p))
+    is_index = any(body.name in x.free and not shape(x).kinds & WAVES for x in indices)
     counts = is_index or body.name in _COUNTING_LETTERS or term.name == OVER_INTEGERS
     return lambda frame: limit(Curve(body, frame), point(frame), term.name, counts)
 

@@ -59,6 +59,11 @@ def is_costly(term: Term) -> bool:
     )
 
 
+def counts_in(term: Term) -> tuple[Term, ...]:
+    """The indices of a cell, or the limits of a sum or product."""
+    return term.args if term.op == "index" else term.args[2:] if term.op in ("sum", "prod") else ()
+
+
 def degree(term: Term, name: str) -> int | None:
     """The degree in a symbol, or None unless the term is written as a polynomial in it."""
     if name not in term.free:

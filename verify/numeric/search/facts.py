@@ -11,7 +11,7 @@ from flint import fmpq
 from verify.numeric.evaluation.compiler import compile_term
 from verify.numeric.evaluation.conditions import spelled_out
 from verify.numeric.evaluation.frame import Frame, Key
-from verify.numeric.evaluation.shape import shape
+from verify.numeric.evaluation.shape import counts_in, shape
 from verify.numeric.numbers.values import Failure, Infinite, Value, integer
 from verify.numeric.search.domains import Domain
 from verify.terms import (
@@ -56,7 +56,7 @@ class Facts:
         self.written_indices = {
             int(index.name)
             for part, _ in parts
-            for index in (part.args if part.op == "index" else part.args[2:] * _is_loop(part))
+            for index in counts_in(part)
             if index.op == "num" and index.name.isdigit()
         }
         cells = (part for fact, _ in self.universal for part in subterms(fact))
@@ -141,7 +141,7 @@ class Facts:
         the sums from running backwards; and a loose index lies in the range of its family."""
         undeclared: set[Key] = set()
         for part, bound in parts:
-            counts = part.args if part.op == "index" else part.args[2:] if _is_loop(part) else ()
+            counts = counts_in(part)
             for key in (key for count in counts for key in _counted(count, bound)):
                 domain = self.domain(key)
                 if not domain.whole:

@@ -26,7 +26,8 @@ class Margin:
 
     def at(self, point: Point) -> Value:
         self.frame.work.spend(self.shape.cost + 100)
-        return self.frame.ar.fraction(self.code(self.frame.at(point)))
+        value = self.code(self.frame.at(point))
+        return self.frame.ar.fraction(value) if value != 0 else fmpq(0)
 
     def dips(self, point: Point, name: str, domain: Domain) -> list[Value]:
         """The bottoms of the deepest dips along one symbol, the lowest first."""
@@ -35,7 +36,7 @@ class Margin:
             with suppress(Failure):
                 known.append((self.at(point.moved(name, x)), x))
         triples = zip(known, known[1:], known[2:], strict=False)
-        dips = sorted((b, a[1], c[1]) for a, b, c in triples if a[0] > b[0] < c[0])
+        dips = sorted((b, a[1], c[1]) for a, b, c in triples if a[0] > b[0] <= c[0] != 0)
         bottoms = []
         for _, low, high in dips[:3]:
             with suppress(Failure):

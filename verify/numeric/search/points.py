@@ -15,7 +15,8 @@ from verify.numeric.search.domains import seeded
 from verify.numeric.search.facts import Facts
 from verify.terms import Term, node
 
-_CELL_PATTERNS = 6
+_CELL_PATTERNS = 7
+_LAST_CONSTANT_PATTERN = 4
 
 
 def simple_points(facts: Facts) -> Iterator[Point]:
@@ -38,7 +39,9 @@ def scattered_points(facts: Facts) -> Iterator[Point]:
                 values = facts.domain(name).simple
                 telling = [rank for rank, x in enumerate(values) if x.height_bits() > 1][:3]
                 ranks[name] = telling[place % len(telling)] if telling else 0
-        yield _ranked(facts, ranks | {(family,): 3 + attempt for family in facts.families})
+        yield _ranked(
+            facts, ranks | {(family,): _CELL_PATTERNS + attempt for family in facts.families}
+        )
 
 
 def _ranked(facts: Facts, ranks: dict[Key, int]) -> Point:
@@ -50,7 +53,11 @@ def _ranked(facts: Facts, ranks: dict[Key, int]) -> Point:
         if pattern == 1:
             rank = sum(int(fmpq(index).floor()) - 1 for index in key[1:])
         else:
-            rank = pattern // 2 if pattern < 3 else seeded(str(key), pattern) % 6
+            rank = (
+                max(0, pattern - 1)
+                if pattern <= _LAST_CONSTANT_PATTERN
+                else seeded(str(key), pattern) % 6
+            )
         return values[rank % len(values)]
 
     return Point(draw)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 
 from verify.numeric.evaluation.binders import OVER_INTEGERS
@@ -52,7 +52,9 @@ def needs_standins(terms: Sequence[Term]) -> bool:
 
 def concrete(claim: Term, facts: Sequence[Term], variant: int) -> Setting:
     """Variant 0 has simple functions that change sign; the others have smooth, fading bumps."""
-    setting = Setting(claim, flattened(facts))
+    setting = Setting(claim, [_without_processes(fact) for fact in flattened(facts)])
+    if any("index" in shape(part).kinds for part in _limits_in(claim)):
+        setting.cannot_confirm = "the sequences that were tried are all bounded"
     if needs_standins([claim, *setting.facts]):
         _replace_sets(setting)
         _replace_functions(setting, variant)
@@ -67,6 +69,16 @@ def concrete(claim: Term, facts: Sequence[Term], variant: int) -> Setting:
     if space.is_loosened:
         setting.cannot_refute = "a fact on the moments of a named distribution was not imposed"
     return setting
+
+
+def _without_processes(fact: Term) -> Term:
+    """A function that may be random, such as W(t), is tried as an ordinary one."""
+    return fact.with_args(x for x in fact.args if x.op != "call") if fact.op == "random" else fact
+
+
+def _limits_in(term: Term) -> list[Term]:
+    has_any = "limit" in shape(term).kinds
+    return [part for part in subterms(term) if part.op == "limit"] if has_any else []
 
 
 def _mind_moving_variables(setting: Setting) -> None:
@@ -117,6 +129,8 @@ def _replace_sets(setting: Setting) -> None:
         setting.claim = transform(setting.claim, replaced)
         setting.facts = flattened([transform(fact, replaced) for fact in setting.facts])
         setting.shown |= sets
+        if setting.claim.name != "=":
+            setting.cannot_confirm = "only one set was tried"
         rest = [part for term in (setting.claim, *setting.facts) for part in subterms(term)]
         if any(where in rest for where in sets):
             raise Unsure("a set is also used as a number")
@@ -136,6 +150,8 @@ def _replace_functions(setting: Setting, variant: int) -> None:
         setting.cannot_refute = "functions such as p(x|y) obey laws that are not stated"
     if any(base.rstrip("}").endswith(_CONDITIONAL_MOMENTS) for base in bases if "{" in base):
         raise Unsure("conditional moments are not evaluated")
+    numbers = _replace_single_values(setting)
+    calls = {key: call for key, call in calls.items() if call not in numbers}
     signed = {call.name for fact in setting.facts if (call := _signed_call(fact))}
     for fact in setting.facts:
         uses = (part for part in parts_in(fact, "") if part.op == "call" or part.op in BINDERS)
@@ -165,6 +181,30 @@ def _replace_functions(setting: Setting, variant: int) -> None:
     setting.claim = transform(setting.claim, replaced)
     sizes = [rel(template.args[0], "!=", 0) for template in templates.values()]
     setting.facts = [*map(on_size, setting.facts), *sizes]
+
+
+def _replace_single_values(setting: Setting) -> Collection[Term]:
+    """A function in an equation that is only ever taken at one place is just a number."""
+    parts = [part for term in (setting.claim, *setting.facts) for part in subterms(term)]
+    enclosing = (part for part in parts if part.op in BINDERS or part.op in MOMENTS)
+    varying = {inner.name for part in enclosing for inner in subterms(part) if inner.op == "call"}
+    calls = list(dict.fromkeys(part for part in parts if part.op == "call"))
+    names = [call.name for call in calls]
+    equated = {part for fact in setting.facts if fact.name == "=" for part in subterms(fact)}
+    numbers = {
+        call: sym(f"#value {call.name}")
+        for call in calls
+        if call in equated
+        and names.count(call.name) == 1
+        and call.name not in varying
+        and not any(shape(arg).kinds & {"call", "index"} for arg in call.args)
+    }
+    setting.claim, *setting.facts = (
+        transform(term, lambda part: numbers.get(part, part))
+        for term in (setting.claim, *setting.facts)
+    )
+    setting.shown |= numbers
+    return numbers
 
 
 def _signed_call(fact: Term) -> Term | None:

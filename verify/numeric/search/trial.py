@@ -203,12 +203,16 @@ class Trial:
                 margin.is_running_out(point, x, self.facts.domain(x)) for x in names
             ):
                 self.doubt = "its margin is still shrinking at the farthest points that were tried"
-            start = margin.at(point)
-            for name in names * min(len(names), 3):
-                bottoms = margin.dips(point, name, self.facts.domain(name))
-                self._try([point.moved(name, x) for x in bottoms], self.steps_left, name)
-                point = point.moved(name, bottoms[0]) if bottoms else point
-            if is_free and "=" not in self.claim.name and margin.at(point) < start / 10**15:
+            heights = [margin.at(point)]
+            for _ in range(4 if len(names) > 1 else 1):
+                for name in names:
+                    bottoms = margin.dips(point, name, self.facts.domain(name))
+                    self._try([point.moved(name, x) for x in bottoms], self.steps_left, name)
+                    point = point.moved(name, bottoms[0]) if bottoms else point
+                heights.append(margin.at(point))
+            is_falling = len(names) > 1 and 20 * heights[-1] < 19 * heights[-2]
+            may_touch = is_falling or 10**12 * heights[-1] < heights[0]
+            if is_free and may_touch and "=" not in self.claim.name:
                 self.doubt = "the two sides seem to touch"
 
     def try_varied(
@@ -233,6 +237,12 @@ class Trial:
                     self.doubt = "no digit tells the two sides apart"
         return len(seen)
 
+    def scale(self) -> int:
+        """The bits in the claim's longest constant."""
+        with self.allowing(_SOLVING_STEPS, next(simple_points(self.facts))) as frame:
+            return Curve(as_body(self.claim, ""), frame).scale()
+        return 0
+
     def try_nowhere_real(self) -> None:
         point = self._unreal_at
         if point is None or self._real_somewhere or self.claim.op != "rel":
@@ -240,7 +250,7 @@ class Trial:
         if self.setting.shown or self.every_solution:
             return
         with self.allowing(_SOLVING_STEPS, point) as frame:
-            if Curve(as_body(self.claim, ""), frame).scale() > 24:
+            if self.scale() > 24:
                 return
             texts = []
             for side in self.claim.args:
