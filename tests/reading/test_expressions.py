@@ -35,6 +35,7 @@ def test_terms(text, term):
 
 
 SAME = r"""
+[x][x^2]_0^1 ; [x \, x^2]_{x=0}^1
 beta^alpha_1 ; β^α₁ ; beta^alpha1 ; \beta^{\alpha_1}
 {n \choose {a, b}} ; \binom{n}{a, b} ; n!/(a! b!)
 \int_0^1 x [2x \, dx] ; \int_0^1 x [2x] \, dx
@@ -206,6 +207,8 @@ def test_spans_are_offsets_in_the_whole_text():
         (["p(x) = p^x"], "p(1 - p)", "mul"),
         (["p(x) = p^x"], "p(0)", "call"),
         ([], "x_1", "sym"),
+        (["a_{n+1} = 2 a_n"], "a_3", "index"),
+        (["a_n = a_0 + n/2"], "a_n", "sym"),
         (["x_i > 0"], "x_1", "index"),
         ([r"\sum_{k=1}^n a_k"], "a_n", "index"),
         ([r"S_k = \sum_{i=1}^n k_i"], "S_k", "sym"),

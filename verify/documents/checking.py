@@ -67,6 +67,8 @@ def _no_stronger(site: Site, outcome: Outcome, weakest: dict[Term, Step]) -> Out
         if not step or (step.verdict is Verdict.UNCHECKED and not repeats):
             continue
         why = f"it rests on line {step.line}, which is {step.verdict}"
+        if step.verdict is Verdict.REFUTED and step.claim == site.claim:
+            return Outcome(replace(step.judgement, fix=None))
         if step.verdict not in CONFIRMED:
             return Outcome(unchecked(why))
         if judgement.verdict is Verdict.PROVED:
@@ -147,6 +149,8 @@ def _notation(document: Document, assume: Sequence[str | Term]) -> Notation:
 
 
 def _fact(fact: str | Term, notation: Notation) -> Term:
+    if isinstance(fact, str) and not fact.strip():
+        raise ReadError("it is empty", 0)
     term = read(fact, notation) if isinstance(fact, str) else fact
     if any(part.op not in _STATEMENTS for part in conjuncts(term)):
         raise ReadError("a fact needs a relation, as in x > 0", 0)

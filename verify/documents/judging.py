@@ -17,9 +17,11 @@ from verify.terms.text import to_text
 CONFIRMED = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.NUMERIC)
 _MOST_SEARCHES = 2
 
+Answers = list[tuple[Attempt, Judgement]]
+
 
 def decide(task: Task) -> Outcome:
-    answers: list[tuple[Attempt, Judgement]] = []
+    answers: Answers = []
     for attempt in chain(_in_order(task.attempts), _defence(task, answers)):
         answer = _judged(attempt, task.strict)
         if answer.verdict in CONFIRMED:
@@ -44,37 +46,44 @@ def _in_order(attempts: Sequence[Attempt]) -> Iterator[Attempt]:
         yield attempt if searches <= _MOST_SEARCHES else replace(attempt, thorough=False)
 
 
-def _defence(task: Task, answers: list[tuple[Attempt, Judgement]]) -> Iterator[Attempt]:
+def _defence(task: Task, answers: Answers) -> Iterator[Attempt]:
     """What else is tried once there is a counterexample: all the facts, and other readings."""
-    refuted = [a for a, answer in answers if a.accuses and answer.verdict is Verdict.REFUTED]
-    if refuted:
-        fullest = [a for a in task.attempts if a.accuses and a.claim == refuted[0].claim][-1]
-        if not fullest.thorough:
-            yield replace(fullest, thorough=True)
-        for attempt in task.attempts:
-            if attempt.lapsed and attempt.claim == fullest.claim:
-                yield replace(attempt, thorough=True)
-        yield from otherwise_read(fullest, task.written)
+    refuted = [(a, answer) for a, answer in answers if a.accuses and _refutes(answer)]
+    if not refuted:
+        return
+    claim, convicts = refuted[0][0].claim, _convicts(*refuted[0])
+    fullest = [a for a in task.attempts if a.accuses and a.claim == claim][-1]
+    others = [a for a in task.attempts if a.lapsed and a.claim == claim and convicts]
+    if not fullest.thorough and (convicts or not fullest.doubt):
+        others.append(fullest)
+    for attempt in chain(others, otherwise_read(refuted[0][0], task.written)):
+        yield replace(attempt, thorough=convicts or not attempt.proviso)
 
 
-def _unconfirmed(task: Task, answers: list[tuple[Attempt, Judgement]]) -> Outcome:
+def _refutes(answer: Judgement) -> bool:
+    return answer.verdict is Verdict.REFUTED
+
+
+def _convicts(attempt: Attempt, answer: Judgement) -> bool:
+    """Whether a counterexample is to be believed."""
+    return not attempt.doubt or is_slip(attempt.claim, answer.fix) or _are_idle(attempt)
+
+
+def _unconfirmed(task: Task, answers: Answers) -> Outcome:
     accusers = [pair for pair in answers if pair[0].accuses and pair[0].thorough]
-    refuted = [pair for pair in accusers if pair[1].verdict is Verdict.REFUTED]
+    refuted = [pair for pair in accusers if _refutes(pair[1])]
     if not refuted:
         attempt, answer = (accusers or answers)[0]
         if attempt.doubt and not attempt.thorough:
             answer = Judgement(Verdict.UNCHECKED, f"no proof was found, and {attempt.doubt}")
         return Outcome(task.otherwise) if task.otherwise else _outcome(attempt, answer)
-    attempt, answer = refuted[-1]
-    doubt = attempt.doubt
-    if len(refuted) < len(accusers):
-        doubt = doubt or "the page's equations may account for it, and could not be decided"
-    if (
-        not doubt
-        or is_slip(attempt.claim, answer.fix)
-        or (doubt == attempt.doubt and _are_idle(attempt))
-    ):
-        return _outcome(attempt, answer)
+    undecided = len(refuted) < len(accusers)
+    for attempt, answer in reversed(refuted):
+        if is_slip(attempt.claim, answer.fix) or (not undecided and _convicts(attempt, answer)):
+            # Of the counterexamples, the last meets the most facts.
+            last, found = refuted[-1]
+            return _outcome(last, replace(found, fix=found.fix or answer.fix))
+    doubt = refuted[0][0].doubt or "the page's equations may account for it"
     reason = Judgement(Verdict.UNCHECKED, f"not an identity as it stands, but {doubt}")
     return Outcome(task.otherwise or reason)
 
@@ -82,15 +91,13 @@ def _unconfirmed(task: Task, answers: list[tuple[Attempt, Judgement]]) -> Outcom
 def _are_idle(attempt: Attempt) -> bool:
     """A symbol that cancels from its own side needs no definition to vanish."""
     values = {name: sym(f"{name}''") for name in attempt.strays}
-    facts = (*attempt.facts, *(replace(f, term=substitute(f.term, values)) for f in attempt.facts))
+    copies = (Fact(substitute(f.term, values)) for f in attempt.facts if f.term.name != "=")
+    facts = (*attempt.facts, *copies)
     sides = [side for side in attempt.claim.args if side.free & values.keys()]
-    relation = "=" if attempt.claim.op == "rel" else ""
-    claims = (
-        Term("rel" if relation else "iff", (side, substitute(side, values)), relation)
-        for side in sides
-    )
-    tries = (_judged(Attempt(claim, facts, thorough=True), strict=False) for claim in claims)
-    return bool(sides) and all(answer.verdict in CONFIRMED for answer in tries)
+    op, sign = ("rel", "=") if attempt.claim.op == "rel" else ("iff", "")
+    claims = (Term(op, (side, substitute(side, values)), sign) for side in sides)
+    answers = (_judged(Attempt(claim, facts, thorough=True), strict=False) for claim in claims)
+    return bool(sides) and all(answer.verdict in CONFIRMED for answer in answers)
 
 
 def _outcome(attempt: Attempt, answer: Judgement) -> Outcome:

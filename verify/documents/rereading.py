@@ -9,7 +9,7 @@ from dataclasses import replace
 from verify.documents.rows import Written
 from verify.documents.tasks import Attempt
 from verify.reading import ReadError, other_readings, read
-from verify.terms import Term
+from verify.terms import PI, Term, fn, subterms, unknowns
 from verify.terms.text import to_text
 
 
@@ -21,14 +21,13 @@ def otherwise_read(attempt: Attempt, sides: Sequence[Written]) -> Iterator[Attem
             for how, term in other_readings(*side):
                 readings.setdefault(how, {})[read(*side)] = term
     yield from _reparametrised(attempt)
+    yield from _in_other_units(attempt, " ".join(text[start:end] for text, _, start, end in sides))
     seen = {attempt.claim}
     for how, changes in readings.items():
         for chosen in [*({old: new} for old, new in changes.items()), changes]:
             if (claim := _replaced(attempt.claim, chosen)) not in seen:
                 seen.add(claim)
-                yield replace(
-                    attempt, claim=claim, proviso=f"if {how}", thorough=True, accuses=False
-                )
+                yield replace(attempt, claim=claim, proviso=f"if {how}", accuses=False)
 
 
 def _reparametrised(attempt: Attempt) -> Iterator[Attempt]:
@@ -44,7 +43,22 @@ def _reparametrised(attempt: Attempt) -> Iterator[Attempt]:
         other = fact.term.with_args([fact.term.args[0], law.with_args([*law.args[:-1], last])])
         facts = tuple(replace(f, term=other) if f is fact else f for f in attempt.facts)
         proviso = f"if {to_text(law.args[-1])} is {meaning}"
-        yield replace(attempt, facts=facts, proviso=proviso, thorough=True, accuses=False)
+        yield replace(attempt, facts=facts, proviso=proviso, accuses=False)
+
+
+def _in_other_units(attempt: Attempt, written: str) -> Iterator[Attempt]:
+    """Only the figures tell to what base `log` is taken, or that angles are in degrees."""
+    numbers = [p for p in subterms(attempt.claim) if p.op == "fn" and not unknowns(p)]
+    logs = [part for part in numbers if part.name == "log" and "ln" not in written]
+    readings = {
+        f"log is to base {b}": {p: fn("logbase", p.args[0], b) for p in logs} for b in (10, 2)
+    }
+    angles = [p for p in numbers if p.name in ("sin", "cos", "tan") and p.args[0].op == "num"]
+    readings["angles are in degrees"] = {p: p.with_args([p.args[0] * PI / 180]) for p in angles}
+    for how, changes in readings.items():
+        if changes:
+            claim = _replaced(attempt.claim, changes)
+            yield replace(attempt, claim=claim, proviso=f"if {how}", accuses=False)
 
 
 def _replaced(term: Term, changes: Mapping[Term, Term]) -> Term:

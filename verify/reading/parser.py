@@ -43,6 +43,12 @@ class Usage:
     readings: set[str] = field(default_factory=set)  # the other readings that could matter
 
 
+def _is_mixed(whole: Term, fraction: Term) -> bool:
+    parts = (whole, *fraction.args)
+    digits = fraction.op == "div" and all(p.op == "num" and p.name.isdigit() for p in parts)
+    return digits and parts[1].value < parts[2].value
+
+
 class Parser:
     def __init__(self, text: str, notation: Notation, usage: Usage) -> None:
         self.text = text
@@ -55,7 +61,7 @@ class Parser:
         self.in_integral = False
         self.depth = 0
         # A few constructs are read twice, which nesting could make exponential.
-        self.factors_left = 4 * len(text)
+        self.factors_left = 4 * len(text) + 4
 
     @property
     def next(self) -> Token:
@@ -191,6 +197,8 @@ class Parser:
                 self._check_juxtaposed(factors[-1])
                 factors.append(self.factor())
                 calculus.widen_bar(factors)
+                if len(factors) == 2 and not token.gap and _is_mixed(*factors):
+                    raise ReadError("write a mixed number as a sum or as one fraction", start)
             elif self.next.kind != "dots" and not (self.in_integral and self._at_differential()):
                 factors.append(self._signed(self.factor))
         return self.joined("mul", start, factors)

@@ -102,6 +102,7 @@ def _factors(p: Parser, variables: list[Term]) -> Term:
 def _last_use(p: Parser, variables: list[Term], whole_sum: bool) -> int:
     """The place of the last token that uses one of the variables unbound, or -1."""
     names = {variable.name for variable in variables}
+    outer = set(p.indices) if whole_sum else set()
     last, rebound = -1, False
     for place in range(p.at, len(p.tokens)):
         token = p.tokens[place]
@@ -114,7 +115,7 @@ def _last_use(p: Parser, variables: list[Term], whole_sum: bool) -> int:
                 break
             if rebound:
                 break
-        rebound = rebound or (place > p.at and _rebinds(p.tokens, place, names))
+        rebound = rebound or (place > p.at and _rebinds(p.tokens, place, names | outer))
         if not rebound and _uses(p.tokens, place, names):
             last = place
     return last

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -17,14 +18,19 @@ from verify.terms import Term
 _ELEMENT = r"(\\[A-Za-z]+|[A-Za-z])(?:_\{?[01]\}?|[₀₁])"
 # x_1, ..., x_n and x_1 + x_2 + ... make x a family, though no i is in sight.
 _DOTTED = re.compile(rf"(?<![A-Za-z]){_ELEMENT}(?=[^=<>]{{0,60}}?(?:dots|\.\.\.|…|⋯))")
+_SUBSCRIPTED = re.compile(r"(\\[A-Za-z]+|[A-Za-z])_(\{[^{}]{1,9}\}|\([^()]{1,9}\)|\w)")
 _PI_AS_PROBABILITY = re.compile(r"\(\s*1\s*[-−]\s*(?:\\pi|π)\s*(?:\\right)?\)|\\hat\s*\{?\\pi\b")
 
 
 def notation_of(formulas: Iterable[str]) -> Notation:
     """Give it the assumed facts as well, so that they and the claims name the same things."""
     usage = Usage()
+    subscripts: dict[str, set[str]] = defaultdict(set)
     for text in dict.fromkeys(formulas):
         _survey(text, usage)
+        for stem, subscript in _SUBSCRIPTED.findall(text):
+            subscripts[stem].add("".join(subscript.strip("{}()").split()))
+    usage.families.update(stem for stem, used in subscripts.items() if _is_sequence(stem, used))
     return Notation(
         functions=frozenset(usage.called | (usage.bracketed - usage.bare)),
         families=frozenset(usage.families),
@@ -34,6 +40,14 @@ def notation_of(formulas: Iterable[str]) -> Notation:
         ranges=frozenset(usage.ranges),
         measures=frozenset(usage.measures),
     )
+
+
+def _is_sequence(stem: str, subscripts: set[str]) -> bool:
+    """As `a_n` is beside `a_{n+1}` or `a_1`. Beside `a_0` alone it may be a posterior's label."""
+    if any(re.fullmatch(r"\d?[ntkm][-+]\d|\d[ntkm]", subscript) for subscript in subscripts):
+        return len(subscripts) > 1 and not any(re.fullmatch(r"[01][ntkm]", s) for s in subscripts)
+    numbered = any(subscript.isdigit() and subscript != "0" for subscript in subscripts)
+    return len(stem) == 1 and numbered and not subscripts.isdisjoint("ntkm")
 
 
 def _survey(text: str, usage: Usage) -> None:

@@ -73,7 +73,7 @@ class _Latex(Printer):
 
     def bracket(self, text: str, ends: str = "()") -> str:
         left, right = (_ENDS.get(end, end) for end in ends)
-        if _TALL.search(text) or (ends == "||" and "|" in text):
+        if _TALL.search(text) or (ends == "||" and ("|" in text or text[0] == "-")):
             return rf"\left{left}{text}\right{right}"
         return left + text + right
 

@@ -6,11 +6,13 @@ The two left sides tell which.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from verify.documents.page import cues
+from verify.documents.page.equations import has_a_constant
 from verify.documents.page.functions import by_convention, spelled_out, worked_out
-from verify.documents.page.links import Place, compared, link_site, task_for
+from verify.documents.page.links import link_site
 from verify.documents.page.names import (
     defined_by,
     estimated,
@@ -21,6 +23,7 @@ from verify.documents.page.names import (
     renamed,
     renaming,
 )
+from verify.documents.page.place import Place, compared, task_for
 from verify.documents.page.support import attempts_for
 from verify.documents.rows import Run, implication
 from verify.documents.sites import Site, given, unchecked, unread
@@ -58,6 +61,18 @@ def following_site(place: Place, premise: list[Run], either: list[Run], solving:
     place = replace(place, setting=replace(place.setting, premise=premise))
     accuses = bool(run.arrow) or (solving and not cues.SYSTEM.search(place.passage.lead))
     attempts, otherwise = _implications(place, written, accuses)
+    if (
+        not run.arrow
+        and len(before.free) > 1
+        and not any(r.arrow or r.joint == "stacked" for r in premise)
+    ):
+        doubt = "the two rows may be a system"
+    elif not run.arrow and _is_a_solution(after):
+        doubt = "it may be one of several solutions"
+    else:
+        doubt = ""
+    if doubt:
+        attempts = [replace(a, doubt=a.doubt or doubt, strays=()) for a in attempts]
     if alone and isinstance(alone.work, Task) and not _is_set_to_zero(place, before, after):
         own = [a for a in alone.work.attempts if a.sources or not (run.arrow or accuses)]
         if run.arrow or accuses:
@@ -68,13 +83,28 @@ def following_site(place: Place, premise: list[Run], either: list[Run], solving:
     return Site(link, sides, written, task_for(place, attempts, otherwise, sides[-4:]))
 
 
+def _is_a_solution(statement: Term) -> bool:
+    return statement.op == "rel" and statement.args[0].op == "sym" and not statement.args[1].free
+
+
 def is_one_statement(run: Run) -> bool:
     """`0 < x < 1` beside an arrow is one statement, not two steps."""
     bounds = all(link.sign in _ORDER and not link.opens_row for link in run.links[1:])
     return run.is_condition or (len(run.links) > 1 and bounds and run.links[0].sign in _ORDER)
 
 
-def is_solved(stack: list[Run]) -> bool:
+def solving_runs(runs: Iterable[Run]) -> set[Run]:
+    """Those that stand in a stack which solves for something."""
+    stacks: list[list[Run]] = [[]]
+    for run in runs:
+        if not (run.links and (run.joint == "stacked" or run.arrow)):
+            stacks.append([])
+        if run.links:
+            stacks[-1].append(run)
+    return {run for stack in stacks if len(stack) > 1 and _is_solved(stack) for run in stack}
+
+
+def _is_solved(stack: list[Run]) -> bool:
     """Whether some later row has one of the first row's unknowns alone on a side."""
     first = [side.term for side in stack[0].sides if side.term]
     names = {estimated(name) for term in first for name in unknowns(term)}
@@ -86,6 +116,9 @@ def is_solved(stack: list[Run]) -> bool:
     solved = (
         t in values or (t.op in ("sym", "index") and estimated(t.name) in names) for t in alone
     )
+    found = {run.sides[0].key for run in stack if (row := run.relation(0)) and _is_a_solution(row)}
+    if len(found) > 1:
+        return False  # A system, with its solution.
     return repeats or (not defined and any(solved))
 
 
@@ -103,13 +136,19 @@ def _concluded(run: Run) -> Term | None:
         return run.whole.term
     first, middle, last = [*(side.term for side in run.sides[:3]), None][:3]
     named = middle and middle.op == "call" and all(link.sign == "=" for link in run.links[:2])
-    return rel(first, "=", last) if first and named and last else run.relation(0)
+    return (
+        rel(first, "=", last)
+        if first and named and last
+        else run.relation(0) or run.both_ways(0, 1, "or")
+    )
 
 
 def _reached(run: Run, conclusion: Run) -> Term | None:
     """What a chain says in the end, leaving out names that the next row does not use."""
     if is_one_statement(run):
         return run.whole.term
+    if run.sides[-1].term is None and all(link.sign == "=" for link in run.links):
+        return run.both_ways(0, -1, "or")
     count = next((at for at, link in enumerate(run.links) if at and link.sign == "approx"), None)
     signs = {link.sign for link in run.links[:count]} - {"="}
     terms = [side.term for side in run.sides[: count and count + 1]]
@@ -127,7 +166,9 @@ def _of_a_function(place: Place, premise: Run) -> Site | None:
     head, right, sign = run.sides[0].term, run.sides[1].term, run.links[0].sign
     earlier = premise.sides[0].term
     known = earlier and function_of(earlier)
-    if not (head and right and earlier) or not (known or head.op == "derivative"):
+    if not (head and right and earlier) or not (
+        known or head.op == "derivative" or head.name.endswith("'")
+    ):
         return None
     head = spelled_out(head, memory)
     sources = [
@@ -137,7 +178,7 @@ def _of_a_function(place: Place, premise: Run) -> Site | None:
     ]
     worked = next(filter(None, (by_convention(head, entry) for entry in sources)), None)
     worked = worked or (worked_out(head, memory) if is_function_value(head) else None)
-    if not worked or (not unknowns(right) and head.free and place.leads_on):
+    if not worked or (not unknowns(right) and head.free and (place.leads_on or right == ZERO)):
         return None
     if not run.arrow and (not worked.how or worked.source.run is not premise):
         return None
@@ -193,6 +234,11 @@ def _implications(
         attempts += attempts_for(same, place.setting, doubt="it may hold a further step")
         return [replace(attempt, agreed=hypothesis) for attempt in attempts], hypothesis
     operated = _operators(before) != _operators(after)
+    operated = operated or (
+        any(map(has_a_constant, before.args))
+        and not any(map(has_a_constant, after.args))
+        and any(part.name == "log" for part in subterms(before))
+    )
     claim = spelled_out(written.with_args([before, after]), place.setting.memory)
     attempts = attempts_for(claim, place.setting, note=note, accuses=accuses and not operated)
     if operated and before.op == after.op == "rel" and before.name == after.name == "=":

@@ -11,10 +11,10 @@ from verify.documents.page.names import Key, only_names
 from verify.reading import ReadError, read
 from verify.reading.vocabulary import DISTRIBUTION_WORDS
 from verify.results import Fact
-from verify.terms import ONE, Term, fn, node, rel, substitute, subterms, sym, transform
+from verify.terms import INFINITY, ONE, Term, fn, node, rel, substitute, subterms, sym, transform
 from verify.terms.text import to_text
 
-_CONVENTIONAL = re.compile(r"\\(?:bar|overline|math|text)|[fFM]_")
+_CONVENTIONAL = re.compile(r"\\(?:bar|overline|math|text)|[FM]_|f")
 _AVERAGE = re.compile(r"\\(?:bar|overline)\{(.*)\}")
 _OF_A_VARIABLE = re.compile(r"([fFM])_\{?(?:\\mathrm\{)?([A-Z])\}?\}?")
 # In x, with the parameters a and b.
@@ -43,8 +43,29 @@ def conventions_for(
     facts: list[Fact] = []
     for name in names:
         call = next((part for part in parts if part.op == "call" and part.name == name), None)
-        facts += _function(call, memory) if call else _average(name, parts)
+        if call and name[0] == "f" and any(part.name == f"F{name[1:]}" for part in parts):
+            facts += _slope(call)
+        else:
+            facts += _function(call, memory) if call else _average(name, parts)
     return facts
+
+
+def totals(claim: Term) -> list[Fact]:
+    """A density or mass function that one side sums over all its values, and the other does not."""
+    left, right = (set(subterms(side)) for side in (claim.args[0], claim.args[-1]))
+    found = sorted(filter(_is_a_total, left ^ right), key=repr)
+    return [
+        Fact(rel(part, "=", 1), None, f"convention: {to_text(part.args[0])} has total mass 1", True)
+        for part in found
+    ]
+
+
+def _is_a_total(part: Term) -> bool:
+    whole = part.op in _OVER or (part.op == "integral" and part.args[2:] == (-INFINITY, INFINITY))
+    if not whole or part.args[0].op != "call" or part.args[0].args != (part.args[1],):
+        return False
+    named = part.op == "integral" or part.args[2].name.startswith(r"\mathcal")
+    return named and bool(re.match(r"[pq]|f_", part.args[0].name))
 
 
 def presumed(names: Iterable[str], facts: Sequence[Fact]) -> list[Fact]:
@@ -93,6 +114,14 @@ def _average(name: str, parts: list[Term]) -> Iterator[Fact]:
             meaning = f"{to_text(sym(name))} is the mean of the {to_text(mean.args[0].args[0])}"
             yield Fact(rel(sym(name), "=", mean), origin=f"convention: {meaning}")
             return
+
+
+def _slope(call: Term) -> Iterator[Fact]:
+    if len(call.args) == 1:
+        whole = node("call", _X, name=f"F{call.name[1:]}")
+        meaning = f"{to_text(sym(call.name))} is the derivative of {to_text(sym(whole.name))}"
+        definition = rel(call.with_args([_X]), "=", node("derivative", whole, _X, _X))
+        yield Fact(definition, origin=f"convention: {meaning}")
 
 
 def _function(call: Term, memory: Memory) -> Iterator[Fact]:

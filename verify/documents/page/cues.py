@@ -13,10 +13,21 @@ def _any(words: str) -> re.Pattern[str]:
 DENIES = _any(
     r"wrong\w*|false\w*|incorrect\w*|mistaken\w*|(?:common|typical|classic|the|a) "
     r"(?:mistake|error) (?:is|would|of|here)|fallacy|erroneous\w*|tempting|naive\w*|whether"
-    r"|contradiction|absurd"
+    r"|contradiction|absurd|impossible|no solutions?"
     r"|(?:not|n't|n’t|never|cannot) (?:\w+ )?(?:true|the case|holds?|valid|correct|follows?|write"
     r"|say|conclude|claim|imply|implies|mean|have|assume|an identity)"
 )
+OTHER_NUMBERS = _any(
+    r"modulo|mod|binary (?:arith|add)\w+|in binary|hexadecimal|boolean|finite field"
+)
+# It leans on something that is put only in words.
+PROPERTY = _any(
+    r"(?:sums?|adds?|integrates?) (?:up )?to|normali[sz]ed|orthogonal\w*|orthonormal|idempotent"
+    r"|uncorrelated|(?:an|is|are) (?:even|odd)|periodic|indicator|cent(?:e?red)"
+    r"|unit (?:length|norm)|mean zero|zero mean|up to|ignoring|neglecting|dropping"
+)
+BECAUSE = _any(r"since|because|by (?:assumption|hypothesis|construction|symmetry)")
+UNIVERSAL = _any(r"for (?:all|every|any)|identity|identically equal|always")
 NEGATES = _any(r"not|cannot|never|\w+n't|\w+n’t|unless|fails?|diverges|undefined")
 # It holds in one case only.
 SUPPOSES = _any(r"if|when|whenever|cases?|under|otherwise|for (?:example|instance)|e\.g")
@@ -38,8 +49,9 @@ REDEFINES = _any(
     r"|choose|if|when|cases?|example|instance|exercise|under|set|setting|put|updat\w+|replac\w+"
     r"|for §|with §|at §|second|next|other|general\w*|normali[sz]\w+|approximat\w+|ignor\w+"
     r"|dropp?\w*|up to|rescal\w+|reparam\w+|shift\w*|build|correct\w*"
-    r"|distribution (?:is|reads)|defined as"
+    r"|distribution (?:is|reads)|defined as|part|question|^and$|two|lines?|curves?"
 )
+QUOTES = _any(r"distribution (?:is|reads)|defined as|recall|states|formula")
 # It is still to be shown.
 PROMISES = _any(
     r"(?:to|will|shall|must|now|first) (?:show|prove|verify|establish)|we claim"

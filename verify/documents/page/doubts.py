@@ -29,9 +29,11 @@ def doubt_about(
     names = only_names(left ^ right) - _leaked(claim)
     if not opaque and not only_names(left - right) and _are_misprints(names, claim, memory):
         names = set()
+    if not opaque and _differentiates_the_wrong_letter(claim):
+        names = set()
     lapsed = [entry for entry in used if not entry.live]
     if names:
-        hidden = {name for entry in used for name in unknowns(entry.fact.term)}
+        hidden = {name for fact in facts if fact.term.name == "=" for name in unknowns(fact.term)}
         plain = not (opaque or lapsed) and names <= claim.free - hidden
         return _unexplained(names), tuple(sorted(names)) if plain else ()
     if opaque:
@@ -44,6 +46,11 @@ def doubt_about(
     )
     if old - new and new - old and not any(entry.key in old ^ new for entry in used):
         return _unexplained(old ^ new, "of the part that changes "), ()
+    weighted = [_is_weighted(side) for side in claim.args]
+    sums = [{part for part in subterms(side) if _is_total(part)} for side in claim.args]
+    lost = sums[0] - sums[-1] and len(sums[0]) > len(sums[-1])
+    if any(weighted) and (not all(weighted) or lost or claim.name != "="):
+        return "its weights may add up to one", ()
     for part in subterms(claim):
         if part.op == "limit" and part.args[1].name not in part.args[0].free and not used:
             return f"the limit may depend on {to_text(part.args[1])} in a way not shown", ()
@@ -55,6 +62,17 @@ def _unexplained(names: set[str], where: str = "") -> str:
     return f"only one side {where}has {shown}, which may stand for something that was not found"
 
 
+def _is_total(term: Term) -> bool:
+    return term.op in BINDERS and term.args[0].op in ("call", "index") and _is_weighted(term)
+
+
+def _is_weighted(term: Term) -> bool:
+    """Whether each of its terms holds a sum or an integral of what look like probabilities."""
+    if term.op in BINDERS and term.op != "derivative":
+        return any(p.op in ("call", "index") and p.name[0] in "pqfgwP" for p in subterms(term))
+    return (all if term.op == "add" else any)(map(_is_weighted, term.args))
+
+
 def _leaked(claim: Term) -> set[str]:
     """A variable of integration on the left that is left over in a limit on the right."""
     before, after = (
@@ -62,6 +80,16 @@ def _leaked(claim: Term) -> set[str]:
     )
     ends = {name for part in after for end in part.args[2:] for name in end.free}
     return {part.args[1].name for part in before} & ends - claim.args[0].free
+
+
+def _differentiates_the_wrong_letter(claim: Term) -> bool:
+    """As in d/dz (aZ + b), when the other side has no Z."""
+    one_sided = claim.args[0].free ^ claim.args[-1].free
+    slopes = (part.args[:2] for part in subterms(claim) if part.op == "derivative")
+    return any(
+        by.name not in body.free and by.name.swapcase() in body.free & one_sided
+        for body, by in slopes
+    )
 
 
 def _are_misprints(names: set[str], claim: Term, memory: Memory) -> bool:

@@ -5,8 +5,19 @@ from __future__ import annotations
 from verify.terms import BINDERS, MOMENTS, Term, subterms, unknowns
 
 
-def looks_like_an_equation(left: Term, sign: str, right: Term) -> str:
+def is_only_an_equation(relation: Term) -> bool:
+    """Nobody offers `0 = a - b`, `(x - 2)(x - 3) = 0` or `x = x + 1` as an identity."""
+    left, right = relation.args
+    return (
+        not unknowns(left)
+        or left.op == "sym"
+        or (not unknowns(right) and _degree(left) is not None)
+    )
+
+
+def looks_like_an_equation(relation: Term) -> str:
     """Why a relation that stands alone may be a hypothesis, or "" if it reads as a rewriting."""
+    (left, right), sign = relation.args, relation.name
     reason = "it may be a condition rather than an identity"
     operators = [
         {part.op for part in subterms(side)} & (BINDERS | MOMENTS) for side in (left, right)
@@ -23,9 +34,15 @@ def looks_like_an_equation(left: Term, sign: str, right: Term) -> str:
     return reason if degrees == (1, 1) or not (_has_brackets(left) or _has_brackets(right)) else ""
 
 
+def has_a_constant(side: Term) -> bool:
+    """Of integration, which may take another value in the next line."""
+    return side.op == "add" and side.args[-1].op == "sym" and side.args[-1].name[0] in "CcK"
+
+
 def _is_transcendental(term: Term) -> bool:
     return any(
-        (part.op == "fn" and unknowns(part)) or (part.op == "pow" and unknowns(part.args[1]))
+        (part.op == "fn" and part.name not in ("sqrt", "abs") and unknowns(part))
+        or (part.op == "pow" and unknowns(part.args[1]))
         for part in subterms(term)
     )
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from verify.documents.page.memory import Entry, Memory, best_first
+from verify.documents.page.memory import Entry, Memory, Scope, best_first
 from verify.documents.page.names import function_of
-from verify.terms import Term, fn, node, substitute, subterms, transform
+from verify.terms import Term, fn, node, substitute, subterms, sym, transform
 
 _LIKELIHOODS = (r"\mathcal{L}", "L", r"\mathrm{L}", r"\mathscr{L}")
 _LOG_LIKELIHOODS = (r"\ell", "l", r"\mathrm{LL}")
@@ -61,7 +61,17 @@ def worked_out(term: Term, memory: Memory) -> Worked | None:
             return Worked(value, entry, "" if known == wanted else how)
         if value := _put_in(term, entry):
             return Worked(value, entry, "differentiating")
-    return None
+    return _density(wanted, memory.density) if wanted and memory.density else None
+
+
+def _density(wanted: Application, entry: Entry) -> Worked | None:
+    """The derivative of an F that is not defined is likely to be the latest f."""
+    known = application(entry.name)
+    if not known or wanted.name[0] != "F" or wanted.slopes != (0,) or known.slopes:
+        return None
+    if known.point[0] != wanted.point[0] or not entry.value.free <= node("and", *wanted.point).free:
+        return None
+    return Worked(entry.value, replace(entry, scope=Scope(open=False)), "the density on")
 
 
 def _put_in(term: Term, entry: Entry) -> Term | None:
@@ -72,7 +82,12 @@ def _put_in(term: Term, entry: Entry) -> Term | None:
 
 
 def by_convention(term: Term, source: Entry) -> Worked | None:
-    """ℓ is the logarithm of the likelihood, and f the derivative of F."""
+    """ℓ is the logarithm of the likelihood, f the derivative of F, and y' that of y."""
+    if term == sym(f"{source.name.name}'") and len(source.value.free) == 1:
+        variable = sym(min(source.value.free))
+        return Worked(
+            node("derivative", source.value, variable, variable), source, "differentiating"
+        )
     known, wanted = application(source.name), application(term)
     if not (known and wanted) or known.slopes or wanted.slopes or known.point != wanted.point:
         return None

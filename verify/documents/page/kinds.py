@@ -18,11 +18,12 @@ _IN_A_SPACE = re.compile(
 _TRANSPOSED = re.compile(
     rf"{_LETTER}\^\{{?(?:\\top|\\intercal|\\(?:mathrm|mathsf|text)\{{T\}}|T\}}?\s*[A-Z])"
 )
+_IDENTITY = re.compile(r"(?<![A-Za-z_])I(?:_[a-z])?\s*-\s*([A-Z])(?![A-Za-z_(])")
 _MOMENT = re.compile(r"E|Var|Cov|langle")
 
 
 def note_arrays(passage: Passage, memory: Memory, scope: Scope) -> None:
-    """`A ∈ ℝ^{n×p}` and `X^T` give themselves away."""
+    """`A ∈ ℝ^{n×p}` `X^T` and `I - P` give themselves away."""
     text = passage.formula.text
     for name, size in _IN_A_SPACE.findall(text):
         if "+" not in size:
@@ -30,7 +31,7 @@ def note_arrays(passage: Passage, memory: Memory, scope: Scope) -> None:
                 ("matrix" if "times" in size and "1" not in size else "vector"),
                 scope,
             )
-    for name in _TRANSPOSED.findall(text):
+    for name in _TRANSPOSED.findall(text) + _IDENTITY.findall(text):
         memory.arrays[name] = ("matrix" if name.lstrip("\\")[0].isupper() else "vector"), scope
 
 

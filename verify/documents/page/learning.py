@@ -37,6 +37,8 @@ def _is_condition(term: Term, stipulated: bool) -> bool:
         return term.op in ("random", "independent", "identical")
     if term.name not in _CONDITIONS or INFINITY in term.args or not unknowns(term):
         return False
+    if term.name == "in" and term.args[1].op in ("sym", "call", "index"):
+        return False
     subjects = term.args[:1] if term.name in ("in", "~") else term.args
     if any(side.op in ("sym", "index") for side in subjects):
         return stipulated or len(subjects) == 1 or not term.args[0].free & term.args[1].free
@@ -61,9 +63,8 @@ def learn_equalities(
     head = sides[0].term
     values = [pair for pair in terms if not is_name(pair[1]) or _is_reached(pair[1], terms)]
     if len(terms) > 1:
-        last, value = (values or terms)[-1]
-        if not values and terms[0][1].op == "sym" and value.op == "call":
-            last, value = terms[0][0], value
+        symbols = [pair for pair in terms[1:] if pair[1].op in ("sym", "pow")]
+        last, value = (values or symbols or terms)[-1]
         names = [term for side, term in terms if is_name(term) and term != value]
         entries = [_defined(name, value, last.line, run, memory, scope, guards) for name in names]
         if values and values[0][1] != value and not (names and head in names):
@@ -120,6 +121,8 @@ def _defined(
         memory.definitions[entry.key].append(entry)
     if function := function_of(name):
         memory.functions[function].append(entry)
+    if name.op == "call" and name.name[0] == "f" and name.args[0].op == "sym":
+        memory.density = entry
     return entry
 
 

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import count
 
-from verify.documents.page.names import Key, defined_by, is_name, mentions
+from verify.documents.page.names import Key, defined_by, is_name, mentions, subjects_of
 from verify.documents.rows import Run, Side
 from verify.results import Fact
 from verify.terms import Term, conjuncts, unknowns
@@ -60,6 +60,7 @@ class Value:
     scope: Scope
     binding: bool  # False when nobody would mind the name taking another value
     fact: Fact | None  # what was learnt from it
+    quoted: bool = False  # a formula from elsewhere, in whatever letters it had there
 
 
 def _latest() -> deque[Entry]:
@@ -78,6 +79,7 @@ class Memory:
         self.arrays: dict[str, tuple[str, Scope]] = {}  # "vector" or "matrix"
         self.candidates: Counter[str] = Counter()  # for being random
         self.introduced: set[str] = set()  # anywhere on the page, by words or a relation
+        self.density: Entry | None = None  # the latest formula for some f
         self.labelled: dict[str, list[Entry]] = defaultdict(list)
 
     def declare(self, term: Term, line: int | None) -> None:
@@ -113,7 +115,7 @@ class Memory:
     def assume(self, entry: Entry, *, real: bool = False) -> None:
         """A new range for a symbol replaces the old, and `real` its being an integer too."""
         subjects = _subjects(entry.fact.term)
-        for name in unknowns(entry.fact.term):
+        for name in subjects_of(entry.fact.term):
             for old in self.conditions[name] if name in subjects else ():
                 same_kind = _kind(old.fact.term) == _kind(entry.fact.term)
                 widened = real and _kind(old.fact.term) == "integer"
@@ -134,7 +136,7 @@ class Memory:
                 usable = [entry for entry in entries if entry.sentence == entries[-1].sentence]
             for entry in usable:
                 found[entry] = None
-                pending += (new := sorted(unknowns(entry.fact.term) - seen))
+                pending += (new := sorted(subjects_of(entry.fact.term) - seen))
                 seen.update(new)
         return [entry.fact for entry in sorted(found, key=lambda entry: entry.order)]
 
@@ -160,8 +162,8 @@ def best_first(entries: Iterable[Entry]) -> list[Entry]:
 
 def _subjects(condition: Term) -> set[str]:
     if condition.name in ("in", "~"):
-        return set(unknowns(condition.args[0]))
-    return set(unknowns(condition))
+        return subjects_of(condition.args[0])
+    return subjects_of(condition)
 
 
 def _kind(condition: Term) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from verify.terms import MOMENTS, Term, subterms, transform
+from verify.terms import MOMENTS, Term, subterms, transform, unknowns
 
 # A symbol, family or function by its name; or a term that only the page can give a value to.
 Key = str | Term
@@ -71,6 +71,12 @@ def mentions(term: Term) -> frozenset[Key]:
     )
     named = (_key(part) for part in subterms(term) if part.op in ("index", "call"))
     return frozenset((*term.free, *named, *parts))
+
+
+def subjects_of(term: Term) -> set[str]:
+    """What a fact is about, which the i of `x_i > 0` is not."""
+    indices = {name for part in subterms(term) if part.op == "index" for name in part.free}
+    return set(unknowns(term)) - (indices & set("ijk"))
 
 
 def only_names(keys: frozenset[Key] | set[Key]) -> set[str]:

@@ -17,6 +17,7 @@ _FINAL_STOP = re.compile(r"(?<!\\right)\.(?:\\[\\,; ]|[\s}])*$")
 _EMPHASIS = re.compile(r"[*_\[\]{}~]|\\(?:emph|text[a-z]{2})\b")
 _REFERENCE = re.compile(r"\\(?:eqref|[cC]?ref|autoref)\{([^{}]*)\}|@(eq-[\w-]+)|@ref\(([^()]*)\)")
 _EXPLAINS = re.compile(r"\W*(?:where|with|for|whenever|in which|here|provided|if)\b")
+_STACKS = re.compile(r"\W*(?:so|so that|thus|hence|therefore|which gives|giving|i\.e|that is)?\W*")
 _GOES_ON = re.compile(r"\b(?:then|thus|hence|therefore|so|we|this|such that|which|gives|yields)\b")
 
 
@@ -44,6 +45,7 @@ def passages(blocks: Sequence[Block], notation: Notation) -> list[Passage | Boun
     sentence = paragraph = 0
     cited: tuple[str, ...] = ()
     last: Side | None = None
+    was_simple = False  # the last display held a single relation
     for block in blocks:
         if isinstance(block, Prose):
             words = _EMPHASIS.sub("", block.text).lower()
@@ -69,9 +71,13 @@ def passages(blocks: Sequence[Block], notation: Notation) -> list[Passage | Boun
         else:
             runs = [] if block.broken else cut(block, notation, last if block.display else None)
             words, since = " ".join(lead.split()), " ".join(gap.split())
+            follows = last and block.display and FORMULA not in since and _STACKS.fullmatch(since)
+            simple = len(runs) == 1 and runs[0].joint == "first" and len(runs[0].links) == 1
+            if follows and simple and was_simple:
+                runs[0].joint = "stacked"
             found.append(Passage(block, runs, False, words, since, "", sentence, paragraph, cited))
             if block.display:
-                lead, gap, cited = "", "", ()
+                lead, gap, cited, was_simple = "", "", (), simple
                 sentence += bool(_FINAL_STOP.search(block.text[-80:]))
                 last = next((r.sides[-1] for r in reversed(runs) if r.joint != "qualifier"), None)
             else:

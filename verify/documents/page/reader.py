@@ -7,13 +7,14 @@ from itertools import pairwise
 
 from verify.documents.files import Boundary
 from verify.documents.page import cues
-from verify.documents.page.arrows import following_site, is_one_statement, is_solved
+from verify.documents.page.arrows import following_site, is_one_statement, solving_runs
 from verify.documents.page.kinds import candidates, introduced, note_arrays
 from verify.documents.page.learning import learn_conditions, learn_equalities
-from verify.documents.page.links import Place, link_site
+from verify.documents.page.links import link_site
 from verify.documents.page.memory import Entry, Memory, Scope
 from verify.documents.page.names import is_name
 from verify.documents.page.passages import Passage, references
+from verify.documents.page.place import Place
 from verify.documents.page.scopes import Scopes
 from verify.documents.page.support import Setting
 from verify.documents.page.theorems import Theorems
@@ -30,6 +31,9 @@ class Reader:
         self.memory = memory
         formulas = [item for item in items if isinstance(item, Passage)]
         memory.candidates, memory.introduced = candidates(formulas), introduced(formulas)
+        self.solving = solving_runs(
+            g[0] for p in formulas if p.formula.display for g in statements(p.runs)
+        )
         self.scopes = Scopes()
         self.theorems = Theorems(memory)
         self.wording = Wording()
@@ -63,7 +67,6 @@ class Reader:
         goal = self.theorems.is_goal(passage, self.scopes.part)
         conditions = dict(qualified(passage.runs))
         groups = statements(passage.runs)
-        solving = self._solved_stacks(groups)
         learnt: list[Entry] = []
         explained: set[Run] = set()
         for number, group in enumerate(groups):
@@ -76,8 +79,8 @@ class Reader:
                 for qualifier in conditions[run]:
                     self._qualify(passage, qualifier, local, report=qualifier not in explained)
                     explained.add(qualifier)
-                place = self._place(passage, run, after, solving.get(group[0], False))
-                sites = self._sites(place, premise, group, solving.get(group[0], False))
+                place = self._place(passage, run, after, group[0] in self.solving)
+                sites = self._sites(place, premise, group, group[0] in self.solving)
                 if goal:
                     self.theorems.promise(place, sites, self.scopes.lasting)
                 else:
@@ -95,17 +98,6 @@ class Reader:
         else:
             self.memory.assume(entry)
 
-    @staticmethod
-    def _solved_stacks(groups: list[list[Run]]) -> dict[Run, bool]:
-        stacks: list[list[Run]] = []
-        for first, *_ in groups:
-            if first.links and stacks and (first.joint == "stacked" or first.arrow):
-                stacks[-1].append(first)
-            elif first.links:
-                stacks.append([first])
-        solved = [len(stack) > 1 and is_solved(stack) for stack in stacks]
-        return {run: flag for stack, flag in zip(stacks, solved, strict=True) for run in stack}
-
     def _place(self, passage: Passage, run: Run, after: Run | None, solving: bool) -> Place:
         labels = [*passage.references, *(x for link in run.links for x in references(link.label))]
         cited = [
@@ -119,6 +111,7 @@ class Reader:
         else:
             following = self.next.get(passage)
             leads_on = isinstance(following, Passage) and _goes_on(run, following)
+            leads_on |= solving and run.joint == "first"
         return Place(passage, setting, stipulated, leads_on)
 
     def _sites(
@@ -181,6 +174,12 @@ class Reader:
         solved = run.arrow or listed or (place.leads_on and not (value and value.free))
         binding = passage.formula.display and not limits and not (solved and head and not head.args)
         entries = learn_equalities(run, self.memory, scope, limits, binding=binding)
+        if (
+            entries
+            and cues.QUOTES.search(passage.lead)
+            and (values := self.memory.values.get(run.sides[0].key))
+        ):
+            values[-1].quoted = True
         if entries and head and not is_name(head):
             for site in sites:
                 site.supports = entries[-1].fact.term

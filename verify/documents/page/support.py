@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from verify.documents.page.conventions import conventions_for, presumed, with_supports
+from verify.documents.page.conventions import conventions_for, presumed, totals, with_supports
 from verify.documents.page.doubts import doubt_about
 from verify.documents.page.functions import application, with_derivatives
 from verify.documents.page.kinds import randomness
 from verify.documents.page.memory import Entry, Memory, Scope
-from verify.documents.page.names import Key, is_name, mentions, only_names
+from verify.documents.page.names import Key, is_name, mentions, only_names, subjects_of
 from verify.documents.rows import Run
 from verify.documents.tasks import Attempt
 from verify.results import Fact
@@ -111,8 +111,9 @@ def attempts_for(
         pass
     attempt()
     equations = _equations(claim, was_one_sided | unfolding.one_sided, unfolding, setting)
-    attempt(equations)
+    attempt([*equations, *totals(claim)])
     called = {key.name for key in unfolding.one_sided if isinstance(key, Term) and key.op == "call"}
+    called |= {part.args[2].name for part in subterms(claim) if part.op.endswith("_over")}
     unexplained = (called & unfolding.one_sided).difference(*(unknowns(f.term) for f in equations))
     if not unexplained and (accuses or not attempts[likeliest].doubt):
         attempts[likeliest] = replace(attempts[likeliest], thorough=True)
@@ -179,6 +180,8 @@ def _equations(
 
     def bears(entry: Entry) -> bool:
         keys = mentions(entry.fact.term)
+        if entry.fact.term == claim and entry not in setting.cited:
+            return False
         if entry in setting.cited:
             return bool(keys & mentioned)
         if is_name(entry.name):
@@ -203,7 +206,7 @@ def _equations(
 def _with_conditions(
     claim: Term, stated: list[Fact], memory: Memory, *, lapsed: bool
 ) -> tuple[Fact, ...]:
-    names = unknowns(claim).union(*(unknowns(fact.term) for fact in stated))
+    names = unknowns(claim).union(*(subjects_of(fact.term) for fact in stated))
     facts = [*memory.declared_for(names), *memory.conditions_for(names, lapsed=lapsed), *stated]
     if lapsed:
         facts += presumed(claim.free, facts)

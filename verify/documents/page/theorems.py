@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from verify.documents.page import cues
 from verify.documents.page.learning import learn_equalities
-from verify.documents.page.links import Place, picked_up
 from verify.documents.page.memory import Memory, Scope
+from verify.documents.page.openings import picked_up
 from verify.documents.page.passages import Passage
+from verify.documents.page.place import Place
 from verify.documents.sites import Site, given
 from verify.documents.tasks import Task
 from verify.results import Verdict
@@ -25,12 +27,10 @@ class Theorems:
             self.asserting = True
             return False
         words = cues.clause(passage.lead)
-        if cues.STIPULATES.search(words.replace("defined", "define")) or cues.EXPLAINS.match(
-            words.lstrip(" ,")
-        ):
+        if cues.STIPULATES.search(words.replace("defined", "define")):
             self.asserting = False
-        elif words != passage.lead or (passage.lead[:1].isalpha() and "." in passage.gap):
-            self.asserting = True
+        elif words != passage.lead or not re.match(r"\W*(?:and|as well as|$)", words):
+            self.asserting = not cues.EXPLAINS.match(words.lstrip(" ,"))
         if not passage.formula.display and not cues.ASSERTS.search(words):
             return False
         return self.asserting and not passage.runs[0].is_condition

@@ -137,6 +137,7 @@ class _Cutter:
         elif related or not self._is_remark():
             self._begin(self._side(piece.start, piece.end), aside=self._interrupts(at))
         else:
+            self._note_units()
             remark = Run([self._side(piece.start, piece.end)], joint="qualifier")
             self.found.append(remark)
             self.gap = [piece for piece in self.gap if piece.kind == "words"][-1:]

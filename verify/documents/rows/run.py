@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
 from verify.documents.files import Formula
 from verify.reading import Notation, ReadError, read
-from verify.terms import Span, Term, rel
+from verify.terms import Span, Term, node, rel
 
 # How a run follows the one before it. "stacked" is a new row with nothing between, "beside" the
 # same row, "qualifier" a trailing "for" or "where", and "resumed" a display that opens with `=`.
@@ -49,6 +49,14 @@ class Side:
     def error(self) -> ReadError | None:
         return self._reading if isinstance(self._reading, ReadError) else None
 
+    @cached_property
+    def both_ways(self) -> tuple[Term, Term] | None:
+        """With each ± as + and then as -."""
+        if self.term:
+            return self.term, self.term
+        terms = [replace(self, formula=_signed(self.formula, signs)).term for signs in ("+-", "-+")]
+        return (terms[0], terms[1]) if terms[0] and terms[1] else None
+
     @property
     def written(self) -> Written:
         """The arguments of `read` for this side."""
@@ -76,6 +84,13 @@ class Side:
     @property
     def last_line(self) -> int:
         return self.formula.line(max(self.span[1] - 1, self.span[0]))
+
+
+def _signed(formula: Formula, signs: str) -> Formula:
+    def sign(match: re.Match[str]) -> str:
+        return signs[match[0] in (r"\mp", "∓")].ljust(len(match[0]))
+
+    return replace(formula, text=re.sub(r"\\(?:pm|mp)(?![a-zA-Z])|[±∓]", sign, formula.text))
 
 
 @dataclass(eq=False)
@@ -110,6 +125,12 @@ class Run:
     def relation(self, number: int) -> Term | None:
         left, right = self.sides[number].term, self.sides[number + 1].term
         return rel(left, self.links[number].sign, right) if left and right else None
+
+    def both_ways(self, left: int, right: int, op: str) -> Term | None:
+        """The two relations between sides that hold ±, joined by `op`."""
+        lefts, rights = self.sides[left].both_ways, self.sides[right].both_ways
+        sign = self.links[left].sign
+        return lefts and rights and node(op, *map(rel, lefts, (sign, sign), rights))
 
     @property
     def is_condition(self) -> bool:

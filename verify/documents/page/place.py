@@ -1,0 +1,89 @@
+"""A run in its place on the page, and what the words there do to any claim in it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from verify.documents.page import cues
+from verify.documents.page.functions import spelled_out
+from verify.documents.page.kinds import array_kinds
+from verify.documents.page.passages import Passage
+from verify.documents.page.support import Setting, attempts_for
+from verify.documents.rows import Run, Side
+from verify.documents.sites import unchecked
+from verify.documents.tasks import Attempt, Task
+from verify.results import Judgement, Verdict
+from verify.terms import Term, rel
+
+_MATRICES = "vector and matrix algebra is out of scope"
+
+
+@dataclass(frozen=True)
+class Place:
+    """A run with all that a reader knows on reaching it."""
+
+    passage: Passage
+    setting: Setting
+    stipulated: bool = False  # the words call it a hypothesis
+    leads_on: bool = False  # an arrow, or more of the same problem, follows
+
+    @property
+    def run(self) -> Run:
+        return self.setting.run
+
+    @property
+    def sequel(self) -> str:
+        """The rest of its sentence."""
+        return self.passage.tail.partition(".")[0][:60]
+
+    @property
+    def denied(self) -> bool:
+        words = f"{self.passage.lead[-120:]} {self.sequel}"
+        return bool(cues.DENIES.search(words) or cues.OTHER_NUMBERS.search(words)) or self.run.units
+
+
+def task_for(
+    place: Place, attempts: list[Attempt], otherwise: Judgement | None, sides: Sequence[Side]
+) -> Task | Judgement:
+    kinds = {kind for a in attempts[:1] for kind in array_kinds(a.claim, place.setting.memory)}
+    if "matrix" in kinds:
+        return otherwise or unchecked(_MATRICES)
+    if kinds:
+        attempts = [replace(attempt, accuses=False, thorough=False) for attempt in attempts]
+        otherwise = otherwise or unchecked(_MATRICES)
+    if cues.PROPERTY.search(f"{place.passage.lead[-120:]} {place.sequel}"):
+        doubt = "the words name a property that no formula states"
+        attempts = [replace(a, doubt=a.doubt or doubt, strays=()) for a in attempts]
+    if place.denied:
+        attempts = [replace(attempt, accuses=False) for attempt in attempts]
+        otherwise = otherwise or unchecked(
+            "the words around it suggest that it is not meant as it stands"
+        )
+    if otherwise and otherwise.verdict is Verdict.GIVEN:
+        attempts = [replace(a, thorough=a.thorough and _may_settle(a)) for a in attempts]
+    if not attempts:
+        return otherwise or unchecked("nothing on the page bears on it")
+    written = tuple(side.written for side in sides)
+    return Task(tuple(attempts), otherwise, written)
+
+
+def _may_settle(attempt: Attempt) -> bool:
+    """Whether a search is worth its cost on what is probably just laid down."""
+    doubtful = attempt.doubt and attempt.claim.op == "rel" and attempt.claim.name != "="
+    follows = bool(attempt.sources) or attempt.claim.op != "rel"
+    return (attempt.accuses and not doubtful) or (follows and not attempt.doubt)
+
+
+def compared(
+    place: Place,
+    left: Term,
+    sign: str,
+    right: Term,
+    *,
+    doubt: str = "",
+    accuses: bool = True,
+    note: str = "",
+) -> list[Attempt]:
+    claim = spelled_out(rel(left, sign, right), place.setting.memory)
+    return attempts_for(claim, place.setting, doubt=doubt, accuses=accuses, note=note)
