@@ -94,12 +94,12 @@ def test_an_included_file_is_checked_once_with_its_book(stepcheck, write):
 
 def test_files_that_include_each_other_are_still_checked(stepcheck, write):
     write("a.tex", r"\input{b} \[ x + x = 2x \]")
-    write("b.tex", r"\input{a} \[ x + x = 3x \]")
+    write("b.tex", r"\input{a} \[ (x + 1)^2 = x^2 - 2x + 1 \]")
     assert sorted(stepcheck("check", ".", JSON).verdicts) == ["proved", "refuted"]
 
 
 def test_input_stays_inside_the_project(stepcheck, write):
-    write("outside.tex", r"\[ x + x = 3x \]")
+    write("outside.tex", r"\[ (x + 1)^2 = x^2 - 2x + 1 \]")
     write("book/main.tex", r"\input{../outside}")
     assert "outside the project" in stepcheck("check", "book/main.tex").out
     write("pyproject.toml", "[tool.stepcheck]")

@@ -33,7 +33,7 @@ if __name__ == "__main__":
         batch.hasattr = lambda *_: False  # as on a system that cannot fork
     sys.exit(main())
 """
-PAGE = "$$x + x = 2x$$\n\n$$777y + y = 778y$$\n\n$$z + z = 3z$$\n"
+PAGE = "$$x + x = 2x$$\n\n$$777y + y = 778y$$\n\n$$(z + 1)^2 = z^2 - 2z + 1$$\n"
 
 
 @pytest.fixture
@@ -116,7 +116,7 @@ def test_watch_follows_included_files(start, write):
         return next(line for line in process.stdout if " step in " in line)
 
     write("book.tex", r"\input{part}")
-    write("part.tex", r"\[ x + x = 3x \]")
+    write("part.tex", r"\[ (x + 1)^2 = x^2 - 2x + 1 \]")
     process = start("-m", "verify.cli", "check", "book.tex", "--watch")
     assert "1 refuted" in next_summary()
     write("draft", r"\[ x + x = 2x \]").replace("part.tex")
