@@ -23,7 +23,7 @@ from verify.proof.calculus import expectations, written
 from verify.proof.context import Context, Ledger, Requirement, Undefined
 from verify.proof.work import OutOfWork, limited_to
 from verify.results import SideCondition
-from verify.terms import INFINITY, MOMENTS, Term, conjuncts, node, rel, unknowns
+from verify.terms import INFINITY, MOMENTS, Term, conjuncts, node, rel, subterms, unknowns
 from verify.terms.lemma import Identity
 
 WORK = 8_000  # counted steps for one claim
@@ -266,16 +266,16 @@ class _Search:
             if "$" not in half.key and not expectations.is_random(ctx, half):
                 return all(self.relation(claim, (*case, parity)) for parity in parities)
         for whole in sorted(ctx.integers, key=str):
-            if whole.atom and whole.variables <= claim.free:
+            if whole.atom and whole.atom not in ctx.rewrites and whole.variables <= claim.free:
                 lows, highs = bounds.of_factor(ctx, (whole.atom, 1), ())
                 splits += [
-                    whole - a for a, _ in lows if any((b - a).number in (1, 2) for b, _ in highs)
+                    whole - a for a, _ in lows if any((b - a).number in (0, 1, 2) for b, _ in highs)
                 ]
         for form in splits:
             if not form.variables or ctx.is_open(form) or "$" in form.key:
                 continue
             possible = signs.sign(ctx, form)
-            if expectations.is_random(ctx, form) or possible.bit_count() < 2:
+            if expectations.is_random(ctx, form) or possible in (signs.POSITIVE, signs.NEGATIVE):
                 continue
             options = [(signs.POSITIVE, (form, ">")), (signs.NEGATIVE, (-form, ">"))]
             options.append((signs.NULL, (form, "=")))
