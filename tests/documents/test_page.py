@@ -81,6 +81,8 @@ TWINS = {
     "a sequence": r"$$a_n = 2n$$ Then $$y = a_{n+1} - a_n = «2|3»$$",
     "a wrong case": r"$$y = \frac{d}{dz} (a «z|Z» + b) = 2 a - a$$",
     "a wrong letter": r"$$y = x + c \Rightarrow x = «y|x» - c$$",
+    "a posterior": r"Let $a_{nj} = a_{0j} + y_j$. $$S = 2 a_{nj} = 2 a_{0j} «+|-» 2 y_j$$",
+    "moments alone": r"$$V = E[(aX)^2] = E[a^2 X^«2|3»] = a^2 E[X^2]$$",
     "a longer product": r"$$y = 2^n \prod_{j=1}^n j = \prod_{j=1}^n j \cdot «2|3»$$",
     "an antiderivative": r"$$\int 2x \, dx = x^«2|3» + C$$",
 }

@@ -11,7 +11,7 @@ from verify.documents.rereading import otherwise_read
 from verify.documents.slips import is_slip
 from verify.documents.tasks import Attempt, Outcome, Task
 from verify.results import Fact, Judgement, Verdict
-from verify.terms import Term, substitute, subterms, sym
+from verify.terms import INFINITY, Term, substitute, subterms, sym
 from verify.terms.text import to_text
 
 CONFIRMED = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.NUMERIC)
@@ -40,10 +40,17 @@ def _in_order(attempts: Sequence[Attempt]) -> Iterator[Attempt]:
     while pending:
         attempt = pending.pop(0)
         if attempt.thorough and pending and pending[0].lapsed:
-            yield replace(attempt, thorough=False)
+            if not _must_converge(attempt.claim):
+                yield replace(attempt, thorough=False)
             yield pending.pop(0)
         searches += attempt.thorough
         yield attempt if searches <= _MOST_SEARCHES else replace(attempt, thorough=False)
+
+
+def _must_converge(claim: Term) -> bool:
+    """Such a step next to never holds for all values of its parameters."""
+    ranges = (part for part in subterms(claim) if part.op in ("sum", "integral"))
+    return any(part.free and (part.op == "integral" or INFINITY in part.args) for part in ranges)
 
 
 def _defence(task: Task, answers: Answers) -> Iterator[Attempt]:
@@ -103,14 +110,13 @@ def _are_idle(attempt: Attempt) -> bool:
 def _outcome(attempt: Attempt, answer: Judgement) -> Outcome:
     message = f"{answer.message} ({attempt.note})" if attempt.note else answer.message
     verdict, conditions = answer.verdict, answer.conditions
-    provisos = [attempt.proviso] if attempt.proviso else []
-    if lapsed := [fact for fact in answer.facts if fact in attempt.lapsed]:
-        conditions = (*(fact.term for fact in lapsed), *conditions)
-        provisos += [
-            f"if {to_text(f.term)}" + f", as on line {f.line}" * bool(f.line) for f in lapsed
-        ]
+    lapsed = [fact for fact in answer.facts if fact in attempt.lapsed]
+    conditions = (*(fact.term for fact in lapsed), *conditions)
+    provisos = [*filter(None, [attempt.proviso]), *(to_text(fact.term) for fact in lapsed)]
     if provisos and verdict in CONFIRMED:
-        message = f"{', and '.join(provisos)}: {message}"
+        said = f"holds if {' and '.join(provisos)}"
+        more = message.removeprefix("holds if ")
+        message = f"{said}, {message}" if more == message else f"{said} and {more}"
         verdict = Verdict.CONDITIONAL if verdict is Verdict.PROVED else verdict
     facts = tuple(dict.fromkeys((*attempt.sources, *answer.facts)))
     answer = replace(answer, verdict=verdict, message=message, conditions=conditions, facts=facts)

@@ -27,7 +27,7 @@ def otherwise_read(attempt: Attempt, sides: Sequence[Written]) -> Iterator[Attem
         for chosen in [*({old: new} for old, new in changes.items()), changes]:
             if (claim := _replaced(attempt.claim, chosen)) not in seen:
                 seen.add(claim)
-                yield replace(attempt, claim=claim, proviso=f"if {how}", accuses=False)
+                yield replace(attempt, claim=claim, proviso=how, accuses=False)
 
 
 def _reparametrised(attempt: Attempt) -> Iterator[Attempt]:
@@ -42,7 +42,7 @@ def _reparametrised(attempt: Attempt) -> Iterator[Attempt]:
             continue
         other = fact.term.with_args([fact.term.args[0], law.with_args([*law.args[:-1], last])])
         facts = tuple(replace(f, term=other) if f is fact else f for f in attempt.facts)
-        proviso = f"if {to_text(law.args[-1])} is {meaning}"
+        proviso = f"{to_text(law.args[-1])} is {meaning}"
         yield replace(attempt, facts=facts, proviso=proviso, accuses=False)
 
 
@@ -58,7 +58,7 @@ def _in_other_units(attempt: Attempt, written: str) -> Iterator[Attempt]:
     for how, changes in readings.items():
         if changes:
             claim = _replaced(attempt.claim, changes)
-            yield replace(attempt, claim=claim, proviso=f"if {how}", accuses=False)
+            yield replace(attempt, claim=claim, proviso=how, accuses=False)
 
 
 def _replaced(term: Term, changes: Mapping[Term, Term]) -> Term:

@@ -17,6 +17,8 @@ def is_slip(claim: Term, fix: Fix | None) -> bool:
         return False
     at = int(claim.args[0] == fix.claim.args[0])
     written, mended, other = claim.args[at], fix.claim.args[at], claim.args[1 - at]
+    if mended.op == "rel" and mended.args[0] == mended.args[1]:
+        return False
     if _parts(written, "prob") != _parts(mended, "prob") and not _parts(other, "prob"):
         return False
     if unknowns(written) == unknowns(mended):

@@ -122,7 +122,8 @@ def resolved(p: Parser, written: Name, is_function: bool = False) -> tuple[str, 
         return base + mark, []
     is_list = all(_is_index_token(token) for token in tokens) and tokens[-1].kind not in "+-,"
     running = any(t.text in ("i", "j", *p.indices) for t in tokens if t.kind == "letter")
-    if is_list and (running or base in p.notation.families):
+    staged = base in p.notation.stages and len(tokens) == 2 and tokens[0].text in ("0", "n")
+    if is_list and not (staged and running) and (running or base in p.notation.families):
         p.usage.families.add(base)
         indices = _indices(p, base, tokens)
         if is_function or mark:

@@ -36,6 +36,7 @@ class Notation:
     variables: frozenset[str] = frozenset()  # of integration, which `[F]_0^1` leaves unsaid
     ranges: frozenset[tuple[str, Term, Term]] = frozenset()  # of indices, for a bare `\sum x_i`
     measures: frozenset[str] = frozenset()  # the subscripts of expectations
+    stages: frozenset[str] = frozenset()  # in `α_{0j}` beside `α_{nj}`, 0 and n are only labels
 
     def __or__(self, other: Notation) -> Notation:
         return Notation(
@@ -47,4 +48,5 @@ class Notation:
             self.variables | other.variables,
             self.ranges | other.ranges,
             self.measures | other.measures,
+            self.stages | other.stages,
         )

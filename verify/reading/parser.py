@@ -326,7 +326,7 @@ class Parser:
             return derivative
         if token.text in (r"\Sigma", r"\Pi") and series.is_operator(self):
             return series.sum_or_product(self, "sum" if token.text == r"\Sigma" else "prod")
-        if squares := series.inner_product(self):
+        if self.peek(2).text == "T" and (squares := series.inner_product(self)):
             return squares
         if token.kind in ("letter", "name", "accent", "words"):
             return calls.named(self)

@@ -39,6 +39,11 @@ def notation_of(formulas: Iterable[str]) -> Notation:
         variables=frozenset(usage.variables),
         ranges=frozenset(usage.ranges),
         measures=frozenset(usage.measures),
+        stages=frozenset(
+            stem
+            for stem, used in subscripts.items()
+            if {"0j", "nj"} <= used or {"0i", "ni"} <= used
+        ),
     )
 
 

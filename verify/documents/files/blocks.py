@@ -25,6 +25,10 @@ class Source:
     def _line_starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
+
     def line(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
 
@@ -35,8 +39,7 @@ class Source:
         """As much of the span as lies on its first line."""
         column = self.column(span[0])
         start = span[0] - column + 1
-        end = self.text.find("\n", start)
-        text = self.text[start : end if end >= 0 else None]
+        text = self._lines[self.line(start) - 1]
         last = min(span[1] - start, len(text.rstrip()))
         return Excerpt(self.line(span[0]), text, column, max(last, column) + 1)
 

@@ -95,7 +95,7 @@ def with_supports(claim: Term, memory: Memory) -> tuple[Term, str]:
         return part
 
     said = [f"{to_text(s)} runs from {to_text(a)} to {to_text(b)}" for s, (a, b) in ranges.items()]
-    return (transform(claim, change), f"if {' and '.join(said)}") if ranges else (claim, "")
+    return (transform(claim, change), " and ".join(said)) if ranges else (claim, "")
 
 
 def _average(name: str, parts: list[Term]) -> Iterator[Fact]:

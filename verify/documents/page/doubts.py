@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from verify.documents.difference import stripped
 from verify.documents.page.memory import Entry, Memory
@@ -25,36 +26,40 @@ def doubt_about(
     """
     laws = {f.term.args[0].name: f.term.args[1] for f in facts if f.term.name == "~"}
     left, right = (_under_laws(side, laws) for side in sides)
-    opaque = sorted(to_text(key) for key in left ^ right if isinstance(key, Term))
-    names = only_names(left ^ right) - _leaked(claim)
-    if not opaque and not only_names(left - right) and _are_misprints(names, claim, memory):
-        names = set()
-    if not opaque and _differentiates_the_wrong_letter(claim):
-        names = set()
+    opaque = [key for key in left ^ right if isinstance(key, Term)]
     lapsed = [entry for entry in used if not entry.live]
+    names = only_names(left ^ right)
+    names -= _leaked(claim) if names else set()
+    if names and not opaque:
+        appear = not only_names(left - right) and _are_misprints(names, claim, memory)
+        if appear or _differentiates_the_wrong_letter(claim) or _solves_in_itself(claim):
+            names = set()
     if names:
-        hidden = {name for fact in facts if fact.term.name == "=" for name in unknowns(fact.term)}
-        plain = not (opaque or lapsed) and names <= claim.free - hidden
+        tied = {name for fact in facts if fact.term.name == "=" for name in unknowns(fact.term)}
+        plain = not (opaque or lapsed) and names <= claim.free - tied
         return _unexplained(names), tuple(sorted(names)) if plain else ()
     if opaque:
-        return f"it may rest on a property of {opaque[0]} that no formula states", ()
+        return f"it may rest on a property of {min(map(to_text, opaque))} that is not stated", ()
     if lapsed:
         return f"the definition on line {lapsed[0].fact.line} may no longer apply", ()
-    old, new = (
-        only_names(_under_laws(set(mentions(part)), laws))
-        for part in stripped(claim.args[0], claim.args[-1])
-    )
+    changed = stripped(claim.args[0], claim.args[-1])
+    old, new = (only_names(_under_laws(set(mentions(part)), laws)) for part in changed)
     if old - new and new - old and not any(entry.key in old ^ new for entry in used):
         return _unexplained(old ^ new, "of the part that changes "), ()
+    return _unsaid(claim, bool(used)), ()
+
+
+@lru_cache(maxsize=16)
+def _unsaid(claim: Term, unfolded: bool) -> str:
     weighted = [_is_weighted(side) for side in claim.args]
-    sums = [{part for part in subterms(side) if _is_total(part)} for side in claim.args]
-    lost = sums[0] - sums[-1] and len(sums[0]) > len(sums[-1])
-    if any(weighted) and (not all(weighted) or lost or claim.name != "="):
-        return "its weights may add up to one", ()
-    for part in subterms(claim):
-        if part.op == "limit" and part.args[1].name not in part.args[0].free and not used:
-            return f"the limit may depend on {to_text(part.args[1])} in a way not shown", ()
-    return "", ()
+    if any(weighted):
+        old, new = (sum(map(_is_total, set(subterms(side)))) for side in claim.args[:2])
+        if not all(weighted) or old > new or claim.name != "=":
+            return "its weights may add up to one"
+    for part in () if unfolded else subterms(claim):
+        if part.op == "limit" and part.args[1].name not in part.args[0].free:
+            return f"the limit may depend on {to_text(part.args[1])} in a way not shown"
+    return ""
 
 
 def _unexplained(names: set[str], where: str = "") -> str:
@@ -92,13 +97,23 @@ def _differentiates_the_wrong_letter(claim: Term) -> bool:
     )
 
 
+def _solves_in_itself(claim: Term) -> bool:
+    """As in `y = x + c ⟹ x = x - c`."""
+    if claim.op == "rel" or any(side.name != "=" for side in claim.args):
+        return False
+    (name, value), (unknown, solution) = (side.args for side in claim.args)
+    solved = unknown.op == name.op == "sym" and unknown.name in solution.free & value.free
+    return solved and solution.free == value.free
+
+
 def _are_misprints(names: set[str], claim: Term, memory: Memory) -> bool:
     """Small letters that come from nowhere: nothing made way for them, and no words name them."""
+    if not names <= set("abgpqrsuvw") - memory.introduced:
+        return False
     bound = {part.args[1].name for part in subterms(claim) if part.op in BINDERS}
     indices = {name for part in subterms(claim) if part.op == "index" for name in part.free}
-    usual = names <= claim.free - bound - indices and all(name in "abgpqrsuvw" for name in names)
-    kept = len(set(subterms(claim.args[0])) & set(subterms(claim.args[-1])))
-    return usual and kept > 10 and names.isdisjoint(memory.introduced)
+    kept = set(subterms(claim.args[0])) & set(subterms(claim.args[-1]))
+    return names <= claim.free - bound - indices and len(kept) > 10
 
 
 def _under_laws(side: set[Key], laws: dict[str, Term]) -> set[Key]:

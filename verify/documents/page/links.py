@@ -23,21 +23,22 @@ from verify.documents.page.support import attempts_for
 from verify.documents.sites import NOT_CHECKED, Site, given, unchecked, unread
 from verify.documents.tasks import Attempt
 from verify.results import Fact
-from verify.terms import ZERO, Term, node, rel, unknowns
+from verify.terms import MOMENTS, ZERO, Term, node, rel, subterms, unknowns
 
 
 def link_site(place: Place, at: int) -> Site:
     run = place.run
     link, left, right = run.links[at], run.sides[at], run.sides[at + 1]
+    opens = at == 0 and run.joint != "resumed"
     signs = (earlier.sign for earlier in run.links[max(at - 2, 0) : at + 1])
     if reason := next(filter(None, map(NOT_CHECKED.get, signs)), None):
         return Site(link, (left, right), None, unchecked(reason))
     if not (left.term or right.term) and (both := run.both_ways(at, at + 1, "and")):
         attempts = attempts_for(both, place.setting, doubt="the signs may pair in another way")
         return Site(link, (left, right), both, task_for(place, attempts, None, ()))
-    if right.term is None or (left.term is None and (at or not earlier_chains(place, left))):
+    if right.term is None or (left.term is None and not (opens and earlier_chains(place, left))):
         return unread(link, (left, right))
-    if at == 0 and run.joint != "resumed":
+    if opens:
         return opening_site(place, right.term)
     assert left.term
     return _later(place, at, left.term, right.term)
@@ -49,15 +50,19 @@ def _later(place: Place, at: int, left: Term, right: Term) -> Site:
     written = rel(left, link.sign, right)
     attempts = compared(place, left, link.sign, right)
     otherwise = None
-    if link.sign == "=" and _is_new_name(place, at + 1):
+    if link.sign == "=" and _is_new_name(place, at + 1, at):
         attempts = [replace(a, accuses=False) for a in informed(attempts, right)]
         attempts += _by_its_head(place, right)
         otherwise = given("names the result")
     elif is_name(left) and any(fact.origin for a in attempts for fact in a.facts):
         pass  # A convention says what the name means.
-    elif at and (_is_new_name(place, at) or not unknowns(left)) and run.links[at - 1].sign == "=":
+    elif (
+        at
+        and (_is_new_name(place, at, at + 1) or not unknowns(left))
+        and run.links[at - 1].sign == "="
+    ):
         attempts += _past_a_name(place, at, right, attempts)
-        otherwise = given("a definition") if _is_new_name(place, at) and at == 1 else None
+        otherwise = given("a definition") if _is_new_name(place, at, at + 1) and at == 1 else None
     elif link.defines and is_name(right):
         otherwise = given("a definition")
     attempts += _under_the_head(place, at, written, attempts) + _up_to_a_constant(place, written)
@@ -92,9 +97,20 @@ def _by_its_head(place: Place, moment: Term) -> list[Attempt]:
     )
 
 
-def _is_new_name(place: Place, at: int) -> bool:
+def _are_alike(name: Term, other: Term) -> bool:
+    """`E[2X] = 2 E[X]` and `g(a + b) = g(a) + g(b)` are steps, though a side could be a name."""
+    if name.op in MOMENTS:
+        return any(part.op in MOMENTS for part in subterms(other))
+    return name.op == "call" and name.name in unknowns(other)
+
+
+def _is_new_name(place: Place, at: int, other: int) -> bool:
+    """Whether side `at` only gives a name to side `other`."""
     name = place.run.sides[at].term
     if not (name and is_name(name)):
+        return False
+    neighbour = place.run.sides[other].term
+    if neighbour and _are_alike(name, neighbour):
         return False
     key = defined_by(name)
     earlier = [side.term for side in place.run.sides[max(at - 20, 0) : at] if side.term]

@@ -124,21 +124,28 @@ class Memory:
                     old.hidden_by = entry.scope
             self.conditions[name].append(entry)
 
-    def conditions_for(self, names: Collection[str], *, lapsed: bool = False) -> list[Fact]:
-        """With `lapsed`, a name that has none in force gets the last that it had."""
+    def conditions_for(self, names: Collection[str]) -> list[Fact]:
+        """Those in force that bear on these names, directly or through one another."""
         found: dict[Entry, None] = {}
         pending = sorted(names)
         seen = set(pending)
         while pending and len(found) < _MOST_FACTS:
-            entries = self.conditions.get(pending.pop(0), ())
-            usable = [entry for entry in entries if entry.live]
-            if lapsed and entries and not usable:
-                usable = [entry for entry in entries if entry.sentence == entries[-1].sentence]
-            for entry in usable:
-                found[entry] = None
-                pending += (new := sorted(subjects_of(entry.fact.term) - seen))
-                seen.update(new)
+            for entry in self.conditions.get(pending.pop(0), ()):
+                if entry.live:
+                    found[entry] = None
+                    pending += (new := sorted(subjects_of(entry.fact.term) - seen))
+                    seen.update(new)
         return [entry.fact for entry in sorted(found, key=lambda entry: entry.order)]
+
+    def lapsed_for(self, names: Collection[str]) -> list[Fact]:
+        """For each name that has no condition in force, the last sign or range that it had."""
+        found: dict[Entry, None] = {}
+        for name in sorted(names):
+            entries = [e for e in self.conditions.get(name, ()) if _is_plain(e.fact.term, name)]
+            entries = [entry for entry in entries if entry.fact.term.free.isdisjoint("ij")]
+            if not any(entry.live for entry in entries):
+                found |= {e: None for e in entries if e.sentence == entries[-1].sentence}
+        return [entry.fact for entry in found]
 
     def definitions_of(self, key: Key) -> list[Entry]:
         if key in self.fixed:
@@ -160,10 +167,15 @@ def best_first(entries: Iterable[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: (not entry.live, -entry.order))
 
 
-def _subjects(condition: Term) -> set[str]:
+def _subjects(condition: Term) -> frozenset[str]:
     if condition.name in ("in", "~"):
         return subjects_of(condition.args[0])
     return subjects_of(condition)
+
+
+def _is_plain(condition: Term, name: str) -> bool:
+    few = any(side.op == "finite_set" for side in condition.args)
+    return _kind(condition) in ("range", "integer") and name in _subjects(condition) and not few
 
 
 def _kind(condition: Term) -> str:

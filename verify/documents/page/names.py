@@ -73,10 +73,11 @@ def mentions(term: Term) -> frozenset[Key]:
     return frozenset((*term.free, *named, *parts))
 
 
-def subjects_of(term: Term) -> set[str]:
+@lru_cache(maxsize=4096)
+def subjects_of(term: Term) -> frozenset[str]:
     """What a fact is about, which the i of `x_i > 0` is not."""
     indices = {name for part in subterms(term) if part.op == "index" for name in part.free}
-    return set(unknowns(term)) - (indices & set("ijk"))
+    return unknowns(term) - (indices & set("ijk"))
 
 
 def only_names(keys: frozenset[Key] | set[Key]) -> set[str]:

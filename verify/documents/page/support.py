@@ -92,12 +92,14 @@ def attempts_for(
     def attempt(equations: Sequence[Fact] = (), *, lapsed: bool = False) -> frozenset[Fact]:
         stated = [*(entry.fact for entry in unfolding.used.values()), *equations]
         facts = _with_conditions(claim, stated, memory, lapsed=lapsed)
+        if frozenset(facts) in attempts:
+            return frozenset(facts)
         stale = tuple(f for f in facts if lapsed and not any(f in known for known in attempts))
         used = [*unfolding.used.values(), *sources]
         why, strays = doubt_about(claim, unfolding.sides, used, facts, memory)
         made = replace(plain, facts=facts, lapsed=stale, accuses=accuses and not lapsed)
         made = replace(made, doubt=doubt or why, strays=() if doubt else strays)
-        attempts.setdefault(frozenset(facts), made)
+        attempts[frozenset(facts)] = made
         return frozenset(facts)
 
     while unfolding.extend(memory.fixed[k] for k in unfolding.mentioned if k in memory.fixed):
@@ -109,7 +111,9 @@ def attempts_for(
     attempt(lapsed=True)
     while unfolding.extend(_offers(claim, unfolding, setting, everywhere=True)):
         pass
-    attempt()
+    unfolded = attempt()
+    if attempts[likeliest].doubt and not attempts[unfolded].doubt and not attempts[unfolded].lapsed:
+        likeliest = unfolded
     equations = _equations(claim, was_one_sided | unfolding.one_sided, unfolding, setting)
     attempt([*equations, *totals(claim)])
     called = {key.name for key in unfolding.one_sided if isinstance(key, Term) and key.op == "call"}
@@ -182,13 +186,14 @@ def _equations(
         keys = mentions(entry.fact.term)
         if entry.fact.term == claim and entry not in setting.cited:
             return False
-        if entry in setting.cited:
+        if entry in setting.cited and not is_name(entry.name):
             return bool(keys & mentioned)
         if is_name(entry.name):
             return entry.key in mentioned and bool(
                 mentions(entry.value) & one_sided or entry.constrains
             )
-        covered = entry.constrains and only_names(keys) <= mentioned
+        integrates = any(part.op == "integral" for part in subterms(entry.fact.term))
+        covered = entry.constrains and only_names(keys) <= mentioned and not integrates
         return covered or bool(keys & one_sided) or not parts.isdisjoint(entry.fact.term.args)
 
     found = [*setting.cited, *reversed(setting.nearby), *setting.memory.equations_about(mentioned)]
@@ -206,8 +211,9 @@ def _equations(
 def _with_conditions(
     claim: Term, stated: list[Fact], memory: Memory, *, lapsed: bool
 ) -> tuple[Fact, ...]:
-    names = unknowns(claim).union(*(subjects_of(fact.term) for fact in stated))
-    facts = [*memory.declared_for(names), *memory.conditions_for(names, lapsed=lapsed), *stated]
+    names = (claim.free | subjects_of(claim)).union(*(subjects_of(fact.term) for fact in stated))
+    facts = [*memory.declared_for(names), *memory.conditions_for(names), *stated]
     if lapsed:
+        facts += memory.lapsed_for(subjects_of(claim).union(*(fact.term.free for fact in stated)))
         facts += presumed(claim.free, facts)
     return tuple(dict.fromkeys([*facts, *randomness(claim, facts, memory)]))

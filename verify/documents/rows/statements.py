@@ -5,6 +5,8 @@ from __future__ import annotations
 from verify.documents.rows.run import Run
 from verify.terms import Term, node
 
+_MOST_SHARED = 8
+
 
 def qualified(runs: list[Run]) -> list[tuple[Run, list[Run]]]:
     """Each run with those that qualify it. The last row's qualifiers serve rows that have none."""
@@ -15,7 +17,7 @@ def qualified(runs: list[Run]) -> list[tuple[Run, list[Run]]]:
                 found[-1][1].append(run)
         else:
             found.append((run, []))
-    return [(run, own or found[-1][1]) for run, own in found]
+    return [(run, own or found[-1][1][:_MOST_SHARED]) for run, own in found]
 
 
 def _qualifies(run: Run, main: Run) -> bool:
