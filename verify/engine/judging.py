@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from verify.engine import conditions, rounding, verdicts
@@ -159,7 +160,8 @@ def _refuted(
             result = prove(unfold(claim), facts, options.lemmas, conditions.WORK)
             return isinstance(result, Proof) and not result.assumed
 
-        fix = suggest_fix(question.written, example, unfold, proves, facts)
+        with suppress(Unclear):  # an edit may make nonsense of a definition
+            fix = suggest_fix(question.written, example, unfold, proves, facts)
     return verdicts.refuted(question, example, fix)
 
 

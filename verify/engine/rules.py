@@ -53,6 +53,7 @@ RULES = {
     "beta-binomial-sum": "Σ C(n, k) Γ(a+k) Γ(b+n−k) = B(a, b) Γ(a+b+n).",
     "log-gamma-sum": "A sum of log(a+k) is a difference of log Γ.",
     "expectation": "Expectation is linear; variance and covariance are defined by it.",
+    "generating-function": "E[e^(tX)] is differentiated inside the mean.",
     "independence": "The mean of a product of independent factors is the product of their means.",
     "identical-distribution": "Variables with one distribution have the same means.",
     "distribution": "A mean is the integral or sum against the stated density.",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from verify.proof import facts, showing
+from verify.proof import facts, requirements, showing
 from verify.proof.algebra import functions, powers, signs
 from verify.proof.algebra.forms import (
     ONE,
@@ -17,9 +17,10 @@ from verify.proof.algebra.forms import (
     add_all,
     as_form,
     depends,
+    polynomial_in,
     raised,
 )
-from verify.proof.calculus import binders, continuity, convergence, series, sums
+from verify.proof.calculus import binders, continuity, convergence, expectations, series, sums
 from verify.proof.context import Context
 from verify.proof.work import spend
 from verify.terms import INFINITY, fn, node, rel, sym
@@ -82,7 +83,25 @@ def _atom(ctx: Context, atom: Atom, x: Atom) -> Form:
             return _of_sum(ctx, atom, x)
         case "integral":
             return _of_integral(ctx, atom, x)
+        case "expect" if _is_generating(ctx, atom.args[0], x):
+            ctx.use("generating-function", "it is finite near the point, or it has no derivative")
+            return expectations.expectation(ctx, derivative(ctx, atom.args[0], x))
     raise Stuck
+
+
+def _is_generating(ctx: Context, quantity: Form, x: Atom) -> bool:
+    """Does x occur only as in e^(xY) or x^Y? Such a mean is smooth wherever it is finite nearby."""
+    for atom, exponent in quantity.factors():
+        if atom == x:
+            is_allowed = x not in as_form(exponent).variables and requirements.needs(
+                ctx, as_form(x), ">"
+            )
+        else:
+            line = polynomial_in(as_form(exponent), x) if atom == E else None
+            is_allowed = not depends((atom, exponent), x) or (line is not None and len(line) == 2)
+        if not is_allowed:
+            return False
+    return True
 
 
 def is_power_series(inner: Context, k: Atom, term: Form, x: Atom) -> bool:
