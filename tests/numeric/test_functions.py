@@ -86,3 +86,9 @@ def test_exact_values(term, value):
 )
 def test_no_value_at_a_pole_or_where_rounding_would_decide(term, arithmetic):
     assert value_of(term, arithmetic=arithmetic) is None
+
+
+@pytest.mark.parametrize("arithmetic", ["arb", "mpmath"])
+def test_a_product_of_zeros_has_no_sign(arithmetic):
+    zero = fn("log", 1) * fn("sqrt", 2)
+    assert value_of(fn("sign", zero * zero * zero), arithmetic=arithmetic) == 0

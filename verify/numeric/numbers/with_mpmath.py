@@ -35,8 +35,11 @@ class Real:
 
     def __init__(self, raw: Raw, error: int, rounded: bool = True) -> None:
         self.raw = raw
-        self.size = size = raw[2] + raw[3] if raw[1] else NOTHING
-        self.error = size - _bits if rounded and size - _bits > error else error
+        if raw[1]:
+            self.size = size = raw[2] + raw[3]
+            self.error = size - _bits if rounded and size - _bits > error else error
+        else:  # Zero is never larger than its error.
+            self.size, self.error = NOTHING, max(error, NOTHING)
         self.last_power: tuple[Value, int, Real] | None = None
 
     def __neg__(self) -> Real:
