@@ -5,20 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from verify.documents.files import Assumption, Boundary, Document, Formula, parse
 from verify.documents.judging import CONFIRMED, decide
 from verify.documents.page.memory import Memory
 from verify.documents.page.passages import Passage, explained_first, passages
-from verify.documents.page.reader import Reader
 from verify.documents.placing import step_at
-from verify.documents.rows import Link, Run, Side, statements
+from verify.documents.rows import Link, Run, Side
 from verify.documents.sites import Site, unchecked
-from verify.documents.strict import strict_sites
+from verify.documents.strict import StrictReader
 from verify.documents.tasks import Outcome, Task
 from verify.reading import Notation, ReadError, notation_of, read
 from verify.results import Chain, Judgement, Problem, Report, Step, Verdict
 from verify.terms import Term, conjuncts
+
+if TYPE_CHECKING:
+    from verify.documents.page.reader import Reader
 
 _WEAKEST_FIRST = (Verdict.REFUTED, Verdict.UNCHECKED, Verdict.NUMERIC, Verdict.CONDITIONAL)
 _STATEMENTS = ("rel", "or", "random", "independent", "identical")
@@ -114,10 +117,9 @@ def plan(document: Document, *, assume: Sequence[str | Term] = (), strict: bool 
         except ReadError as error:
             raise ValueError(f"cannot read the assumption '{fact}': {error.message}") from error
     items = passages(document.blocks, notation)
-    reader = Reader(memory, items)
-    sites: list[Site] = []
     problems = list(document.problems)
-    before: list[Run] = []
+    reader: Reader | StrictReader = StrictReader(memory) if strict else _charitable(memory, items)
+    sites: list[Site] = []
     for item in items if strict else explained_first(items):
         if isinstance(item, Boundary):
             reader.cross(item)
@@ -127,15 +129,18 @@ def plan(document: Document, *, assume: Sequence[str | Term] = (), strict: bool 
             whole = Side(item.formula, notation, 0, len(item.formula.text), item.formula.broken)
             link = Link(item.formula, whole.span[0], "other")
             sites.append(Site(link, (whole,), None, unchecked(item.formula.broken)))
-        elif not strict:
+        else:
             reader.take(item)
-        elif item.runs:
-            sites += strict_sites(item, memory, before)
-            before = statements(item.runs)[-1]
     place = {item.formula: at for at, item in enumerate(items) if isinstance(item, Passage)}
     sites += reader.finish()
     sites.sort(key=lambda site: (place[site.link.formula], site.link.offset))
     return Plan(tuple(sites), tuple(problems))
+
+
+def _charitable(memory: Memory, items: Sequence[Passage | Boundary]) -> Reader:
+    from verify.documents.page.reader import Reader  # Strict mode starts faster without it.
+
+    return Reader(memory, items)
 
 
 def _notation(document: Document, assume: Sequence[str | Term]) -> Notation:

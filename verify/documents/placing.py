@@ -30,12 +30,16 @@ def step_at(site: Site, outcome: Outcome) -> Step:
         source.column(offset),
         source.cell,
         _excerpt(site, claim, judgement),
-        rounded=judgement.verdict is Verdict.NUMERIC and _has_decimal(site.claim),
+        rounded=judgement.verdict is Verdict.NUMERIC and _is_a_figure(site),
     )
 
 
-def _has_decimal(claim: Term | None) -> bool:
-    return bool(claim) and any(p.op == "num" and "." in p.name for p in subterms(claim))  # type: ignore[arg-type]
+def _is_a_figure(site: Site) -> bool:
+    """A decimal somewhere in a formula does not make it a rounding."""
+    parts = list(subterms(site.claim)) if site.claim else []
+    sides = [arg for part in parts if part.op == "rel" for arg in part.args]
+    decimal = any(part.op == "num" and "." in part.name for part in parts)
+    return decimal and any(not side.free for side in sides)
 
 
 def _excerpt(site: Site, claim: Term | None, judgement: Judgement) -> Excerpt | None:

@@ -4,17 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from verify.documents.files import Boundary
 from verify.documents.page.memory import Memory
 from verify.documents.page.passages import Passage
-from verify.documents.rows import ARROWS, Run, Side, implication, qualified, statements
+from verify.documents.rows import ARROWS, Run, Side, implication, joined, qualified, statements
 from verify.documents.sites import NOT_CHECKED, Site, given, unchecked, unread
 from verify.documents.tasks import Attempt, Task
 from verify.results import Fact
 from verify.terms import Term, conjuncts, node, unknowns
 
 
-def strict_sites(passage: Passage, memory: Memory, before: list[Run]) -> Iterator[Site]:
-    """`before` is the statement that an arrow at the start of this formula comes from."""
+class StrictReader:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.sites: list[Site] = []
+        self.before: list[Run] = []  # what an arrow that opens the next formula comes from
+
+    def cross(self, boundary: Boundary) -> None:
+        self.before = []
+
+    def take(self, passage: Passage) -> None:
+        self.sites += _sites(passage, self.memory, self.before)
+        if any(run.links for run in passage.runs):
+            self.before = statements(passage.runs)[-1]
+
+    def finish(self) -> list[Site]:
+        return self.sites
+
+
+def _sites(passage: Passage, memory: Memory, before: list[Run]) -> Iterator[Site]:
     groups = statements(passage.runs)
     conditions = dict(qualified(passage.runs))
     for number, group in enumerate(groups):
@@ -62,15 +80,6 @@ def _said(run: Run, *, reached: bool = False) -> Term | None:
     return read[0] if len(read) == 1 else node("and", *read)
 
 
-def _joined(group: list[Run], *, reached: bool) -> Term | None:
-    parts = [_said(run, reached=reached) for run in group]
-    read = [part for part in parts if part]
-    if not read or len(read) < len(parts):
-        return None
-    either = any(run.joint == "or" for run in group[1:])
-    return read[0] if len(read) == 1 else node("or" if either else "and", *read)
-
-
 def _arrow(premise: list[Run], conclusion: list[Run], stated: list[Fact], memory: Memory) -> Site:
     arrow = conclusion[0].arrow
     assert arrow
@@ -80,7 +89,8 @@ def _arrow(premise: list[Run], conclusion: list[Run], stated: list[Fact], memory
         *(side for run in conclusion[:-1] for side in run.sides),
         *last.sides[: _opening_links(last) + 1],
     )
-    before, after = _joined(premise, reached=True), _joined(conclusion, reached=False)
+    before = joined([_said(run, reached=True) for run in premise], premise)
+    after = joined([_said(run) for run in conclusion], conclusion)
     if not (before and after) and any(side.error for side in sides):
         return unread(arrow, sides)
     if not (before and after and all(run.links for run in [*premise, *conclusion])):

@@ -13,7 +13,7 @@ _CONDITIONAL = re.compile(r"\\(?:if(?!f\b|thenelse)[a-z]*|else|fi)(?![a-zA-Z])")
 
 
 class LatexScanner(Scanner):
-    MARKUP = re.compile(
+    MARKUP = (
         r"(?P<comment>%[^\n]*)"
         rf"|(?P<code>\\begin\s*\{{(?:{_CODE})\*?\}}|^<<[^\n]*>>=)"
         r"|(?P<hidden>\\(?:verb\*?|lstinline)(?P<fence>[^a-zA-Z\s{\[])[^\n]*?(?P=fence)"
@@ -26,8 +26,7 @@ class LatexScanner(Scanner):
         r"|(?P<theorem>\\newtheorem\*?\s*\{\w+\}\s*(?:\[\w+\])?\s*\{\w+\})"
         r"|(?P<wrapper>\\(?:re)?newenvironment[^\n]*)"
         rf"|(?P<heading>\\(?:{'|'.join(_LEVELS)})\*?(?=\s*[\[{{]))"
-        rf"|{SHARED_MARKUP}",
-        re.MULTILINE,
+        rf"|{SHARED_MARKUP}"
     )
 
     def on_comment(self, match: re.Match[str]) -> int:

@@ -33,7 +33,7 @@ PROSE_MARKUP = (
 
 
 class MarkdownScanner(Scanner):
-    MARKUP = re.compile(
+    MARKUP = (
         r"(?P<fence>^[> \t]*(?:[-*+] +)?(?:`{3,}[^`\n]*|~{3,}[^\n]*)$)"
         r"|(?P<indented>(?:(?<=\n\n)|\A)(?: {4}|\t)[^\n]*(?:\n+(?: {4}|\t)[^\n]*)*)"
         r"|(?P<github>\$`[^`]+`\$)"
@@ -45,8 +45,7 @@ class MarkdownScanner(Scanner):
         r"|(?P<division>^:{3,}[^\n]*)"
         r"|(?P<label>\{\#eq-[\w-]+\})"
         r"|(?P<include>\{\{<\s*include\s[^<>{}]*>\}\})"
-        rf"|{PROSE_MARKUP}",
-        re.MULTILINE,
+        rf"|{PROSE_MARKUP}"
     )
 
     def scan(self, at: int = 0) -> None:
@@ -83,7 +82,7 @@ class MarkdownScanner(Scanner):
         above = bisect_right(self._margin_lines, match.start()) - 1
         in_list = above >= 0 and _LIST_ITEM.match(self.text, self._margin_lines[above])
         if in_list or match[0].lstrip().startswith(("$$", "\\[", "\\begin", "<!--")):
-            fence = self.MARKUP.match(match[0].partition("\n")[0].lstrip())
+            fence = self.markup.match(match[0].partition("\n")[0].lstrip())
             if fence and fence.lastgroup == "fence":
                 return self.skip(*match.span())
             return match.start() + 1

@@ -19,10 +19,9 @@ _CODE_OR_PROSE = re.compile(r"<-|\"|[,{(]$|^[ \t]+\w+ +=|\(.*\w = |(?:\b[a-z]{3,
 
 
 class TextScanner(MarkdownScanner):
-    MARKUP = re.compile(
+    MARKUP = (
         r"(?P<note>^[ \t]*[%\#][ \t]*stepcheck[^\n]*)|(?P<fence>^[ \t]*```[^`\n]*$)"
-        rf"|(?P<lines>(?:{_BARE_LINE})+)|{PROSE_MARKUP}",
-        re.MULTILINE,
+        rf"|(?P<lines>(?:{_BARE_LINE})+)|{PROSE_MARKUP}"
     )
 
     def on_note(self, match: re.Match[str]) -> int:

@@ -74,15 +74,16 @@ class Harvest:
 
 
 class Scanner:
-    MARKUP: ClassVar[re.Pattern[str]]
+    MARKUP: ClassVar[str]
 
     def __init__(self, source: Source, harvest: Harvest) -> None:
         self.source, self.text, self.harvest = source, source.text, harvest
+        self.markup = re.compile(self.MARKUP, re.MULTILINE)
         self._prose_start = 0
 
     def scan(self, at: int = 0) -> None:
         self._prose_start = at
-        while match := self.MARKUP.search(self.text, at):
+        while match := self.markup.search(self.text, at):
             at = getattr(self, f"on_{match.lastgroup}")(match)
         self.skip(len(self.text), len(self.text))
 
@@ -120,7 +121,7 @@ class Scanner:
     def on_command(self, match: re.Match[str]) -> int:
         """Only a shorthand that opens maths, such as `\\be`, matters in prose."""
         opener = self._spelled_out(match[0])
-        meaning = self.MARKUP.fullmatch(opener)
+        meaning = self.markup.fullmatch(opener)
         if meaning and meaning.lastgroup in ("environment", "opener"):
             return self.maths(match, opener)
         return match.end()

@@ -25,7 +25,7 @@ from verify.documents.page.names import (
 )
 from verify.documents.page.place import Place, compared, task_for
 from verify.documents.page.support import attempts_for
-from verify.documents.rows import Run, implication
+from verify.documents.rows import Run, implication, joined
 from verify.documents.sites import Site, given, unchecked, unread
 from verify.documents.tasks import Attempt, Task
 from verify.results import Judgement
@@ -45,9 +45,9 @@ def following_site(place: Place, premise: list[Run], either: list[Run], solving:
     sides = (*(side for r in premise for side in r.sides), *run.sides[: None if whole else 2])
     if not whole and (site := _of_a_function(place, premise[-1])):
         return replace(site, link=link, sides=sides[len(premise[-1].sides) - 1 :])
-    before = _joined([_reached(earlier, run) for earlier in premise], premise)
+    before = joined([_reached(earlier, run) for earlier in premise], premise)
     parts = [_concluded(r) for r in [run, *either]]
-    after = _joined(parts, [run, *either])
+    after = joined(parts, [run, *either])
     alone = link_site(place, 0) if not (whole or either) else None
     if not (before and after) or any(r.links[0].sign in ("~", "other") for r in [*premise, run]):
         if alone and (alone.claim or not run.arrow):
@@ -120,14 +120,6 @@ def _is_solved(stack: list[Run]) -> bool:
     if len(found) > 1:
         return False  # A system, with its solution.
     return repeats or (not defined and any(solved))
-
-
-def _joined(parts: list[Term | None], runs: list[Run]) -> Term | None:
-    read = [part for part in parts if part]
-    if not read or len(read) < len(parts):
-        return None
-    either = any(run.joint == "or" for run in runs[1:])
-    return read[0] if len(read) == 1 else node("or" if either else "and", *read)
 
 
 def _concluded(run: Run) -> Term | None:

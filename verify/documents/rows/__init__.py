@@ -2,7 +2,7 @@
 
 from verify.documents.rows.cutting import cut
 from verify.documents.rows.run import ARROWS, Joint, Link, Run, Side, Written
-from verify.documents.rows.statements import implication, qualified, statements
+from verify.documents.rows.statements import implication, joined, qualified, statements
 
 __all__ = [
     "ARROWS",
@@ -13,6 +13,7 @@ __all__ = [
     "Written",
     "cut",
     "implication",
+    "joined",
     "qualified",
     "statements",
 ]

@@ -13,13 +13,12 @@ _WORD = (
     "|setting|using|assume|suppose|solve|solving|also|but|of|to|as|are|means|i\\.e\\."
 )
 # A phrase opens with a common word, and takes in the longer words that follow it.
-_PHRASE = re.compile(
+_PHRASE = (
     rf"(?<![\w\\{{^])(?:(?:{_WORD})(?![\w(\[_^])"
     r"(?:[ ,]+(?!(?:alpha|beta|gamma|delta|theta|lambda|mu|nu|pi|rho|sigma|tau|phi|psi|omega"
     r"|log|ln|exp|sin|cos|tan|sqrt|in|inf)\b)[a-z]{2,}(?![\w(\[_^])(?!\s*[-+*/=<>]))*[,:]?"
     r"|^[ \t]*[a-z][a-z ]{2,}:(?!=)|(?<= )[#%] .*|(?<=\s)\((?:by|since|from|using)\b.*"
-    r"|^[ \t]*(?!gamma|beta)(?-i:[A-Z][a-z]{2,}(?:(?:ly|ing)\b,?|,))(?= +[^-+*/^=<>\s]))",
-    re.IGNORECASE,
+    r"|^[ \t]*(?!gamma|beta)(?-i:[A-Z][a-z]{2,}(?:(?:ly|ing)\b,?|,))(?= +[^-+*/^=<>\s]))"
 )
 
 
@@ -27,7 +26,7 @@ def split_lines(text: str) -> list[Piece]:
     pieces: list[Piece] = []
     for line in re.finditer(r"[^\n]+", text):
         at = 0
-        for phrase in [*_PHRASE.finditer(line[0]), None]:
+        for phrase in [*re.finditer(_PHRASE, line[0], re.IGNORECASE), None]:
             end = phrase.start() if phrase else len(line[0])
             if line[0].count("{", 0, end) > line[0].count("}", 0, end) and phrase:
                 continue

@@ -39,5 +39,14 @@ def statements(runs: list[Run]) -> list[list[Run]]:
     return groups
 
 
+def joined(parts: list[Term | None], runs: list[Run]) -> Term | None:
+    """What the runs say together, given what each says."""
+    read = [part for part in parts if part]
+    if not read or len(read) < len(parts):
+        return None
+    either = any(run.joint == "or" for run in runs[1:])
+    return read[0] if len(read) == 1 else node("or" if either else "and", *read)
+
+
 def implication(arrow: str, before: Term, after: Term) -> Term:
     return node("implies", after, before) if arrow == "implied" else node(arrow, before, after)
