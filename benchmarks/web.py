@@ -31,7 +31,7 @@ TYPE_AND_WAIT = """(text) => new Promise((resolve) => {
   new MutationObserver((_, observer) => {
     observer.disconnect();
     requestAnimationFrame(() => resolve((performance.now() - start) / 1000));
-  }).observe(answer, { childList: true });
+  }).observe(answer, { attributeFilter: ["aria-busy"] });
 })"""
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from base64 import b64encode
-from functools import cache
+from functools import cache, lru_cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -41,6 +41,7 @@ def environment() -> Environment:
     return templates
 
 
+@lru_cache(maxsize=4096)  # the page sets the same lines again at every key
 def _math(latex: str, display: bool = True) -> Markup:
     if not latex:
         return Markup()

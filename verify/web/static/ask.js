@@ -4,7 +4,7 @@ export function asker() {
   let pending;
 
   // Resolves to the answer, to {error}, or to null when a newer question has been asked.
-  async function ask(path, body) {
+  return async function ask(path, body) {
     pending?.abort();
     const { signal } = (pending = new AbortController());
     const post = body && {
@@ -20,10 +20,7 @@ export function asker() {
       answer = { error: "The server does not answer. Is stepcheck serve still running?" };
     }
     return signal.aborted ? null : answer;
-  }
-
-  ask.cancel = () => pending?.abort();
-  return ask;
+  };
 }
 
 // The server escapes all text in the HTML that it sends.

@@ -2,13 +2,10 @@
 
 import { asker } from "./ask.js";
 
-const PAUSE = 10; // milliseconds without a key before the text is sent
-
 const storage = openStorage();
 
 export class Desk {
   #ask = asker();
-  #timer;
   #task;
 
   constructor(element) {
@@ -54,9 +51,7 @@ export class Desk {
       mark(row);
     });
     this.answer.setAttribute("aria-busy", "true");
-    this.#ask.cancel();
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#judge(), PAUSE);
+    this.#judge();
   }
 
   async #judge() {
@@ -64,7 +59,9 @@ export class Desk {
     if (!answer) return;
     if (answer.error) this.status.textContent = answer.error;
     else this.status.innerHTML = answer.status;
-    this.answer.innerHTML = answer.html ?? "";
+    const fresh = document.createElement("template");
+    fresh.innerHTML = answer.html ?? "";
+    patch(this.answer, fresh.content);
     this.answer.setAttribute("aria-busy", "false");
     [...this.backdrop.children].forEach((row, index) => mark(row, answer.lines?.[index + 1]));
   }
@@ -91,6 +88,19 @@ export class Desk {
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   }
+}
+
+// Only rows that differ are replaced, since laying out mathematics takes most of a redraw.
+function patch(shown, fresh) {
+  const before = [...shown.children];
+  const after = [...fresh.children];
+  after.forEach((element, index) => {
+    const old = before[index];
+    if (!old) shown.append(element);
+    else if (old.matches(".chain") && element.matches(".chain")) patch(old, element);
+    else if (!old.isEqualNode(element)) old.replaceWith(element);
+  });
+  for (const old of before.slice(after.length)) old.remove();
 }
 
 // A browser that blocks site data throws here. Work then lasts as long as the page is open.
