@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 
-from verify.documents.rereading import otherwise_read
+from verify.documents.rereading import on_its_support, otherwise_read
 from verify.documents.slips import is_slip
 from verify.documents.tasks import Attempt, Outcome, Task
 from verify.results import Fact, Judgement, Verdict
-from verify.terms import INFINITY, Term, substitute, subterms, sym
+from verify.terms import INFINITY, Term, substitute, subterms, sym, unknowns
 from verify.terms.text import to_text
 
 CONFIRMED = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.NUMERIC)
@@ -55,6 +55,17 @@ def _must_converge(claim: Term) -> bool:
 
 def _defence(task: Task, answers: Answers) -> Iterator[Attempt]:
     """What else is tried once there is a counterexample: all the facts, and other readings."""
+    if task.strict:
+        return
+    searched = [(a, answer) for a, answer in answers if a.accuses and a.thorough]
+    for attempt, answer in searched[:1]:
+        found = answer.counterexample
+        if found and {found.left, found.right} & {"divergent", "not real"}:
+            yield from on_its_support(attempt)
+    first = task.attempts[0]
+    same = unknowns(first.claim.args[0]) == unknowns(first.claim.args[-1])
+    if searched and not _refutes(searched[0][1]) and same and first.accuses and not first.thorough:
+        yield replace(first, thorough=True)  # The definitions may only have been in the way.
     refuted = [(a, answer) for a, answer in answers if a.accuses and _refutes(answer)]
     if not refuted:
         return

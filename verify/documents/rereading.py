@@ -9,7 +9,7 @@ from dataclasses import replace
 from verify.documents.rows import Written
 from verify.documents.tasks import Attempt
 from verify.reading import ReadError, other_readings, read
-from verify.terms import PI, Term, fn, subterms, unknowns
+from verify.terms import INFINITY, ONE, PI, ZERO, Term, fn, subterms, unknowns
 from verify.terms.text import to_text
 
 
@@ -18,8 +18,10 @@ def otherwise_read(attempt: Attempt, sides: Sequence[Written]) -> Iterator[Attem
     readings: dict[str, dict[Term, Term]] = {}
     for side in sides:
         with suppress(ReadError):
+            usual = read(*side)
             for how, term in other_readings(*side):
-                readings.setdefault(how, {})[read(*side)] = term
+                if _idle_terms(term) <= _idle_terms(usual):
+                    readings.setdefault(how, {})[usual] = term
     yield from _reparametrised(attempt)
     yield from _in_other_units(attempt, " ".join(text[start:end] for text, _, start, end in sides))
     seen = {attempt.claim}
@@ -28,6 +30,24 @@ def otherwise_read(attempt: Attempt, sides: Sequence[Written]) -> Iterator[Attem
             if (claim := _replaced(attempt.claim, chosen)) not in seen:
                 seen.add(claim)
                 yield replace(attempt, claim=claim, proviso=how, accuses=False)
+
+
+def _idle_terms(term: Term) -> int:
+    """Nobody stretches d/dx, without a bracket, over terms that have no x in them."""
+    slopes = (part.args for part in subterms(term) if part.op == "derivative")
+    return sum(body.op == "add" and by.name not in body.args[-1].free for body, by, _ in slopes)
+
+
+def on_its_support(attempt: Attempt) -> Iterator[Attempt]:
+    """A density is often integrated from -∞, with the formula that holds only on its support."""
+    whole = [p for p in subterms(attempt.claim) if p.op == "integral" and p.args[2] == -INFINITY]
+    for top, where in ((INFINITY, "below 0"), (ONE, "outside (0, 1)")) if whole else ():
+        changes = {
+            p: p.with_args([*p.args[:2], ZERO, top if p.args[3] == INFINITY else p.args[3]])
+            for p in whole
+        }
+        claim = _replaced(attempt.claim, changes)
+        yield replace(attempt, claim=claim, proviso=f"the integrand is 0 {where}", accuses=False)
 
 
 def _reparametrised(attempt: Attempt) -> Iterator[Attempt]:

@@ -226,7 +226,8 @@ def _is_prose(tokens: list[Token]) -> bool:
 
 def _differentiated(p: Parser, term: Term, written: Name) -> Term:
     """f'(a) and f^{(3)}(a)."""
-    order = written.mark.strip("()") if written.mark.startswith("(") else str(written.primes)
+    mark = written.upper[0].name if written.upper else written.mark.strip("()")
+    order = mark if written.mark.startswith("(") else str(written.primes)
     if not order.isdigit() or len(order) > 1 or term.op not in ("call", "fn"):
         raise ReadError("only derivatives of a small, fixed order are supported", written.start)
     place = term.name.count(SLOT)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from verify.reading.errors import ReadError
@@ -32,6 +32,7 @@ class Name:
     subscript: list[Token]
     primes: int = 0
     mark: str = ""  # a superscript that is no power: `*`, `(1)`
+    upper: list[Term] = field(default_factory=list)  # the index in `x^{(i)}`
     power: Term | None = None  # one that stood before the subscript
     order: Term | None = None  # the n of the polygamma function ψ^{(n)}
 
@@ -67,7 +68,7 @@ def _superscript(p: Parser, result: Name) -> bool:
     elif result.base == r"\psi" and after.text == "{}" and [t.text for t in items] == ["()"]:
         result.order = p.value(items[0].items, after.start)
     elif not result.mark and _is_numbered(p, result, after):
-        result.mark = f"({_label(p, items[0].items, [])})"
+        result.mark = f"({_label(p, items[0].items, result.upper)})"
     elif after.kind == "letter" and not p.is_latex:
         return False
     elif p.peek(2).kind == "_" and not result.subscript and result.power is None:
@@ -84,11 +85,7 @@ def _is_numbered(p: Parser, result: Name, script: Token) -> bool:
     if script.text != "{}" or [item.text for item in script.items] != ["()"]:
         return False
     inside = script.items[0].items
-    if len(inside) != 1 or result.base == "e":
-        return False
-    if inside[0].text in (*p.indices, "i", "j"):
-        raise ReadError("an index written as a superscript is not supported", script.start)
-    return True
+    return not (len(inside) != 1 or result.base == "e")
 
 
 def _spelled(token: Token) -> str:
@@ -119,7 +116,7 @@ def resolved(p: Parser, written: Name, is_function: bool = False) -> tuple[str, 
     base, tokens = written.base, written.subscript
     mark = f"^{{{written.mark}}}" if written.mark else ""
     if not tokens:
-        return base + mark, []
+        return base + mark, written.upper
     is_list = all(_is_index_token(token) for token in tokens) and tokens[-1].kind not in "+-,"
     running = any(t.text in ("i", "j", *p.indices) for t in tokens if t.kind == "letter")
     staged = base in p.notation.stages and len(tokens) == 2 and tokens[0].text in ("0", "n")
@@ -127,11 +124,13 @@ def resolved(p: Parser, written: Name, is_function: bool = False) -> tuple[str, 
         p.usage.families.add(base)
         indices = _indices(p, base, tokens)
         if is_function or mark:
-            return f"{base}_{{{','.join([SLOT] * len(indices))}}}{mark}", indices
+            return f"{base}_{{{','.join([SLOT] * len(indices))}}}{mark}", indices + written.upper
         return base, indices
     slots: list[Term] = []
     label = _label(p, tokens, slots)
-    return (f"{base}_{label}" if len(label) == 1 else f"{base}_{{{label}}}") + mark, slots
+    return (
+        f"{base}_{label}" if len(label) == 1 else f"{base}_{{{label}}}"
+    ) + mark, slots + written.upper
 
 
 def _is_index_token(token: Token) -> bool:

@@ -54,10 +54,23 @@ def totals(claim: Term) -> list[Fact]:
     """A density or mass function that one side sums over all its values, and the other does not."""
     left, right = (set(subterms(side)) for side in (claim.args[0], claim.args[-1]))
     found = sorted(filter(_is_a_total, left ^ right), key=repr)
+    counts = sorted(filter(None, map(_counted, left | right)), key=repr)
     return [
+        Fact(count, None, "convention: a multinomial's parts add up", True) for count in counts
+    ] + [
         Fact(rel(part, "=", 1), None, f"convention: {to_text(part.args[0])} has total mass 1", True)
         for part in found
     ]
+
+
+def _counted(part: Term) -> Term | None:
+    """`Σ y_j = n`, if this is n! over the product of the y_j!."""
+    if part.op != "div" or part.args[0].name != "factorial" or part.args[1].op != "prod":
+        return None
+    factor, *ends = part.args[1].args
+    if factor.name != "factorial" or factor.args[0].op != "index":
+        return None
+    return rel(node("sum", factor.args[0], *ends), "=", part.args[0].args[0])
 
 
 def _is_a_total(part: Term) -> bool:
@@ -76,6 +89,22 @@ def presumed(names: Iterable[str], facts: Sequence[Fact]) -> list[Fact]:
         for name in sorted(set(names) - bounded)
         if re.fullmatch(r"\\sigma(?:_.*)?", name)
     ]
+
+
+def with_plain_events(claim: Term) -> Term:
+    """Beside p(x), `p(X = 0)` is p(0)."""
+    calls = [part for part in subterms(claim) if part.op == "call" and len(part.args) == 1]
+    events = {call.args[0] for call in calls if call.args[0].name == "="}
+    variables = {event.args[0].name.lower() for event in events}
+    plain = {
+        call.name for call in calls if call.args[0].op == "sym" and {call.args[0].name} == variables
+    }
+
+    def change(part: Term) -> Term:
+        known = part.op == "call" and part.name in plain and part.args[0] in events
+        return part.with_args(part.args[0].args[1:]) if known else part
+
+    return transform(claim, change) if plain else claim
 
 
 def with_supports(claim: Term, memory: Memory) -> tuple[Term, str]:

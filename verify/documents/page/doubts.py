@@ -10,6 +10,7 @@ from verify.documents.page.memory import Entry, Memory
 from verify.documents.page.names import Key, mentions, only_names
 from verify.results import Fact
 from verify.terms import BINDERS, MOMENTS, Term, subterms, sym, unknowns
+from verify.terms.alphabet import SLOT
 from verify.terms.text import to_text
 
 
@@ -27,6 +28,7 @@ def doubt_about(
     laws = {f.term.args[0].name: f.term.args[1] for f in facts if f.term.name == "~"}
     left, right = (_under_laws(side, laws) for side in sides)
     opaque = [key for key in left ^ right if isinstance(key, Term)]
+    opaque = [] if _is_written_out(opaque, claim) else opaque
     lapsed = [entry for entry in used if not entry.live]
     names = only_names(left ^ right)
     names -= _leaked(claim) if names else set()
@@ -44,7 +46,10 @@ def doubt_about(
         return f"the definition on line {lapsed[0].fact.line} may no longer apply", ()
     changed = stripped(claim.args[0], claim.args[-1])
     old, new = (only_names(_under_laws(set(mentions(part)), laws)) for part in changed)
-    if old - new and new - old and not any(entry.key in old ^ new for entry in used):
+    totalled = any(name.endswith("_i") for name in old - new)  # as Σ y_i becomes n
+    if (totalled or (old - new and new - old)) and not any(
+        entry.key in old ^ new for entry in used
+    ):
         return _unexplained(old ^ new, "of the part that changes "), ()
     return _unsaid(claim, bool(used)), ()
 
@@ -63,8 +68,24 @@ def _unsaid(claim: Term, unfolded: bool) -> str:
 
 
 def _unexplained(names: set[str], where: str = "") -> str:
-    shown = ", ".join(to_text(sym(name.partition("|")[0])) for name in sorted(names)[:4])
+    shown = ", ".join(_shown(name) for name in sorted(names)[:4])
     return f"only one side {where}has {shown}, which may stand for something that was not found"
+
+
+def _shown(name: str) -> str:
+    if SLOT in name:
+        name = name.removesuffix("_i").replace(SLOT, "i")
+    return to_text(sym(name.partition("|")[0]))
+
+
+def _is_written_out(values: list[Term], claim: Term) -> bool:
+    """Whether they differ only as f(x) in a sum over a few numbers does from f(0) and f(1)."""
+    if not values or any(value.op != "call" for value in values):
+        return False
+    sums = (part for part in subterms(claim.args[0]) if part.op in ("sum", "sum_over"))
+    few = {part.args[1].name for part in sums if not any(end.free for end in part.args[2:])}
+    general = {value.name for value in values if value.free}
+    return all(value.free <= few and value.name in general for value in values)
 
 
 def _is_total(term: Term) -> bool:
@@ -75,6 +96,8 @@ def _is_weighted(term: Term) -> bool:
     """Whether each of its terms holds a sum or an integral of what look like probabilities."""
     if term.op in BINDERS and term.op != "derivative":
         return any(p.op in ("call", "index") and p.name[0] in "pqfgwP" for p in subterms(term))
+    if term.op == "call":
+        return term.name in ("p", "q") and not term.free
     return (all if term.op == "add" else any)(map(_is_weighted, term.args))
 
 

@@ -81,7 +81,8 @@ def learn_equalities(
 def _is_reached(name: Term, terms: list[tuple[Side, Term]]) -> bool:
     """Whether a symbol at the end of a calculation is its result, not a new name for it."""
     earlier = (term for _, term in terms[1:-1])
-    return name is terms[-1][1] and any(defined_by(name) in mentions(term) for term in earlier)
+    key = function_of(name) or defined_by(name)
+    return name is terms[-1][1] and any(key in mentions(term) for term in earlier)
 
 
 def _is_root(name: Term, value: Term | None, memory: Memory) -> bool:

@@ -131,7 +131,8 @@ def _of_a_name(
     sought = sought and bool((name and name.op != "sym") or place.leads_on)
     gap = place.passage.gap
     redefined = laid_down or sought or bool(cues.REDEFINES.search(cues.clause(gap)))
-    accuses = display and not redefined and sign == "="
+    renames = bool(right.args) and is_name(right) and right.op != "pow"
+    accuses = display and not (redefined or renames) and sign == "="
     attempts = picked_up(place, head, sign, right, accuses=accuses)
     quoted = any(value.quoted for value in earlier_chains(place, head)[:1])
     if quoted or cues.REDEFINES.search(gap) or len(gap) > _SHORT_GAP:

@@ -9,7 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from verify.documents.page.conventions import conventions_for, presumed, totals, with_supports
+from verify.documents.page.conventions import (
+    conventions_for,
+    presumed,
+    totals,
+    with_plain_events,
+    with_supports,
+)
 from verify.documents.page.doubts import doubt_about
 from verify.documents.page.functions import application, with_derivatives
 from verify.documents.page.kinds import randomness
@@ -83,7 +89,9 @@ def attempts_for(
 ) -> list[Attempt]:
     memory = setting.memory
     sources: list[Entry] = []
-    claim, proviso = with_supports(with_derivatives(claim, memory, sources), memory)
+    claim, proviso = with_supports(
+        with_derivatives(with_plain_events(claim), memory, sources), memory
+    )
     unfolding = _Unfolding((set(mentions(claim.args[0])), set(mentions(claim.args[-1]))))
     was_one_sided = unfolding.one_sided
     plain = Attempt(claim, (), note, proviso, sources=tuple(entry.fact for entry in sources))
@@ -161,7 +169,7 @@ def _may_use(entry: Entry, setting: Setting) -> bool:
 
 def _is_captured(entry: Entry, claim: Term) -> bool:
     """`x = 2u` tells how an integral was changed. It gives no value to an x beside that."""
-    if entry.name.op != "sym":
+    if entry.name.op != "sym" and is_name(entry.name):
         return False
     integrals = [part for part in subterms(claim) if part.op in ("integral", "bar")]
     tied = [part for part in integrals if part.args[1].name in entry.fact.term.free]
