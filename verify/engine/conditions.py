@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from verify.engine.options import Options
 from verify.engine.question import Question
@@ -34,13 +35,22 @@ def search(
         conditions += more
         result = prove(question.claim, (*question.facts, *conditions), options.lemmas, WORK)
         if isinstance(result, Proof):
-            fewest, proof = _fewest(question, conditions, result, options)
-            return (_as_natural(fewest), proof) if _are_plain(question, fewest) else ([], None)
+            conditions, proof = fewest(question, conditions, result, options)
+            return (conditions, proof) if are_plain(question, conditions) else ([], None)
     return conditions, None
 
 
 def _follows(claim: Term, facts: Iterable[Term]) -> bool:
-    return isinstance(prove(claim, tuple(facts), work=150), Proof)
+    names = unknowns(claim)
+    near = tuple(
+        fact for fact in facts if fact.name != "=" and not names.isdisjoint(unknowns(fact))
+    )
+    return _is_proved(claim, near)
+
+
+@lru_cache(maxsize=1024)
+def _is_proved(claim: Term, facts: tuple[Term, ...]) -> bool:
+    return isinstance(prove(claim, facts, work=150), Proof)
 
 
 def _granted(question: Question, conditions: list[Term], wanted: Iterable[Term]) -> list[Term]:
@@ -117,18 +127,17 @@ def _customary(question: Question) -> list[Term]:
     return [*(rel(subject, ">", 0) for subject in subjects), *whole]
 
 
-def _fewest(
+def fewest(
     question: Question, conditions: list[Term], proof: Proof, options: Options
 ) -> tuple[list[Term], Proof]:
     for condition in conditions[::-1]:
-        if not (rest := [other for other in conditions if other != condition]):
-            break
+        rest = [other for other in conditions if other != condition]
         result = prove(
             question.claim, (*question.facts, *rest), options.lemmas, proof.work * 5 // 4 + 20
         )
         if isinstance(result, Proof):
             conditions, proof = rest, result
-    return conditions, proof
+    return _as_natural(conditions), proof
 
 
 def _as_natural(conditions: list[Term]) -> list[Term]:
@@ -159,9 +168,11 @@ def _restates(question: Question, condition: Term, goal: Term) -> bool:
     return _follows(weak, [*question.facts, goal]) and _follows(goal, [*question.facts, condition])
 
 
-def _are_plain(question: Question, conditions: list[Term]) -> bool:
+def are_plain(question: Question, conditions: list[Term]) -> bool:
     """Conditions leave every variable room, and are never the claim itself in other words."""
     goal = question.claim.args[1] if question.premises else question.claim
+    if not conditions:
+        return True
     if any(_restates(question, c, part) for part in _relations(goal) for c in conditions):
         return False
     ranges = [fact for fact in question.facts if fact.name in _OPPOSITE or fact.name == "in"]

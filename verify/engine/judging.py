@@ -13,7 +13,7 @@ from verify.engine.question import Question, prepare
 from verify.engine.verdicts import unchecked
 from verify.numeric import Agreement, NoValue, Outcome, examine, quick_counterexample, satisfiable
 from verify.numeric.search.proportion import constant_ratio, likely_variables, shared_unknowns
-from verify.proof import NoProof, Proof, prove
+from verify.proof import WORK, NoProof, Proof, prove
 from verify.results import Counterexample, Fact, Judgement, Verdict
 from verify.results.wording import describe
 from verify.terms import MOMENTS, Term, subterms, transform
@@ -50,7 +50,9 @@ def _decide(question: Question, options: Options) -> Judgement:
     if options.arithmetic == "arb":
         found = quick_counterexample(question.evaluable, question.facts)
     if found is None:
-        result = prove(question.claim, question.facts, options.lemmas)
+        # A charitable reading may still lack a condition, so the long search comes last.
+        work = WORK if options.strict else 2 * BRIEF
+        result = prove(question.claim, question.facts, options.lemmas, work)
     elif options.strict or options.quick:
         result = NoProof(())
     else:
@@ -72,18 +74,25 @@ def _without_proof(
     granted, proof = conditions.search(question, failure, options)
     if proof:
         return _cross_checked(question, proof, granted, options)
-    found = found or _examined(question, options)
-    if isinstance(found, Counterexample) and granted:
-        # The author may have meant these conditions, so the counterexample must meet them too.
-        found = _examined(question.given(granted), options)
+    # The author may have meant these conditions, so a counterexample must meet them too.
+    if options.strict or not granted:
+        found, granted = found or _examined(question, options), []
     else:
-        granted = []
+        fails_without, found = found is not None, _examined(question.given(granted), options)
+        if isinstance(found, Agreement) and not fails_without:
+            if isinstance(anywhere := _examined(question, options), Agreement):
+                found, granted = anywhere, []
     if isinstance(found, Counterexample):
         return _refuted(question, found, options, granted)
     if isinstance(found, NoValue):
         if not _can_hold(question):
             return _vacuous(question)
         return unchecked(f"no proof was found, and {found.reason}")
+    if not options.strict:
+        result = prove(question.claim, (*question.facts, *granted), options.lemmas)
+        if isinstance(result, Proof) and conditions.are_plain(question, granted):
+            granted, result = conditions.fewest(question, granted, result, options)
+            return _cross_checked(question, result, granted, options)
     if question.held_fixed:
         return unchecked(f"no proof was found, and {question.doubt}")
     if question.claim.name == "=":

@@ -94,7 +94,7 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
     doubts = [f"{to_text(other)} may depend on {to_text(binder.args[1])}" for binder, other in ties]
     if (spelled_out := dependence.with_functions(claim)) != claim:
         doubts.append("it differentiates a function that is not defined")
-    if any(INFINITY in part.args for part in subterms(claim) if part.op in ("add", "mul")):
+    if _has_infinite_arithmetic(claim):
         doubts.append("it does arithmetic with ∞")
     doubts += [f"what is given of {to_text(d.head)} may bear on it" for d in missed if d.head.free]
     held = [
@@ -124,6 +124,12 @@ def _has_moments(term: Term) -> bool:
 def _limits_a_symbol(equation: Term) -> bool:
     moment, other = sorted(equation.args, key=lambda side: side.op not in MOMENTS)
     return other.op == "sym" and (moment.op != "expect" or bool(moment.args[0].args))
+
+
+def _has_infinite_arithmetic(term: Term) -> bool:
+    if term.op in ("add", "mul") and (INFINITY in term.args or -INFINITY in term.args):
+        return True
+    return any(map(_has_infinite_arithmetic, term.args[:1] if term.op in BINDERS else term.args))
 
 
 def _with_limits(term: Term) -> Term:

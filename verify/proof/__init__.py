@@ -5,6 +5,6 @@ in which whatever is unfamiliar stays opaque; sums, integrals and limits (`calcu
 with their side conditions shown. It stops when its counted work is spent, and it never refutes.
 """
 
-from verify.proof.prover import NoProof, Proof, prove
+from verify.proof.prover import WORK, NoProof, Proof, prove
 
-__all__ = ["NoProof", "Proof", "prove"]
+__all__ = ["WORK", "NoProof", "Proof", "prove"]

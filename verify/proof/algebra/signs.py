@@ -220,6 +220,8 @@ def _level(ctx: Context, form: Form, removed: tuple[Factor, ...]) -> int:
     best = _grade(signs)
     if best == 2 or not signs & POSITIVE or len(removed) > DEEPEST_ELIMINATION:
         return best
+    if _is_unbounded(ctx, form):
+        return best
     key = (form, removed)
     if key not in ctx.memory:
         spend()
@@ -229,6 +231,19 @@ def _level(ctx: Context, form: Form, removed: tuple[Factor, ...]) -> int:
                 break
         ctx.memory[key] = best
     return ctx.memory.get(key, best)
+
+
+def _is_unbounded(ctx: Context, form: Form) -> bool:
+    """An odd power of a symbol that no fact bounds can be as negative as it likes."""
+    highest: dict[Atom, int] = {}
+    for atom, exponent in form.factors():
+        if atom.kind != "sym" or not isinstance(exponent, int):
+            return False
+        highest[atom] = max(exponent, highest.get(atom, 0))
+    return any(
+        degree % 2 and not any(symbol in fact.variables for fact, _ in ctx.positive)
+        for symbol, degree in highest.items()
+    )
 
 
 def _attempts(ctx: Context, form: Form, removed: tuple[Factor, ...]) -> Iterator[int]:

@@ -135,16 +135,8 @@ def _piece(ctx: Context, inner: Context, x: Atom, piece: Form, low: Form, high: 
     if ctx.evaluate and (value := _closed_form(ctx, inner, x, piece, low, high)) is not None:
         return value
     if not convergence.of_integral(inner, x, piece, low, high):
-        if ctx.evaluate or not _has_value(ctx, inner, x, piece, low, high):
-            raise Stuck
+        raise Stuck
     return binders.closed(ctx, "integral", x, piece, low, high)
-
-
-def _has_value(ctx: Context, inner: Context, x: Atom, piece: Form, low: Form, high: Form) -> bool:
-    deeper = inner.evaluating()
-    piece = rebuilding.substitute(deeper, piece, x, as_form(x))
-    integral(ctx.evaluating(), deeper, x, piece, low, high)
-    return True
 
 
 def _closed_form(
@@ -167,6 +159,8 @@ def _closed_form(
 def by_antiderivative(
     ctx: Context, inner: Context, x: Atom, body: Form, low: Form, high: Form
 ) -> Form | None:
+    if not continuity.is_continuous(inner, body, x):
+        return None
     guess = None
     with at_most(1_000):
         guess = antiderivatives.propose(inner.aside(), x, body)
