@@ -237,6 +237,7 @@ def test_parts_of_a_page():
 
     latex = r"\newtheorem{t}{Lemma}\section{A}\begin{t}\end{t}\begin{proof}\end{proof}"
     assert parts(latex, "a.tex") == ["heading", "statement", "end", "proof", "end"]
+    assert parts("2.1 Moments\n\n2.5 + x = 3\n\nProof. $y$", "a.txt") == ["heading", "proof"]
     markdown = "# A\n**Theorem:** x\n\n*Proof.* y\n::: {#exm-a}\n:::"
     assert parts(markdown, "a.qmd") == ["heading", "statement", "proof", "aside", "end"]
 

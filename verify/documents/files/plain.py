@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
+from verify.documents.files.blocks import Boundary
 from verify.documents.files.markdown import PROSE_MARKUP, MarkdownScanner
 
 _DELIMITER = r"\$|\\[\[(]|\\begin\s*\{(?!cases|array|[pbv]?matrix)"
@@ -21,6 +22,7 @@ _CODE_OR_PROSE = re.compile(r"<-|\"|[,{(]$|^[ \t]+\w+ +=|\(.*\w = |(?:\b[a-z]{3,
 class TextScanner(MarkdownScanner):
     MARKUP = (
         r"(?P<note>^[ \t]*[%\#][ \t]*stepcheck[^\n]*)|(?P<fence>^[ \t]*```[^`\n]*$)"
+        r"|(?P<numbered>(?:(?<=\n\n)|\A)\d{1,2}(?:\.\d{1,2})+\.? +(?=[A-Z\\][^\n=]{0,100}\n\n))"
         rf"|(?P<lines>(?:{_BARE_LINE})+)|{PROSE_MARKUP}"
     )
 
@@ -28,6 +30,10 @@ class TextScanner(MarkdownScanner):
         self.skip(*match.span())
         self.directive(match.end() - len(match[0].lstrip(" \t%#")), match.end())
         return match.end()
+
+    def on_numbered(self, match: re.Match[str]) -> int:
+        """A short line such as "2.1 Moments" is a heading."""
+        return self.skip(*match.span(), Boundary("heading", len(re.findall(r"\d+", match[0]))))
 
     @cached_property
     def _has_delimiters(self) -> bool:

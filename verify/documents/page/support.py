@@ -167,6 +167,16 @@ def _may_use(entry: Entry, setting: Setting) -> bool:
     return entry.live or not _is_instance(entry) or entry in setting.cited
 
 
+def _is_its_origin(run: Run, setting: Setting) -> bool:
+    """Whether the premise was itself drawn from the first row of this display."""
+    drawn = setting.premise and setting.premise[0].arrow
+    return (
+        bool(drawn)
+        and run.joint == "first"
+        and run.links[0].formula is setting.run.links[0].formula
+    )
+
+
 def _is_captured(entry: Entry, claim: Term) -> bool:
     """`x = 2u` tells how an integral was changed. It gives no value to an x beside that."""
     if entry.name.op != "sym" and is_name(entry.name):
@@ -202,6 +212,7 @@ def _equations(
             )
         integrates = any(part.op == "integral" for part in subterms(entry.fact.term))
         covered = entry.constrains and only_names(keys) <= mentioned and not integrates
+        covered = covered and not (entry.run and _is_its_origin(entry.run, setting))
         return covered or bool(keys & one_sided) or not parts.isdisjoint(entry.fact.term.args)
 
     found = [*setting.cited, *reversed(setting.nearby), *setting.memory.equations_about(mentioned)]
