@@ -114,6 +114,11 @@ def test_a_macro_may_open_a_display():
     assert maths(text, "a.tex") == ["a=b"]
 
 
+def test_an_environment_of_the_authors_own():
+    text = "\\newenvironment{eq}\n{\\begin{equation}}\n{\\end{equation}}\n\\begin{eq}a=b\\end{eq}"
+    assert (maths(text, "a.tex"), parse(text, "a.tex").problems) == (["a=b"], ())
+
+
 def test_places_survive_macros():
     text = "\\newcommand{\\half}[1]{\\frac{#1}{2}}\n\\[\n\t\\half{x} = y\n\\]"
     (formula,) = formulas(parse(text, "a.tex"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from verify.documents.files.blocks import Boundary
+from verify.documents.files.macros import MacroError, argument
 from verify.documents.files.scanner import SHARED_MARKUP, Scanner
 
 _LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph")
@@ -24,7 +25,7 @@ class LatexScanner(Scanner):
         r"|\\(?:sub)?import\s*\{[^{}]*\}\s*\{[^{}]*\})"
         r"|(?P<package>\\usepackage\s*(?:\[[^\[\]]*\])?\s*\{[^{}]*\})"
         r"|(?P<theorem>\\newtheorem\*?\s*\{\w+\}\s*(?:\[\w+\])?\s*\{\w+\})"
-        r"|(?P<wrapper>\\(?:re)?newenvironment[^\n]*)"
+        r"|(?P<wrapper>\\(?:re)?newenvironment\*?\s*\{\w+\*?\}(?:\s*\[[^\[\]]*\]){0,2})"
         rf"|(?P<heading>\\(?:{'|'.join(_LEVELS)})\*?(?=\s*[\[{{]))"
         rf"|{SHARED_MARKUP}"
     )
@@ -73,7 +74,17 @@ class LatexScanner(Scanner):
         self.harvest.theorems[environment] = title
         return self.skip(*match.span())
 
-    on_wrapper = Scanner.on_hidden
+    def on_wrapper(self, match: re.Match[str]) -> int:
+        """An environment of the author's own is maths if it opens a display."""
+        try:
+            opening, end = argument(self.text, match.end())
+            end = argument(self.text, end)[1]
+        except MacroError as error:
+            self.complain(match.start(), str(error))
+            return self.skip(*match.span())
+        if {found.lastgroup for found in self.markup.finditer(opening)} & {"environment", "opener"}:
+            self.harvest.displays.add(re.findall(r"\{(.*?)\}", match[0])[0])
+        return self.skip(match.start(), end)
 
     def on_heading(self, match: re.Match[str]) -> int:
         level = _LEVELS.index(match[0].strip("\\*"))

@@ -67,18 +67,18 @@ class Macros:
             return self.known.get(alias[1], Macro(alias[1], final=True)), alias.end()
         if command.endswith("def") and (parameters := _PARAMETERS.match(text, at)):
             opens, *ends = (part.strip() for part in re.split(r"#\d", parameters[0]))
-            body, at = _group(text, parameters.end())
+            body, at = argument(text, parameters.end())
             return Macro(body, tuple(ends), opens), at
         count = _COUNT.match(text, at)
-        body, at = _group(text, count.end() if count else at)
+        body, at = argument(text, count.end() if count else at)
         if command == "DeclareMathOperator":
             return Macro(rf"\operatorname{{{body}}}"), at
         if command == "DeclarePairedDelimiter":
-            right, at = _group(text, at)
+            right, at = argument(text, at)
             return Macro(rf"\left{body} #1\right{right} ", ("",), starred=True), at
         if command.endswith("DocumentCommand"):
             signature = re.fullmatch(r"\s*(?:O\{([^{}]*)\})?([m\s]*)", body)
-            body, at = _group(text, at)
+            body, at = argument(text, at)
             if not signature:
                 return Macro(rf"\{command}", final=True), at  # Its uses will be unread.
             arity = signature[2].count("m") + (signature[1] is not None)
@@ -114,7 +114,7 @@ class Macros:
         return _joined(done)
 
 
-def _group(text: str, at: int) -> tuple[str, int]:
+def argument(text: str, at: int) -> tuple[str, int]:
     """One argument of a definition, without its braces and comments, and where it ends."""
     at += len(_GAP.match(text, at)[0])  # type: ignore[index]
     if not text.startswith("{", at):

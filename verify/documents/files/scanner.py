@@ -70,6 +70,7 @@ class Harvest:
     problems: list[Problem] = field(default_factory=list)
     macros: Macros = field(default_factory=Macros)
     theorems: dict[str, str] = field(default_factory=dict)  # environment -> its printed name
+    displays: set[str] = field(default_factory=set)  # environments of the author's own
     ignoring: tuple[Source, int] | None = None  # an `ignore` that awaits its display
 
 
@@ -112,7 +113,10 @@ class Scanner:
             return start + 1
 
     def on_part(self, match: re.Match[str]) -> int:
-        name = match[0].partition("{")[2].rstrip("*}")
+        name = match[0].partition("{")[2].rstrip("}")
+        if name in self.harvest.displays and match[0].startswith("\\begin"):
+            return self.on_environment(match)
+        name = name.rstrip("*")
         part = part_named(self.harvest.theorems.get(name, name))
         if not part:
             return self.skip(*match.span())
@@ -141,7 +145,7 @@ class Scanner:
         closer = _CLOSERS.get(opener) or opener.replace("begin", "end", 1)
         end, after = self._closing(match.end(), closer)
         # An environment's own arguments are blanked with it.
-        start = match.start() if match[0].startswith("\\begin") else match.end()
+        start = match.start() if match.lastgroup == "environment" else match.end()
         self.skip(match.start(), after)
         if end == after:
             self.complain(match.start(), f"{opener} is never closed by {closer}")
