@@ -36,6 +36,12 @@ class Ledger:
     met_binder: bool = False
     depth: int = 0
 
+    def absorb(self, other: Ledger) -> None:
+        for name, entries in vars(other).items():
+            if isinstance(entries, dict):
+                vars(self)[name].update(entries)
+        self.met_binder |= other.met_binder
+
 
 @dataclass(frozen=True)
 class Randomness:
@@ -62,6 +68,7 @@ class Context:
         self.ledger = ledger
         self.evaluate = evaluate  # replace sums and integrals by their closed forms
         self.lemmas = lemmas  # the user's own
+        self.bare: Context | None = None  # on the outermost context: itself as it began
         self.smooth_unknowns = False  # the author differentiates them, so they are smooth
         self.randomness = Randomness()
         self.stated: list[Term] = []  # the facts on plain symbols, as written
@@ -80,6 +87,7 @@ class Context:
     def child(self) -> Context:
         inner = object.__new__(Context)
         vars(inner).update(vars(self), **{name: vars(self)[name].copy() for name in _SCOPED})
+        inner.bare = None
         return inner
 
     def with_variable(self, *ends: Form) -> tuple[Context, Atom]:

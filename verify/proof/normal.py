@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from verify.proof import definitions, facts, rebuilding, requirements, user_lemmas
+from verify.proof import definitions, facts, rebuilding, requirements, sharing, user_lemmas
 from verify.proof.algebra import functions, powers, signs, trigonometry
 from verify.proof.algebra.forms import (
     INFINITY,
@@ -66,11 +66,11 @@ def normal(ctx: Context, term: Term) -> Form:
         case "cov":
             return normal(ctx, definitions.covariance(*args))
         case "sum":
-            return _with_sign(ctx, args[0], written.binder(ctx, term))
+            return _with_sign(ctx, args[0], sharing.binder(ctx, term))
         case "prob":
             return expectations.expectation(ctx, _indicator(ctx, args[0]))
     if op in BINDERS:
-        return written.binder(ctx, term)
+        return sharing.binder(ctx, term)
     raise Stuck
 
 

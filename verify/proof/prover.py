@@ -12,8 +12,8 @@ from verify.proof import (
     facts,
     lemmas,
     normal,
-    rebuilding,
     requirements,
+    sharing,
     showing,
     zero,
 )
@@ -21,6 +21,7 @@ from verify.proof.algebra import bounds, signs
 from verify.proof.algebra.forms import HALF, Form, Stuck
 from verify.proof.calculus import expectations, written
 from verify.proof.context import Context, Ledger, Requirement, Undefined
+from verify.proof.sharing import Case
 from verify.proof.work import OutOfWork, limited_to
 from verify.results import SideCondition
 from verify.terms import INFINITY, MOMENTS, Term, conjuncts, node, rel, subterms, unknowns
@@ -82,9 +83,6 @@ class _Defined(NamedTuple):
 
     form: Form
     relation: str
-
-
-Case = tuple[Term | Requirement, ...]  # the premises and the branches taken, in order
 
 
 @dataclass
@@ -169,16 +167,7 @@ class _Search:
         return self.statement(conclusion, (*case, *ordered))
 
     def context(self, case: Case, evaluate: bool) -> Context:
-        ctx = Context(Ledger(), evaluate=evaluate, lemmas=self.trusted)
-        facts.adopt(ctx, self.known)
-        # A branch says what an equation needed to know in order to be solved, so it goes first.
-        signs_first = sorted(case, key=lambda each: isinstance(each, Term) and each.name == "=")
-        for each in signs_first:
-            if isinstance(each, Term):
-                facts.assume(ctx, each)
-            else:
-                facts.learn(ctx, rebuilding.replace(ctx, each[0], ctx.rewrites), each[1])
-        return ctx
+        return sharing.context(sharing.Setting(self.known, self.trusted, case, evaluate))
 
     def relation(self, claim: Term, case: Case) -> bool:
         branches = _branches(case)
