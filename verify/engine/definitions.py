@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from verify.engine.randomness import is_capital
 from verify.results import Fact
@@ -209,6 +210,7 @@ def _mentions(body: Term, head: Term) -> bool:
     return any(p.name == head.name and p.op == head.op for p in subterms(body))
 
 
+@lru_cache(maxsize=1024)
 def names_in(fact: Term) -> frozenset[str]:
     """What a fact is about. The index of `x_i > 0` is not part of that."""
     return unknowns(fact) - (_free_indices(fact) - _outside_indices(fact))

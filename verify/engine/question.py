@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from verify.engine import dependence, randomness
 from verify.engine.definitions import Definitions, Unclear, names_in
@@ -117,6 +118,7 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
     )
 
 
+@lru_cache(maxsize=1024)
 def _has_moments(term: Term) -> bool:
     return any(part.op in MOMENTS for part in subterms(term))
 
@@ -134,9 +136,11 @@ def _has_infinite_arithmetic(term: Term) -> bool:
 
 def _with_limits(term: Term) -> Term:
     """1/∞ and e^(-∞) are how authors write a limit."""
-    if term.op in BINDERS or term.op == "interval" or INFINITY not in subterms(term):
+    if term.op in BINDERS or term.op == "interval":
         return term
     parts = list(subterms(term))
+    if not any(part.name == "inf" for part in parts):
+        return term
     is_whole = term.op in ("div", "pow", "fn") and parts.count(INFINITY) == 1
     if is_whole and not any(part.op in BINDERS for part in parts):
         x = fresh("x", term.free)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from verify.proof import equations, lemmas, normal
 from verify.proof.algebra import monotone, powers, signs
@@ -64,8 +65,9 @@ def _spelled_out(ctx: Context, fact: Term) -> list[Term]:
     return [fact]
 
 
-def _patterns(fact: Term) -> list[Term]:
-    return [part for part in subterms(fact) if part.op in ("index", "call") and _slots(part, fact)]
+@lru_cache(maxsize=1024)
+def _patterns(fact: Term) -> tuple[Term, ...]:
+    return tuple(p for p in subterms(fact) if p.op in ("index", "call") and _slots(p, fact))
 
 
 def _slots(pattern: Term, fact: Term) -> dict[str, int]:

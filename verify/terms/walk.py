@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache
 
 from verify.terms.build import sym
 from verify.terms.term import BINDERS, Term
@@ -17,6 +18,7 @@ def subterms(term: Term) -> Iterator[Term]:
         pending.extend(reversed(current.args))
 
 
+@lru_cache(maxsize=4096)
 def unknowns(term: Term) -> frozenset[str]:
     """The names of the free symbols, indexed families and functions that the author named."""
     return term.free | {part.name for part in subterms(term) if part.op in ("index", "call")}

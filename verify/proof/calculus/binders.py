@@ -6,15 +6,19 @@ differ only in their letter are the same atom. Every closed series or integral c
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from verify.proof import facts, rebuilding, requirements, showing
 from verify.proof.algebra import signs
 from verify.proof.algebra.forms import (
     BINDING,
     INFINITY,
+    ONE,
     Atom,
     Factor,
     Form,
     Monomial,
+    Stuck,
     add_all,
     depends,
     is_infinite,
@@ -22,7 +26,7 @@ from verify.proof.algebra.forms import (
     raised,
     rename,
 )
-from verify.proof.algebra.polynomials import multiply_out
+from verify.proof.algebra.polynomials import cancel, factorise, multiply_out
 from verify.proof.calculus import integrals, products, sums
 from verify.proof.context import Context
 from verify.terms import INFINITY as UNBOUNDED
@@ -125,6 +129,22 @@ def pieces(body: Form, variable: str) -> dict[Form, Form]:
         weights.setdefault(tuple(varying), []).append(monomial_form(fixed, coefficient))
     totals = {Form({varying: 1}): add_all(parts) for varying, parts in weights.items()}
     return {piece: weight for piece, weight in totals.items() if weight}
+
+
+def by_linearity(ctx: Context, body: Form, variable: Atom, total: Callable[[Form], Form]) -> Form:
+    """The total of each piece; or of the body whole, where the pieces may diverge apart."""
+    split = pieces(body, variable)
+    if len(split) > 1 or ONE not in split.values():
+        ctx.use("linearity")
+    try:
+        return add_all([weight * total(piece) for piece, weight in split.items()])
+    except Stuck:
+        if len(split) < 2:
+            raise
+    whole = pieces(cancel(body), variable)
+    if len(whole) > 1:
+        whole = {factorise(body): ONE}
+    return add_all([weight * total(piece) for piece, weight in whole.items()])
 
 
 def _holds(monomial: Monomial, variable: str) -> bool:

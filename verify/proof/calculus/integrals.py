@@ -20,7 +20,7 @@ from verify.proof.algebra.forms import (
     is_infinite,
     polynomial_in,
 )
-from verify.proof.algebra.polynomials import cancel, factorise
+from verify.proof.algebra.polynomials import cancel
 from verify.proof.calculus import (
     antiderivatives,
     binders,
@@ -108,17 +108,7 @@ def integral(ctx: Context, inner: Context, x: Atom, body: Form, low: Form, high:
             return -changed(ctx, x, body, lambda u: u, high, low)
         requirements.wish(ctx, high - low, ">")
         ctx.ledger.splits[high - low] = None
-    split = binders.pieces(body, x)
-    if len(split) > 1 or ONE not in split.values():
-        ctx.use("linearity")
-    try:
-        return add_all(
-            [weight * _piece(ctx, inner, x, p, low, high) for p, weight in split.items()]
-        )
-    except Stuck:
-        if len(split) < 2:
-            raise
-    return _piece(ctx, inner, x, factorise(body), low, high)  # the pieces may diverge apart
+    return binders.by_linearity(ctx, body, x, lambda p: _piece(ctx, inner, x, p, low, high))
 
 
 def _piece(ctx: Context, inner: Context, x: Atom, piece: Form, low: Form, high: Form) -> Form:

@@ -16,7 +16,6 @@ from verify.proof.algebra.forms import (
     polynomial_in,
     raised,
 )
-from verify.proof.algebra.polynomials import cancel, factorise
 from verify.proof.calculus import binders, convergence, exchange, series
 from verify.proof.context import Context
 
@@ -27,21 +26,7 @@ def summation(ctx: Context, inner: Context, k: Atom, body: Form, first: Form, la
     length = (last - first + 1).integer
     if length is not None and length <= LONGEST_WRITTEN_OUT:
         return terms_of(ctx, k, body, first, length)
-    split = binders.pieces(body, k)
-    if len(split) > 1 or ONE not in split.values():
-        ctx.use("linearity")
-    try:
-        return add_all(
-            [weight * _piece(ctx, inner, k, p, first, last) for p, weight in split.items()]
-        )
-    except Stuck:
-        if len(split) < 2:
-            raise
-    # The pieces may diverge where the whole does not.
-    whole = binders.pieces(cancel(body), k)
-    if len(whole) > 1:
-        whole = {factorise(body): ONE}
-    return add_all([weight * _piece(ctx, inner, k, p, first, last) for p, weight in whole.items()])
+    return binders.by_linearity(ctx, body, k, lambda p: _piece(ctx, inner, k, p, first, last))
 
 
 def terms_of(ctx: Context, k: Atom, body: Form, first: Form, count: int) -> Form:
