@@ -87,6 +87,7 @@ TWINS = {
     "an index above": r"$$J = \sum_{i=1}^m 2 x^{(i)} = «2|3» \sum_{i=1}^m x^{(i)}$$",
     "a support left out": r"$$y = \int_{-\infty}^\infty e^{-x} dx = «1|2»$$",
     "a derivative's reach": r"$$y = \frac{d}{dx} x^2 + 2a - a = \frac{d}{dx} x^2 «+|-» a$$",
+    "a constant left out": r"$$L(p) = 120 p^3 \Rightarrow \ell(p) = «3|4» \log p$$",
     "a longer product": r"$$y = 2^n \prod_{j=1}^n j = \prod_{j=1}^n j \cdot «2|3»$$",
     "an antiderivative": r"$$\int 2x \, dx = x^«2|3» + C$$",
 }
@@ -131,6 +132,9 @@ def test_the_true_twin_is_confirmed_and_the_false_one_refuted(kind):
         r"$$2x + 3y &= 7 \\ x &= y + 1$$",
         r"$$y &= 2x + 1 \\ y &= 4 - x$$",
         r"$$x = x + 1$$",
+        r"$$S = \sum_{i=1}^n u_i^2 v_i^2 + 2 \sum_{i=1}^n u_i v_i = \sum_{i=1}^n u_i^2 v_i^2$$",
+        r"$$v = s/n$$ The unbiased estimator is $$v = s/(n - 1)$$",
+        r"$$\ell = n \log k - k + 3 \propto n \log k - k$$",
         r"$$V(X) = p(1 - p)$$ As a function, $$V(X) = V(p)$$",
         r"$$S = \sum_{j=1}^k y_j^2 + \sum_{j=1}^k y_j \log n = \sum_{j=1}^k y_j^2 + n \log n$$",
         r"$$\log 100 = 2$$ and $$\sin(30) = 0.5$$",

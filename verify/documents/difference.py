@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from verify.terms import Term
+from verify.terms import BINDERS, MOMENTS, Term, subterms
 
 
 def differing(old: Term, new: Term) -> list[Term]:
@@ -27,6 +27,17 @@ def stripped(old: Term, new: Term) -> tuple[Term, Term]:
         return old.with_args(dropped), new.with_args(added)
     changed = [pair for pair in zip(old.args, new.args, strict=False) if pair[0] != pair[1]]
     return stripped(*changed[0]) if len(changed) == 1 and old.op != "rel" else (old, new)
+
+
+def drops_a_total(claim: Term) -> bool:
+    """Whether the step only leaves out sums, integrals or moments, as cross terms are."""
+    old, new = stripped(claim.args[0], claim.args[-1])
+    if old.op != "add":
+        return False
+    kept = new if new.op == "add" else Term("add", (new,))
+    dropped = _missing(old, kept)
+    totals = (any(p.op in BINDERS | MOMENTS for p in subterms(part)) for part in dropped)
+    return bool(dropped) and not _missing(kept, old) and all(totals)
 
 
 def _missing(whole: Term, other: Term) -> list[Term]:

@@ -37,6 +37,13 @@ def _in_order(attempts: Sequence[Attempt]) -> Iterator[Attempt]:
     """Conditions that the page once stated are tried before the engine searches for its own."""
     searches = 0
     pending = list(attempts)
+    if (
+        len(pending) > 1
+        and pending[1].thorough
+        and not pending[0].thorough
+        and not pending[1].doubt
+    ):
+        pending.append(pending.pop(0))  # The definitions in the second are surely needed.
     while pending:
         attempt = pending.pop(0)
         if attempt.thorough and pending and pending[0].lapsed:
@@ -44,7 +51,8 @@ def _in_order(attempts: Sequence[Attempt]) -> Iterator[Attempt]:
                 yield replace(attempt, thorough=False)
             yield pending.pop(0)
         searches += attempt.thorough
-        yield attempt if searches <= _MOST_SEARCHES else replace(attempt, thorough=False)
+        spent = searches > _MOST_SEARCHES and not attempt.accuses
+        yield replace(attempt, thorough=False) if spent else attempt
 
 
 def _must_converge(claim: Term) -> bool:
@@ -92,7 +100,9 @@ def _unconfirmed(task: Task, answers: Answers) -> Outcome:
     refuted = [pair for pair in accusers if _refutes(pair[1])]
     if not refuted:
         attempt, answer = (accusers or answers)[0]
-        if attempt.doubt and not attempt.thorough:
+        if _refutes(answer):
+            answer = Judgement(Verdict.UNCHECKED, "it may not be meant as an identity")
+        elif attempt.doubt and not attempt.thorough:
             answer = Judgement(Verdict.UNCHECKED, f"no proof was found, and {attempt.doubt}")
         return Outcome(task.otherwise) if task.otherwise else _outcome(attempt, answer)
     undecided = len(refuted) < len(accusers)

@@ -5,6 +5,7 @@ Not so if the edit could be the undoing of a substitution that we missed, such a
 
 from __future__ import annotations
 
+from verify.documents.difference import drops_a_total
 from verify.results import Fix
 from verify.terms import ZERO, Term, subterms, unknowns
 
@@ -14,6 +15,8 @@ _INEQUALITIES = ("<", "<=", ">", ">=", "!=")
 def is_slip(claim: Term, fix: Fix | None) -> bool:
     """Almost any edit can make an inequality true, so only equations count."""
     if fix is None or fix.new == ZERO or any(p.name in _INEQUALITIES for p in (claim, *claim.args)):
+        return False
+    if drops_a_total(claim):
         return False
     at = int(claim.args[0] == fix.claim.args[0])
     written, mended, other = claim.args[at], fix.claim.args[at], claim.args[1 - at]

@@ -29,7 +29,7 @@ from verify.documents.rows import Run, implication, joined
 from verify.documents.sites import Site, given, unchecked, unread
 from verify.documents.tasks import Attempt, Task
 from verify.results import Judgement
-from verify.terms import BINDERS, MOMENTS, ZERO, Term, node, rel, subterms, unknowns
+from verify.terms import BINDERS, MOMENTS, ZERO, Term, node, rel, subterms, sym, unknowns
 
 _ORDER = {"<": "<", "<=": "<", ">": ">", ">=": ">"}
 
@@ -179,9 +179,24 @@ def _of_a_function(place: Place, premise: Run) -> Site | None:
         replace(attempt, sources=(worked.source.fact, *attempt.sources))
         for attempt in compared(place, worked.value, sign, right, note=note)
     ]
+    if worked.value.name == "log" and worked.how and head.op == "call":
+        attempts += _but_for_a_constant(place, head, worked.value, right)
     elsewhere = tuple(worked.source.run.sides) if worked.source.run else ()
     work = task_for(place, attempts, None, (*elsewhere[-1:], run.sides[1]))
     return Site(run.links[0], (), run.relation(0), work, elsewhere)
+
+
+def _but_for_a_constant(place: Place, head: Term, left: Term, right: Term) -> list[Attempt]:
+    """A log-likelihood is often written without the terms that are free of its parameters."""
+    parameters = head.args[: int(head.name.partition("|")[2] or len(head.args))]
+    names = sorted({name for parameter in parameters for name in parameter.free})
+    slopes = [
+        rel(node("derivative", left, by, by), "=", node("derivative", right, by, by))
+        for by in map(sym, names)
+    ]
+    claim = slopes[0] if len(slopes) == 1 else node("and", *slopes)
+    attempts = attempts_for(claim, place.setting, accuses=False) if slopes else []
+    return [replace(a, proviso="a constant is left out", thorough=True) for a in attempts[:1]]
 
 
 def _is_listed(place: Place, before: Term, after: Term) -> bool:

@@ -49,6 +49,7 @@ REDEFINES = _any(
     r"|choose|if|when|cases?|example|instance|exercise|under|set|setting|put|updat\w+|replac\w+"
     r"|for §|with §|at §|second|next|other|general\w*|normali[sz]\w+|approximat\w+|ignor\w+"
     r"|dropp?\w*|up to|rescal\w+|reparam\w+|shift\w*|build|correct\w*"
+    r"|(?:un)?biased|adjusted|modified|weighted|pooled|version|variant|alternative\w*|limit"
     r"|distribution (?:is|reads)|defined as|part|question|^and$|two|lines?|curves?"
 )
 QUOTES = _any(r"distribution (?:is|reads)|defined as|recall|states|formula")

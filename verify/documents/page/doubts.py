@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
-from verify.documents.difference import stripped
+from verify.documents.difference import drops_a_total, stripped
 from verify.documents.page.memory import Entry, Memory
 from verify.documents.page.names import Key, mentions, only_names
 from verify.results import Fact
@@ -46,6 +46,8 @@ def doubt_about(
         return f"the definition on line {lapsed[0].fact.line} may no longer apply", ()
     changed = stripped(claim.args[0], claim.args[-1])
     old, new = (only_names(_under_laws(set(mentions(part)), laws)) for part in changed)
+    if drops_a_total(claim):
+        return "the term that is dropped may be zero for a reason not stated", ()
     totalled = any(name.endswith("_i") for name in old - new)  # as Σ y_i becomes n
     if (totalled or (old - new and new - old)) and not any(
         entry.key in old ^ new for entry in used

@@ -189,7 +189,10 @@ def _of_an_expression(
         repeats = earlier and earlier[0].claim.args[0] == right
         sure = any(a.thorough and a.accuses and not a.doubt for a in attempts)
         in_force = all(value.scope.open for value in earlier_chains(place, run.sides[0]))
-        attempts += [] if repeats and (sure or not in_force) else earlier
+        if not repeats:
+            attempts = earlier + attempts  # Going on from there is usually the shorter way.
+        elif in_force and not sure:
+            attempts += earlier
     return attempts, given("a hypothesis") if hypothesis or (
         doubt and run.joint != "first"
     ) else None

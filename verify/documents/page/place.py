@@ -85,5 +85,7 @@ def compared(
     accuses: bool = True,
     note: str = "",
 ) -> list[Attempt]:
+    if sign == "propto" and left.op == "add":
+        accuses = False  # Of a logarithm, it means "up to an added constant".
     claim = spelled_out(rel(left, sign, right), place.setting.memory)
     return attempts_for(claim, place.setting, doubt=doubt, accuses=accuses, note=note)
