@@ -109,7 +109,7 @@ def test_a_server_that_has_stopped_is_named_and_the_work_kept(page):
 
 
 def test_an_html_report_filters_to_its_findings(page, tmp_path):
-    write_report(verify.check("$$1 + 1 = 2$$\n\n$$x + x = 3x - 2x$$"), tmp_path / "report.html")
+    write_report(verify.check("$$1 + 1 = 2$$\n\n$$2 + 2 = 5$$"), tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator(".entry:visible")).to_have_count(2)
     page.get_by_label("findings").check()
