@@ -34,7 +34,9 @@ def link_site(place: Place, at: int) -> Site:
     if reason := next(filter(None, map(NOT_CHECKED.get, signs)), None):
         return Site(link, (left, right), None, unchecked(reason))
     if not (left.term or right.term) and (both := run.both_ways(at, at + 1, "and")):
-        attempts = attempts_for(both, place.setting, doubt="the signs may pair in another way")
+        attempts = attempts_for(both, place.setting, accuses=False)
+        half = unchecked("it holds with the upper signs, but was not shown with the lower")
+        attempts += [replace(a, agreed=half) for a in attempts_for(both.args[0], place.setting)]
         return Site(link, (left, right), both, task_for(place, attempts, None, ()))
     if right.term is None or (left.term is None and not (opens and earlier_chains(place, left))):
         return unread(link, (left, right))
