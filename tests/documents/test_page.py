@@ -89,6 +89,7 @@ TWINS = {
     "a derivative's reach": r"$$y = \frac{d}{dx} x^2 + 2a - a = \frac{d}{dx} x^2 «+|-» a$$",
     "a constant left out": r"$$L(p) = 120 p^3 \Rightarrow \ell(p) = «3|4» \log p$$",
     "both signs": r"$$(a \pm b)^2 = a^2 \pm «2|3» ab + b^2$$",
+    "unrelated displays": r"$$1 + 1 = 2$$ $$x + x = «4|3» x - 2x$$",
     "a longer product": r"$$y = 2^n \prod_{j=1}^n j = \prod_{j=1}^n j \cdot «2|3»$$",
     "an antiderivative": r"$$\int 2x \, dx = x^«2|3» + C$$",
 }

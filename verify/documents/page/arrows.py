@@ -56,7 +56,9 @@ def following_site(place: Place, premise: list[Run], either: list[Run], solving:
             return unread(link, sides)
         return Site(link, sides, None, unchecked("a prose argument is not checked"))
     written = implication(run.arrow.sign if run.arrow else "implies", before, after)
-    if alone and _is_listed(place, before, after):
+    apart = not run.arrow and unknowns(before).isdisjoint(map(estimated, unknowns(after)))
+    apart = apart and unknowns(before).isdisjoint(unknowns(after))
+    if alone and (apart or _is_listed(place, before, after)):
         return replace(alone, link=link)
     place = replace(place, setting=replace(place.setting, premise=premise))
     accuses = bool(run.arrow) or (solving and not cues.SYSTEM.search(place.passage.lead))
