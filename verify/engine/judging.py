@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from verify.engine import conditions, rounding, verdicts
 from verify.engine.definitions import Unclear
@@ -13,7 +14,7 @@ from verify.engine.question import Question, prepare
 from verify.engine.verdicts import unchecked
 from verify.numeric import Agreement, NoValue, Outcome, examine, quick_counterexample, satisfiable
 from verify.numeric.search.proportion import constant_ratio, likely_variables, shared_unknowns
-from verify.proof import WORK, NoProof, Proof, prove
+from verify.proof import WORK, NoProof, Proof, in_closed_form, prove
 from verify.results import Counterexample, Fact, Judgement, Verdict
 from verify.results.wording import describe
 from verify.terms import MOMENTS, Term, subterms, transform
@@ -103,13 +104,17 @@ def _without_proof(
 
 
 def _examined(question: Question, options: Options, *, thorough: bool = True) -> Outcome:
-    return examine(
-        question.evaluable,
-        question.facts,
-        digits=options.digits,
-        thorough=thorough,
-        arithmetic=options.arithmetic,
+    outcome = partial(
+        examine, digits=options.digits, thorough=thorough, arithmetic=options.arithmetic
     )
+    found = outcome(question.evaluable, question.facts)
+    if thorough and isinstance(found, NoValue) and question.claim.op == "rel":
+        # An integral that is too hard to evaluate may still have a proved value.
+        if worked_out := in_closed_form(question.claim, question.facts):
+            closed, conditions_met = worked_out
+            exact = outcome(closed, (*question.facts, *conditions_met))
+            return exact if isinstance(exact, Counterexample) else found
+    return found
 
 
 def _cross_checked(

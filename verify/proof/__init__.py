@@ -5,6 +5,7 @@ in which whatever is unfamiliar stays opaque; sums, integrals and limits (`calcu
 with their side conditions shown. It stops when its counted work is spent, and it never refutes.
 """
 
+from verify.proof.evaluation import in_closed_form
 from verify.proof.prover import WORK, NoProof, Proof, prove
 
-__all__ = ["WORK", "NoProof", "Proof", "prove"]
+__all__ = ["WORK", "NoProof", "Proof", "in_closed_form", "prove"]
