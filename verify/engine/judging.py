@@ -120,7 +120,9 @@ def _examined(question: Question, options: Options, *, thorough: bool = True) ->
 def _cross_checked(
     question: Question, proof: Proof, granted: list[Term], options: Options
 ) -> Judgement:
-    found = _examined(question.given(granted), options, thorough=False)
+    # Points are drawn where data under a logarithm or root make sense, which chance seldom finds.
+    ranges = [each for each in proof.domain if each.args[0].op == "index" and not each.args[1].free]
+    found = _examined(question.given([*granted, *ranges]), options, thorough=False)
     if isinstance(found, Counterexample) and proof.assumed:
         return unchecked(
             "it holds only where the sums and integrals of its unknown functions converge"
@@ -132,7 +134,7 @@ def _cross_checked(
         )
     if isinstance(found, NoValue) and not _can_hold(question.given(granted)):
         return _vacuous(question)
-    if isinstance(found, NoValue) and not proof.is_total:
+    if isinstance(found, NoValue) and proof.domain:
         nowhere = _examined(question.given(granted), options)  # a side may be real nowhere
         if isinstance(nowhere, Counterexample):
             return _refuted(question, nowhere, options, granted)

@@ -26,6 +26,8 @@ def _is_lone_number(term: Term) -> bool:
 
 def _figures(side: Term, other: Term, approximate: bool) -> list[Term]:
     """The numbers that may have been rounded. One that the other side has too was only copied."""
+    if side.style == "%":
+        return [side.args[0]]
     if _is_lone_number(side):
         return [p for p in subterms(side) if p.op == "num" and (approximate or "." in p.name)]
     copied, weights = set(subterms(other)), list(_weights(side))

@@ -37,7 +37,7 @@ class Proof:
     side_conditions: tuple[SideCondition, ...]
     excluded: tuple[Term, ...]  # isolated points at which only one side is defined
     assumed: tuple[Term, ...]  # about unknown functions; with any, the proof is conditional
-    is_total: bool  # both sides are known to be defined throughout
+    domain: tuple[Term, ...]  # what the sides need in order to be defined, beyond the facts
     work: int  # the counted steps that it took
 
 
@@ -65,7 +65,7 @@ def prove(
     rules = tuple(dict.fromkeys(rule for ledger in used for rule in ledger.rules))
     discharged = {key: shown for ledger in used for key, shown in ledger.discharged.items()}
     return Proof(
-        is_total=search.is_total,
+        domain=tuple(showing.lettered(_as_condition(*need)) for need in search.domain),
         work=work - budget.steps,
         rules=("algebra", *rules),
         side_conditions=tuple(SideCondition(*key, shown) for key, shown in discharged.items()),
@@ -92,7 +92,7 @@ class _Search:
     used: list[Ledger] = field(default_factory=list)
     excluded: list[Form] = field(default_factory=list)
     wishes: dict[Requirement, None] = field(default_factory=dict)
-    is_total: bool = True
+    domain: dict[Requirement, None] = field(default_factory=dict)
 
     def statement(self, claim: Term, case: Case) -> bool:
         match claim.op:
@@ -204,7 +204,7 @@ class _Search:
             sides.append(normal.normal(ctx, side))
             needs.append(ctx.ledger.domain)
         ctx.ledger.domain = {}
-        self.is_total &= not any(needs)
+        self.domain |= needs[0] | needs[1]
         has_premise = _has_premise(case)
         lost = domains.lost_points(ctx, [{}, needs[0] | needs[1]] if has_premise else needs)
         if lost is None or (has_premise and lost):
@@ -275,6 +275,10 @@ class _Search:
                 return True
             return False
         return False
+
+
+def _as_condition(form: Form, need: str) -> Term:
+    return showing.to_condition(form, need.removesuffix(" inside").replace("raised", ">"))
 
 
 def _branches(case: Case) -> list[Requirement]:

@@ -85,8 +85,9 @@ def _atom(atom: Atom) -> Term:
     if atom.kind == "fn" and " " in atom.name:
         op, name = atom.name.split(" ")
         return Term(op, tuple(args), name)
-    if atom.is_fn("step"):
-        return node("cases", 1, rel(args[0], ">", 0), 0, terms.OTHERWISE)
+    if atom.is_fn("step", "delta"):
+        sign = ">" if atom.name == "step" else "="
+        return node("cases", 1, rel(args[0], sign, 0), 0, terms.OTHERWISE)
     if atom.kind in BINDING:
         return node(atom.kind, args[0], sym(atom.name), *args[1:])
     name, *differentiated = atom.name.split("\0")
