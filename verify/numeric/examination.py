@@ -188,6 +188,8 @@ def _hunt(trial_with: Callable[[int], Trial], digits: int) -> Outcome:
     for trial in trials:
         trial.steps_left = steps * 2 // 3
         held = trial.try_simple(48, steps * 2 // 3)
+        if trial.doubt and trial.setting.cannot_refute:
+            return NoValue(trial.doubt)  # It can be neither refuted nor said to agree.
         trial.steps_left += steps // 3
         # A point whose values are all 1 hides much, so a less simple one is a base too.
         bases = [(point, found.reads) for point, found in (held[:1] + held[len(held) // 2 :][:1])]

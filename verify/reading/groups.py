@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from verify.reading.tokens import Token, tokenize
 
@@ -28,6 +29,11 @@ class _Level:
 
 
 def grouped(text: str, start: int, end: int) -> list[Token]:
+    return list(_grouped(text, start, end))
+
+
+@lru_cache(maxsize=1024)  # a formula is surveyed, cut into pieces and read
+def _grouped(text: str, start: int, end: int) -> list[Token]:
     levels = [_Level(Token("open", "", start, start))]
     for token in tokenize(text, start, end):
         level = levels[-1]

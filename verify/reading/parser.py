@@ -258,7 +258,7 @@ class Parser:
                 name = "double_factorial" if double else "factorial"
                 term = self.make("fn", start, self.scalar(term), name=name)
             elif term.op == "num" and self.accept("%"):
-                term = self.make("div", start, term, 100)
+                term = self.make("div", start, term, 100, style="%")
             else:
                 return term
 

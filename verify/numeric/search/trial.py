@@ -174,7 +174,7 @@ class Trial:
             bits = min(bits, bits_for(30))
         held = []
         for turn, start in enumerate(points):
-            if self.steps_left <= 0:
+            if self.steps_left <= 0 or (self.doubt and self.setting.cannot_refute):
                 break
             for point in self.solutions(start, turn, 6 if self.every_solution else 1, pinned):
                 if found := self.test(point, bits, 5, steps):
