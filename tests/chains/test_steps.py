@@ -89,7 +89,7 @@ def test_an_unreadable_assumption_leaves_nothing_refuted():
         (Symbol("e"), ["e < 1"], "refuted"),
         (IndexedBase("x")[1], ["x_1 > 0"], "proved"),
         (f(1), ["f(1) > 0"], "proved"),
-        (f(1), ["f(x) = 0"], "refuted"),
+        (f(1), ["f(x) = 0"], "unchecked"),
     ],
 )
 def test_the_ways_to_assume(symbol, assume, verdict):

@@ -64,6 +64,9 @@ def _strength(step: Step) -> int:
 def _no_stronger(site: Site, outcome: Outcome, weakest: dict[Term, Step]) -> Outcome:
     """Nothing follows from a refuted equation, and repeating one does not make it any surer."""
     judgement = outcome.judgement
+    sources = (weakest[fact.term] for fact in judgement.facts if fact.term in weakest)
+    if judgement.fix and any(step.verdict not in CONFIRMED for step in sources):
+        judgement = replace(judgement, fix=None)  # It was proved from a line that may be wrong.
     for fact in judgement.facts if judgement.verdict in CONFIRMED else ():
         step = weakest.get(fact.term)
         repeats = site.claim and site.claim.args[0] == fact.term.args[0]

@@ -46,8 +46,8 @@ class Definitions:
         self._by_head: dict[tuple[str, str], list[Definition]] = {}
         self._nodes = 0
 
-    def adopt(self, equation: Term, fact: Fact, restricted: frozenset[str]) -> bool:
-        """Take the equation as a definition, if one side is a new name for the other."""
+    def adopt(self, equation: Term, fact: Fact, restricted: frozenset[str]) -> Term | None:
+        """Take the equation as a definition, if one side is a new name; return that side."""
         sides = [equation.args, equation.args[::-1]]
         for head, body in sorted(sides, key=lambda pair: not _is_named(pair[0])):
             if not _is_named(head) or self._find(head, frozenset()):
@@ -65,8 +65,8 @@ class Definitions:
                 self._by_head.setdefault((head.op, head.name), []).append(
                     Definition(head, slots, body, fact)
                 )
-                return True
-        return False
+                return head
+        return None
 
     def missed(self, terms: list[Term]) -> list[Definition]:
         """Those that give only some values of a family or function that is still in the terms."""

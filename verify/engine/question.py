@@ -57,11 +57,11 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
     restricted = frozenset().union(*(part.free for part in ranges))
     others, about_moments = [], []
     for part, fact in relevant:
-        if not (
-            part.op == "rel" and part.name == "=" and definitions.adopt(part, fact, restricted)
-        ):
+        is_equation = part.op == "rel" and part.name == "="
+        head = definitions.adopt(part, fact, restricted) if is_equation else None
+        if head is None:
             others.append((part, fact))
-        elif any(side.op in MOMENTS for side in part.args):
+        elif head.op in MOMENTS:
             about_moments.append((part, fact))
     claim = _with_limits(definitions.unfold(written))
     unfolded = [(definitions.peek(part), fact) for part, fact in others]

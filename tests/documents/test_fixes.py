@@ -1,0 +1,13 @@
+from verify import check
+
+SLIP = r"$$\sum_{k=1}^\infty q^k = \frac{1}{p}$$"
+
+
+def last_step(*displays):
+    return check("Let $0<p<1$ and $q = 1-p$.\n\n" + "\n\n".join(displays)).steps[-1]
+
+
+def test_no_fix_is_proved_from_a_refuted_line():
+    assert last_step(SLIP).judgement.fix is not None
+    step = last_step(r"$$\frac{2-p}{p^2} - \frac{1}{p^2} = \frac{1}{p}$$", SLIP)
+    assert (step.verdict, step.judgement.fix) == ("refuted", None)
