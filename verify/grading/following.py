@@ -55,6 +55,12 @@ class Follower:
                     if step := self.linker.between_inequalities(premise, conclusion):
                         self.calculations.append(Calculation("", steps=[step]))
             seen: set[Run] = set()
+            # In "1/2 or 1/3" the second value is offered too.
+            hedges = {
+                run: other
+                for run, other in pairwise(passage.runs)
+                if other.joint == "qualifier" and not other.links and _is_alternative(other, "")
+            }
             for run, qualifiers in qualified(passage.runs):
                 while waiting and waiting[-1].place <= place_of(run.sides[0]):
                     self.glossary.take_parameters(waiting.pop().law)
@@ -63,10 +69,14 @@ class Follower:
                 early = [other for other in fresh if _defines_a_symbol(other)]
                 for each in (*early, run, *(other for other in fresh if other not in early)):
                     self._take(each, passage, qualifiers if each is run else [])
+                if run in hedges:
+                    self._take(hedges[run], passage, [])
 
     def _take(self, run: Run, passage: Passage, qualifiers: list[Run]) -> None:
         lead = _lead(run, passage)
-        if cues.NOT_ASSERTED.search(lead) or self.remarks.take(run, passage):
+        value = None if run.links else run.sides[0].term
+        hedges = value is not None and value.op != "sym" and _is_alternative(run, lead)
+        if cues.NOT_ASSERTED.search(lead) or (not hedges and self.remarks.take(run, passage)):
             return
         if is_pair(run):
             for part in _components(run):
@@ -94,7 +104,7 @@ class Follower:
         named = [target for target in targets if cues.announces(lead, target.words)]
         if cues.gives_the_answer(lead):
             named = list(targets)
-        if self.calculations and not run.links and (run.joint == "or" or lead.endswith("§ or")):
+        if self.calculations and not run.links and _is_alternative(run, lead):
             before = self.calculations[-1]
             named = [target for target in targets if target in (before.target, before.announced)]
         return named[0] if len(named) == 1 else None
@@ -132,7 +142,11 @@ class Follower:
         is_new = bool(run.links) and self._is_new(term)
         calculation.is_own = not run.links or (is_new and term.name not in self.linker.letters)
         if run.links:
-            calculation.target = self._target_named(term, cues.label_of(term))
+            part = f"{term.name}_{_part_letter(head)}"
+            labelled = (t for t in self.setting.targets if t.quantity and t.quantity.name == part)
+            calculation.target = self._target_named(term, cues.label_of(term)) or next(
+                labelled, None
+            )
         if run.links and (is_new or term.op in ("sym", "call")):
             calculation.name = term
             calculation.is_aside = cues.introduces_a_helper(calculation.lead)
@@ -251,6 +265,19 @@ class Follower:
         asked = [t for t in self.setting.targets if any(n.name.endswith("|1") for n in t.names)]
         in_its_variable = name.args[0].op == "sym" and line.meant.free == name.args[0].free
         return asked[0] if asked and in_its_variable else None
+
+
+def _is_alternative(run: Run, lead: str) -> bool:
+    head = run.sides[0]
+    follows_or = re.search(r"\bor\W*$", head.formula.text[max(head.start - 12, 0) : head.start])
+    return run.joint == "or" or lead.endswith("§ or") or bool(follows_or)
+
+
+def _part_letter(head: Side) -> str:
+    """The b of a line that opens with "(b)"."""
+    line = head.formula.source.text.split("\n")[head.line - 1 : head.line]
+    label = re.match(r"[\s*-]*\(?([a-z])\)", "".join(line))
+    return label[1] if label else ""
 
 
 def _lead(run: Run, passage: Passage) -> str:

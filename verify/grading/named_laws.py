@@ -86,7 +86,8 @@ def _blame(examiner: Examiner, mention: Mention) -> None:
     if reached and mention.law.free - setting.parameters:
         return  # a general formula, whose letters have changed their values since
     message = f"{to_text(mention.law)} is not the right distribution"
-    sure = mention.is_claim or not reached
+    may_be_updated = mention.subject in setting.laws and not asked
+    sure = (mention.is_claim and not may_be_updated) or not reached
     judgement = Judgement(Verdict.REFUTED, message) if sure else unchecked(message)
     cell, line = mention.place
     step = Step(mention.source.file, line, (line, line), None, judgement, cell=cell or None)
