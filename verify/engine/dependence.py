@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from verify.engine.definitions import Unclear
+from verify.results import Fact
 from verify.terms import BINDERS, MOMENTS, Term, node, substitute, subterms, sym
 from verify.terms.text import to_text
 
@@ -50,6 +52,18 @@ def ties(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
             is_marked = part.name.split("|")[0].partition("_")[2].strip("{}") == variable.name
             if is_marked and part.op in ("sym", "call") and variable.name not in part.free:
                 found.append((binder, part))
+    return found
+
+
+def sequences(claim: Term, facts: Sequence[Fact]) -> list[Term]:
+    """Names such as a_n in `a_n = 2n`, where the claim has a_m, which may be another term of it."""
+    found = []
+    for equation in [fact.term for fact in facts if fact.term.name == "="]:
+        head, body = equation.args
+        stem, _, index = head.name.partition("_")
+        if head.op == "sym" and index in body.free:
+            pattern = re.escape(stem) + "_[a-z]"
+            found += [head for name in claim.free - {head.name} if re.fullmatch(pattern, name)]
     return found
 
 

@@ -98,6 +98,7 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
     if _has_infinite_arithmetic(claim):
         doubts.append("it does arithmetic with ∞")
     doubts += [f"what is given of {to_text(d.head)} may bear on it" for d in missed if d.head.free]
+    doubts += [f"{to_text(name)} may be a sequence" for name in dependence.sequences(claim, facts)]
     held = [
         rel(node("derivative", other, binder.args[1], binder.args[1]), "=", 0)
         for binder, other in ties
