@@ -188,7 +188,7 @@ def is_met(ctx: Context, hypothesis: Term, values: dict[str, Form]) -> bool:
     if right.op == "interval":
         return is_met(ctx, node("and", *facts.membership(hypothesis)), values)
     if right.op == "set":
-        form, least = value(ctx, left, values), {"N": 1, "N0": 0}.get(right.name)
+        form, least = value(ctx, left, values), facts.FIRST_INTEGER.get(right.name)
         whole = right.name == "R" or requirements.needs(ctx, form, "integer")
         return whole and (least is None or requirements.needs(ctx, form - least, ">="))
     if hypothesis.name not in signs.ALLOWED:
