@@ -68,7 +68,7 @@ def spelled_out(p: Parser, op: str, start: int) -> Term | None:
             body = p.make(op, start, body, bound, bound)
         return body
     if op == "integral":
-        p.usage.variables.add(bound.name)
+        p.note("variable", bound.name)
         if not ends:
             return p.make("antiderivative", start, body, bound, bound)
     if len(ends) != (1 if op == "limit" else 2) or op == "derivative":
@@ -118,7 +118,7 @@ def _integral(p: Parser) -> Term:
     p.in_integral = outer
     if named not in (None, bound):
         raise ReadError("the range and the differential name different variables", start)
-    p.usage.variables.add(bound.name)
+    p.note("variable", bound.name)
     factors = (body.args if body.op == "mul" else (body,)) if body else ()
     body = product((*factors, weight)) if weight else body or ONE
     op = ("antiderivative", "integral_over", "integral")[len(ends)]
@@ -161,12 +161,16 @@ def _differential(
     return bound, node("derivative", inner, bound, bound)
 
 
+def _integrated(p: Parser, symbols: frozenset[str]) -> frozenset[str]:
+    return frozenset(name for name in symbols if p.knows("variables", name))
+
+
 def _varying(p: Parser, candidates: frozenset[str], place: int) -> Term:
     """The variable that the text leaves unsaid, when only one can be meant."""
     if len(candidates) > 1:
         written = re.findall(r"(?<![A-Za-z])d\}?\s*(\\[A-Za-z]+|[A-Za-z])", p.text[:place])
         latest = [name for name in written if name in candidates][-1:]
-        known = candidates & p.notation.variables
+        known = _integrated(p, candidates)
         usual = candidates & {"x"} or candidates & _USUAL_VARIABLES
         candidates = frozenset(latest) or known or usual
     if len(candidates) != 1:
@@ -184,8 +188,8 @@ def _evaluated(p: Parser, body: Term, scripts: dict[str, list[Token]], start: in
     also_named, upper = _named_end(p, scripts["^"], start)
     ends = p.value(lower, start), p.value(upper, start)
     candidates = body.free - ends[0].free - ends[1].free
-    if not candidates & p.notation.variables:
-        candidates = body.free & p.notation.variables or candidates or body.free
+    if not _integrated(p, candidates):
+        candidates = _integrated(p, body.free) or candidates or body.free
     bound = named or also_named or _varying(p, candidates, start)
     return p.make("bar", start, body, bound, *ends, style="" if named or also_named else "unnamed")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from string import ascii_letters
 from typing import TYPE_CHECKING
 
 from verify.reading import calculus, moments, names, statements
@@ -12,12 +13,20 @@ from verify.reading.groups import cut, group_of
 from verify.reading.names import Name
 from verify.reading.tokens import WIDE_SPACE, Token
 from verify.terms import FUNCTIONS, Term, fn, fresh, unknowns
-from verify.terms.alphabet import SLOT
+from verify.terms.alphabet import LETTERS, SLOT
 
 if TYPE_CHECKING:
     from verify.reading.parser import Parser
 
 CONSTANTS = {"e": "e", r"\pi": "pi"}
+# On its own, each of these is a symbol whatever the page says.
+ORDINARY_LETTERS = frozenset({*ascii_letters, *(f"\\{name}" for name in LETTERS)}) - {
+    *CONSTANTS,
+    *known.MOMENT_WORDS,
+    "d",
+    r"\Sigma",
+    r"\Pi",
+}
 _SETS = {rf"\mathbb{{{letter}}}" for letter in "RZNQC"}
 _USUAL_FUNCTIONS = ("f", "g", "h", "F", "G", "P", r"\ell")
 GIVEN = ("|", "mid", ";", "||")
@@ -67,7 +76,7 @@ def named(p: Parser) -> Term:
         return statements.number_set(p)
     if moment := moments.moment(p):
         return moment
-    touching = token.text == "d" and not p.peek(1).gap and "d" not in p.notation.symbols
+    touching = token.text == "d" and not p.peek(1).gap and not p.knows("symbols", "d")
     if touching and is_differential(p.tokens, p.at):
         raise ReadError(calculus.LONE_DIFFERENTIAL, token.start)
     word = is_word(p)
@@ -84,17 +93,17 @@ def _symbol(p: Parser, written: Name, word: bool) -> Term:
     if indices:
         return p.make("index", written.start, *indices, name=name)
     if name in CONSTANTS:
-        if name not in p.notation.symbols:
+        if not p.knows("symbols", name):
             return p.make("const", written.start, name=CONSTANTS[name])
     elif p.next.text != "()":
-        p.usage.bare.add(name)
+        p.note("bare", name)
     return p.make("sym", written.start, name=name, style="word" if word else "")
 
 
 def _applied(p: Parser, written: Name, head: Token) -> Term | None:
     """The name applied to the bracket after it, unless it only multiplies that bracket."""
     ahead = 2 if p.next.kind == "^" and p.peek(1).kind in ("number", "letter", "group") else 0
-    if [p.peek(place).text for place in range(4)] == ["^", "-", "1", "()"]:  # F^-1(q)
+    if [token.text for token in p.tokens[p.at : p.at + 4]] == ["^", "-", "1", "()"]:  # F^-1(q)
         first, last = p.peek(1), p.peek(2)
         p.tokens[p.at + 1 : p.at + 3], ahead = [group_of([first, last], "{}", first, last)], 2
     group = p.peek(ahead)
@@ -112,7 +121,9 @@ def _applied(p: Parser, written: Name, head: Token) -> Term | None:
         term = call(p, written, group, power == _MINUS_ONE)
     if written.primes or written.mark.startswith("("):
         term = _differentiated(p, term, written)
-    return term if power in (None, _MINUS_ONE) else p.make("pow", written.start, term, power or 1)
+    return (
+        term if power is None or power == _MINUS_ONE else p.make("pow", written.start, term, power)
+    )
 
 
 def _builtin_letter(p: Parser, written: Name, head: Token, group: Token) -> str:
@@ -125,13 +136,13 @@ def _builtin_letter(p: Parser, written: Name, head: Token, group: Token) -> str:
     if written.subscript:
         order = base != r"\psi" or written.subscript[0].text == "1"
         return (
-            _SUBSCRIPTED.get((base, count), "")
-            if order and base not in p.notation.functions
-            else ""
+            _SUBSCRIPTED.get((base, count), "") if order and not p.knows("functions", base) else ""
         )
-    if base in p.notation.functions or (count == 1 and base in p.notation.symbols - {r"\Gamma"}):
+    if p.knows("functions", base) or (
+        count == 1 and base != r"\Gamma" and p.knows("symbols", base)
+    ):
         return ""
-    if p.text[head.start : head.end] == "gamma" and count == 1 and base not in p.notation.symbols:
+    if p.text[head.start : head.end] == "gamma" and count == 1 and not p.knows("symbols", base):
         return "gamma"
     return _LETTER_FUNCTIONS.get(base, {}).get(count, "")
 
@@ -154,27 +165,29 @@ def _is_call(p: Parser, written: Name, head: Token, group: Token, raised: bool) 
     items = group.items
     upright = head.kind == "name" or head.text.startswith((r"\mathcal", r"\mathbb"))
     if upright or any(item.kind in _LISTED for item in items):
-        p.usage.called.add(name)
+        p.note("called", name)
         return True
-    if group.text != "()" or (name == "e" and name not in p.notation.functions):
+    if group.text != "()" or (name == "e" and not p.knows("functions", name)):
         return bool(head.label) and name != "e"
-    is_function, is_symbol = name in p.notation.functions, name in p.notation.symbols
+    is_function, is_symbol = p.knows("functions", name), p.knows("symbols", name)
     usual = written.base in _USUAL_FUNCTIONS or bool(head.label)
     simple = _is_one_thing(items)
     if raised:
         verdict = is_function and not is_symbol
     elif written.primes:
-        verdict = name + "'" * written.primes not in p.notation.symbols
-        p.usage.called.update([name] if simple else [])
+        verdict = not p.knows("symbols", name + "'" * written.primes)
+        if simple:
+            p.note("called", name)
     elif is_function:
         verdict = usual or simple or not is_symbol
     else:
         verdict = (usual or simple) and not is_symbol and name not in CONSTANTS
-        p.usage.bracketed.update([name] if verdict else [])
+        if verdict:
+            p.note("bracketed", name)
         if verdict and len(items) == 1 and items[0].text in set("kstuxyz") - {name}:
-            p.usage.called.add(name)
+            p.note("called", name)
         if written.subscript and not usual:
-            verdict = verdict and written.base not in p.notation.families
+            verdict = verdict and not p.knows("families", written.base)
     if verdict:
         return not p.prefers("products")
     return (is_function or not is_symbol) and p.prefers("calls")

@@ -7,33 +7,32 @@ from functools import lru_cache
 
 from verify.reading.errors import ReadError
 from verify.reading.groups import grouped
-from verify.reading.notation import READINGS, Notation
-from verify.reading.parser import Parser, Usage
-from verify.reading.statements import statement
+from verify.reading.notation import READINGS, UNKNOWN, Notation, Usage
+from verify.reading.pieces import layout
+from verify.reading.stretches import Stretch
 from verify.reading.survey import notation_of
 from verify.terms import Term
 
 MAX_LENGTH = 20_000
 MAX_DEPTH = 100
-_UNKNOWN = Notation()
 
 
-def read(text: str, notation: Notation = _UNKNOWN, start: int = 0, end: int | None = None) -> Term:
+def read(text: str, notation: Notation = UNKNOWN, start: int = 0, end: int | None = None) -> Term:
     """The expression or statement in `text[start:end]`. Offsets count from the start of `text`.
 
     Without a notation, the text itself is the whole page.
     """
-    return _read(text, notation, start, end, Usage())
+    return _read(text, notation, start, end)[0]
 
 
 def other_readings(
-    text: str, notation: Notation = _UNKNOWN, start: int = 0, end: int | None = None
+    text: str, notation: Notation = UNKNOWN, start: int = 0, end: int | None = None
 ) -> list[tuple[str, Term]]:
     """What else the author may have meant, each with a description."""
-    usage = Usage()
-    seen = {_read(text, notation, start, end, usage)}
+    usual, usage = _read(text, notation, start, end)
+    seen = {usual}
     found = []
-    for reading in (key for key in READINGS if key in usage.readings):
+    for reading in (key for key in READINGS if ("reading", key) in usage.answers):
         try:
             term = read(text, replace(notation, reading=reading), start, end)
         except ReadError:
@@ -44,17 +43,20 @@ def other_readings(
     return found
 
 
-def _read(text: str, notation: Notation, start: int, end: int | None, usage: Usage) -> Term:
+def _read(text: str, notation: Notation, start: int, end: int | None) -> tuple[Term, Usage]:
     end = len(text) if end is None else end
     if end - start > MAX_LENGTH:
         raise ReadError(f"the formula is longer than {MAX_LENGTH:,} characters", start)
     if notation == Notation(reading=notation.reading):
         notation = _own_notation(text) | notation
-    term = statement(Parser(text, notation, usage), grouped(text, start, end), start)
+    stretch = layout(text).stretches.get((start, end))
+    term, usage = (stretch or Stretch(text, grouped(text, start, end), start)).reading(notation)
+    if isinstance(term, ReadError):
+        raise ReadError(term.message, term.offset)
     level = [term]
     for _ in range(MAX_DEPTH):
         if not (level := [arg for part in level for arg in part.args]):
-            return term
+            return term, usage
     raise ReadError(f"the formula has more than {MAX_DEPTH} operations inside one another", start)
 
 

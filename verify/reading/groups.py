@@ -7,8 +7,6 @@ A group's text is its two ends ("()", "(]", "{}"), or else what it is: "set", "a
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
-from functools import lru_cache
 
 from verify.reading.tokens import Token, tokenize
 
@@ -21,19 +19,14 @@ _DIVIDES = frozenset({"rel", "arrow", ",", ";", "row", "words"})
 _SHOWN = {"set": "brace", "abs": "|", "floor": "⌊ ⌋", "ceil": "⌈ ⌉", "angle": "⟨ ⟩"}
 
 
-@dataclass
 class _Level:
-    opener: Token
-    items: list[Token] = field(default_factory=list)
-    invisible: list[int] = field(default_factory=list)  # where each `\left.` stood
+    def __init__(self, opener: Token) -> None:
+        self.opener = opener
+        self.items: list[Token] = []
+        self.invisible: list[int] = []  # where each `\left.` stood
 
 
 def grouped(text: str, start: int, end: int) -> list[Token]:
-    return list(_grouped(text, start, end))
-
-
-@lru_cache(maxsize=1024)  # a formula is surveyed, cut into pieces and read
-def _grouped(text: str, start: int, end: int) -> list[Token]:
     levels = [_Level(Token("open", "", start, start))]
     for token in tokenize(text, start, end):
         level = levels[-1]
@@ -135,6 +128,13 @@ def _append(items: list[Token], group: Token) -> None:
 
 
 def _finished(items: list[Token]) -> list[Token]:
+    for token in items:
+        if token.kind in ("fence", "|") or token.label == "brace":
+            return _pair_bars(_fenced(items))
+    return items
+
+
+def _fenced(items: list[Token]) -> list[Token]:
     kept: list[Token] = []
     for token in items:
         if len(kept) > 1 and kept[-2].label == "brace" and kept[-1].kind in ("_", "^"):
@@ -145,7 +145,7 @@ def _finished(items: list[Token]) -> list[Token]:
             kept.append(group_of([token], fence.text, fence, token))
         else:
             kept.append(token)
-    return _pair_bars(kept) if any(token.kind == "|" for token in kept) else kept
+    return kept
 
 
 def _pair_bars(items: list[Token]) -> list[Token]:
@@ -186,9 +186,7 @@ def _top_level(items: list[Token], text: str) -> list[Token]:
     """See through boxes and tables that hold whole equations, and join 1,000."""
     flat: list[Token] = []
     for token in items:
-        inside = {item.kind for item in token.items}
-        script = bool(flat) and flat[-1].kind in ("_", "^", "command")
-        if token.text in ("{}", "array") and inside & {"rel", "arrow"} and not script:
+        if token.text in ("{}", "array") and _holds_equations(token, flat):
             edge = [Token("row", "", token.start, token.start)] if token.text == "array" else []
             flat += edge + _top_level(token.items, text)
         elif token.kind == "number" and _continues_number(flat, token, text):
@@ -197,6 +195,11 @@ def _top_level(items: list[Token], text: str) -> list[Token]:
         else:
             flat.append(token)
     return flat
+
+
+def _holds_equations(group: Token, before: list[Token]) -> bool:
+    script = bool(before) and before[-1].kind in ("_", "^", "command")
+    return not script and any(item.kind in ("rel", "arrow") for item in group.items)
 
 
 def _continues_number(before: list[Token], token: Token, text: str) -> bool:

@@ -33,8 +33,8 @@ def _tells_apart(p: Parser, subscript: list[Token]) -> bool:
     if not subscript:
         return False
     measure = "".join(p.text[subscript[0].start : subscript[-1].end].split()).strip("{}")
-    p.usage.measures.add(measure)
-    return p.notation.measures != {measure}
+    p.note("measure", measure)
+    return not p.knows("measures", measure)
 
 
 def moment(p: Parser) -> Term | None:
@@ -42,7 +42,7 @@ def moment(p: Parser) -> Term | None:
     styled = token.text[:-2] in (r"\mathbb{", r"\mathbf{", r"\mathcal{")
     word = token.text[-2] if styled else token.text
     op = known.MOMENT_WORDS.get(word)
-    if op is None or token.kind not in ("letter", "name") or token.text in p.notation.functions:
+    if op is None or token.kind not in ("letter", "name") or p.knows("functions", token.text):
         return None
     sure = token.kind == "name" or bool(token.label) or token.text.startswith(r"\mathbb")
     ahead = 3 if p.peek(1).kind in ("^", "_") else 1
@@ -50,7 +50,7 @@ def moment(p: Parser) -> Term | None:
     bracketed = group.text in ("()", "[]", "set") and group.kind == "group"
     kinds = {item.kind for item in group.items}
     touches = group.kind == "letter" and group.text in ("X", "Y", "Z") and not group.gap
-    sure = sure or (word == "E" and touches and ahead == 1 and "E" not in p.notation.symbols)
+    sure = sure or (word == "E" and touches and ahead == 1 and not p.knows("symbols", "E"))
     if not sure and not (bracketed and _looks_random(p, word, group, ahead)):
         return None
     if not bracketed and (ahead > 1 or group.kind not in ("letter", "accent", "group")):
@@ -91,7 +91,7 @@ def _looks_random(p: Parser, letter: str, group: Token, ahead: int) -> bool:
     if letter == "P":
         worded = group.text == "[]" and [item.kind for item in group.items] in (["name"], ["words"])
         return worded or any(item.kind == "rel" for item in group.items)
-    if letter in p.notation.symbols and group.text == "()":
+    if group.text == "()" and p.knows("symbols", letter):
         return False
     if letter == "E":
         return p.peek(1).kind != "_" or group.text == "[]"

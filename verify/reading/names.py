@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from verify.reading.errors import ReadError
@@ -23,18 +22,16 @@ _STARS = {r"\cdot": r"\bullet", "·": r"\bullet", r"\times": r"\times", "×": r"
 _INDEX_KINDS = frozenset({"number", "letter", "+", "-", ","})
 
 
-@dataclass
 class Name:
     """The parts of `\\hat{f}'_1`, before it is known whether that is a function or a number."""
 
-    base: str
-    start: int
-    subscript: list[Token]
-    primes: int = 0
-    mark: str = ""  # a superscript that is no power: `*`, `(1)`
-    upper: list[Term] = field(default_factory=list)  # the index in `x^{(i)}`
-    power: Term | None = None  # one that stood before the subscript
-    order: Term | None = None  # the n of the polygamma function ψ^{(n)}
+    def __init__(self, base: str, start: int, subscript: list[Token]) -> None:
+        self.base, self.start, self.subscript = base, start, subscript
+        self.primes = 0
+        self.mark = ""  # a superscript that is no power: `*`, `(1)`
+        self.upper: list[Term] = []  # the index in `x^{(i)}`
+        self.power: Term | None = None  # one that stood before the subscript
+        self.order: Term | None = None  # the n of the polygamma function ψ^{(n)}
 
 
 def name(p: Parser) -> Name:
@@ -119,9 +116,9 @@ def resolved(p: Parser, written: Name, is_function: bool = False) -> tuple[str, 
         return base + mark, written.upper
     is_list = all(_is_index_token(token) for token in tokens) and tokens[-1].kind not in "+-,"
     running = any(t.text in ("i", "j", *p.indices) for t in tokens if t.kind == "letter")
-    staged = base in p.notation.stages and len(tokens) == 2 and tokens[0].text in ("0", "n")
-    if is_list and not (staged and running) and (running or base in p.notation.families):
-        p.usage.families.add(base)
+    staged = len(tokens) == 2 and tokens[0].text in ("0", "n") and p.knows("stages", base)
+    if is_list and not (staged and running) and (running or p.knows("families", base)):
+        p.note("family", base)
         indices = _indices(p, base, tokens)
         if is_function or mark:
             return f"{base}_{{{','.join([SLOT] * len(indices))}}}{mark}", indices + written.upper
@@ -145,11 +142,11 @@ def _indices(p: Parser, base: str, tokens: list[Token]) -> list[Term]:
         # a_{2k} has one index, unless the page also writes a_{1k} or a_{ij}.
         scaled = tokens[0].kind == "number" and tokens[0].text not in "01" and len(tokens) == 2
         if len(tokens) > 1 and not scaled:
-            p.usage.tables.add(base)
+            p.note("table", base)
         digits = tokens[0].text if len(tokens) == 1 and tokens[0].text.isdigit() else ""
-        if base in p.notation.tables and len(digits) == 2:
+        if len(digits) == 2 and p.knows("tables", base):
             return [Term("num", name=digit) for digit in digits]
-        if base in p.notation.tables or not scaled:
+        if not scaled or p.knows("tables", base):
             parts = [[token] for token in tokens]
     return [p.value(part, tokens[0].start) for part in parts]
 

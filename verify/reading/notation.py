@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
 from verify.terms import Term
 
@@ -22,6 +23,21 @@ READINGS = {
 }
 
 
+# What the parser may ask the page about a name, and what it may note of one.
+Question = Literal[
+    "functions", "families", "symbols", "reading", "tables", "variables", "measures", "stages"
+]
+Use = Literal[
+    "called",  # f(x, y), f'(x): surely a function
+    "bracketed",  # f(x): a function unless it is also bare
+    "bare",
+    "family",
+    "table",
+    "variable",
+    "measure",
+]
+
+
 @dataclass(frozen=True)
 class Notation:
     r"""Names are LaTeX, as in terms. A built-in (`e`, `\pi`, `B`, `\Phi`) that is listed among the
@@ -38,6 +54,9 @@ class Notation:
     measures: frozenset[str] = frozenset()  # the subscripts of expectations
     stages: frozenset[str] = frozenset()  # in `α_{0j}` beside `α_{nj}`, 0 and n are only labels
 
+    def says(self, question: Question, name: str) -> bool:
+        return name == self.reading if question == "reading" else name in getattr(self, question)
+
     def __or__(self, other: Notation) -> Notation:
         return Notation(
             self.functions | other.functions,
@@ -50,3 +69,21 @@ class Notation:
             self.measures | other.measures,
             self.stages | other.stages,
         )
+
+
+UNKNOWN = Notation()
+
+
+class Usage:
+    """What one reading of a text noted of its names, and what it asked the page about them."""
+
+    def __init__(self) -> None:
+        self.noted: set[tuple[Use, str]] = set()
+        self.ranges: set[tuple[str, Term, Term]] = set()
+        self.answers: dict[tuple[Question, str], bool] = {}
+        self.borrows = False  # it took more than a yes or a no from the page
+
+    def holds_in(self, notation: Notation) -> bool:
+        """Whether the text would be read in the same way on that page."""
+        answers = self.answers.items()
+        return not self.borrows and all(notation.says(*asked) == said for asked, said in answers)

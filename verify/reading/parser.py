@@ -7,16 +7,15 @@ of their own, whose functions take the parser as their first argument.
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import TypeVar
 
 from verify.reading import calculus, calls, ellipses, moments, series, statements, tables
 from verify.reading.differentials import is_differential
 from verify.reading.errors import MATRICES, ReadError
 from verify.reading.groups import LAYOUT, MAX_NESTING, TOO_DEEP, cut
-from verify.reading.notation import Notation
+from verify.reading.notation import Notation, Question, Usage, Use
 from verify.reading.tokens import WIDE_SPACE, Token
-from verify.terms import INFINITY, E, Operand, Term, as_term
+from verify.terms import INFINITY, E, Term, as_term
 
 T = TypeVar("T")
 Stop = Callable[[list[Term]], bool]
@@ -25,22 +24,12 @@ END = Token("end", "", 0, 0)
 BRACKETS = ("()", "[]", "set", "{}")
 _STARTS_FACTOR = frozenset({"number", "letter", "name", "group", "command", "accent", "d", "error"})
 _NOT_NUMBERS = frozenset({"interval", "finite_set", "set", "rel", "and", "or", "implies", "iff"})
+_CONTINUES_PRODUCT = _STARTS_FACTOR | {"*", "/", "dots"}
+_SIGNS = ("+", "-")
+_POSTFIXES = frozenset({"^", "**", "!", "%"})
+# After a letter, these may make it part of a longer name, a call or an operator.
+_BINDS_LETTER = frozenset({"_", "^", "'", "group"})
 _OPEN_ENDED = ("sum", "prod", "int", "lim", "dv")
-
-
-@dataclass
-class Usage:
-    """How the text used its symbols; a page's notation is derived from this."""
-
-    called: set[str] = field(default_factory=set)  # f(x, y), f'(x): surely a function
-    bracketed: set[str] = field(default_factory=set)  # f(x): a function unless it is also bare
-    bare: set[str] = field(default_factory=set)
-    families: set[str] = field(default_factory=set)
-    tables: set[str] = field(default_factory=set)
-    variables: set[str] = field(default_factory=set)
-    ranges: set[tuple[str, Term, Term]] = field(default_factory=set)
-    measures: set[str] = field(default_factory=set)
-    readings: set[str] = field(default_factory=set)  # the other readings that could matter
 
 
 def _is_mixed(whole: Term, fraction: Term) -> bool:
@@ -50,11 +39,11 @@ def _is_mixed(whole: Term, fraction: Term) -> bool:
 
 
 class Parser:
-    def __init__(self, text: str, notation: Notation, usage: Usage) -> None:
+    def __init__(self, text: str, notation: Notation) -> None:
         self.text = text
         self.is_latex = "\\" in text
-        self.notation = notation
-        self.usage = usage
+        self._notation = notation
+        self.usage = Usage()
         self.tokens = [END]
         self.at = 0
         self.indices: list[str] = []  # bound by the sums, products and limits around
@@ -68,7 +57,8 @@ class Parser:
         return self.tokens[self.at]
 
     def peek(self, ahead: int) -> Token:
-        return self.tokens[min(self.at + ahead, len(self.tokens) - 1)]
+        place = self.at + ahead
+        return self.tokens[place if place < len(self.tokens) else -1]
 
     def take(self) -> Token:
         token = self.tokens[self.at]
@@ -84,8 +74,20 @@ class Parser:
 
     def prefers(self, reading: str) -> bool:
         """Note that the text could be read another way here, and say if that way is wanted."""
-        self.usage.readings.add(reading)
-        return self.notation.reading == reading
+        return self.knows("reading", reading)
+
+    def knows(self, question: Question, name: str) -> bool:
+        """Whether the page lists the name under that heading of its notation."""
+        answer = self.usage.answers[question, name] = self._notation.says(question, name)
+        return answer
+
+    def note(self, use: Use, name: str) -> None:
+        self.usage.noted.add((use, name))
+
+    def ranges_of(self, index: str) -> list[list[Term]]:
+        """The first and last values that the page gives an index."""
+        self.usage.borrows = True
+        return [ends for name, *ends in self._notation.ranges if name == index]
 
     def unexpected(self) -> ReadError:
         token = self.next
@@ -99,10 +101,10 @@ class Parser:
         text = " ".join(self.text[token.start : token.end].split())
         return f"'{text}'" if len(text) <= 30 else f"'{text[:29]}…'"
 
-    def make(self, op: str, start: int, *args: Operand, name: str = "", style: str = "") -> Term:
+    def make(self, op: str, start: int, *args: Term, name: str = "", style: str = "") -> Term:
         """A term that spans from `start` to the last token taken."""
-        end = max(self.tokens[self.at - 1].end, start)
-        return Term(op, tuple(map(as_term, args)), name, (start, end), style)
+        end = self.tokens[self.at - 1].end
+        return Term(op, args, name, (start, end if end > start else start), style)
 
     def within(self, tokens: list[Token], rule: Callable[[Parser], T], place: int) -> T:
         """Read all of some other tokens. `place` is blamed if there are none."""
@@ -111,50 +113,53 @@ class Parser:
         self.tokens = [token for token in tokens if token.kind not in LAYOUT]
         self.tokens.append(Token("end", "", end, end))
         self.at, self.in_integral = 0, False
-        try:
-            result = rule(self)
-            if self.next.kind != "end":
-                raise self.unexpected()
-            return result
-        finally:
-            self.tokens, self.at, self.in_integral = outer
+        result = rule(self)
+        if self.tokens[self.at].kind != "end":
+            raise self.unexpected()
+        self.tokens, self.at, self.in_integral = outer
+        return result
 
     def value(self, tokens: list[Token], place: int) -> Term:
-        return self.within(tokens, Parser.number_valued, place)
+        if len(tokens) == 1 and (atom := self._atom(tokens[0])):
+            return atom
+        rule = (
+            Parser.factor if len(tokens) == 1 and tokens[0].kind == "group" else Parser.expression
+        )
+        return self.scalar(self.within(tokens, rule, place))
 
     def number_valued(self) -> Term:
         return self.scalar(self.expression())
 
     def scalar(self, term: Term) -> Term:
-        start = term.span[0] if term.span else self.next.start
         if term.op in _NOT_NUMBERS:
-            raise ReadError("a pair, a set or a statement is used as a number", start)
-        if term.op == "sym" and term.name.startswith((r"\mathbf", r"\boldsymbol")):
-            raise ReadError(MATRICES, start)
-        return term
+            complaint = "a pair, a set or a statement is used as a number"
+        elif term.op == "sym" and term.name.startswith((r"\mathbf", r"\boldsymbol")):
+            complaint = MATRICES
+        else:
+            return term
+        raise ReadError(complaint, term.span[0] if term.span else self.next.start)
 
     def expression(self, more: Callable[[], bool] | None = None) -> Term:
         """A sum of terms; `more` is asked before each later one."""
-        start = self.next.start
+        start = self.tokens[self.at].start
         terms: list[Term] = []
         while True:
-            sign = self.next
-            self.at += sign.kind in ("+", "-")
+            sign = self.tokens[self.at]
+            self.at += sign.kind in _SIGNS
             if terms and self.accept("dots"):
                 terms.append(ellipses.DOTS)
             else:
-                term = self._signed(self.product)
-                terms.append(self.make("neg", sign.start, term) if sign.kind == "-" else term)
-                if self.next.kind == "at":
+                term = self._signed(self.product) if sign.kind in _SIGNS else self.product()
+                negative = sign.kind == "-"
+                terms.append(self.make("neg", sign.start, self.scalar(term)) if negative else term)
+                if self.tokens[self.at].kind == "at":
                     calculus.evaluate_terms(self, terms)
-                if sign.kind == "-":
-                    self.scalar(term)
-            if self.next.kind not in ("+", "-") or (more and not more()):
+            if self.tokens[self.at].kind not in _SIGNS or (more and not more()):
                 return self.joined("add", start, terms)
 
     def _signed(self, rule: Callable[[], Term]) -> Term:
         signs = []
-        while self.next.kind in ("+", "-"):
+        while self.tokens[self.at].kind in _SIGNS:
             signs.append(self.take())
         term = rule()
         for sign in reversed(signs):
@@ -164,24 +169,19 @@ class Parser:
     def joined(self, op: str, start: int, parts: list[Term]) -> Term:
         if len(parts) == 1:
             return parts[0]
-        if any(part is ellipses.DOTS for part in parts):
+        if "dots" in [part.op for part in parts]:
             parts = ellipses.closed(op, parts, (start, self.tokens[self.at - 1].end))
         return self.make(op, start, *map(self.scalar, parts)) if len(parts) > 1 else parts[0]
 
     def starts_factor(self) -> bool:
-        if self.in_integral and is_differential(self.tokens, self.at):
-            return False
-        return self.next.kind in _STARTS_FACTOR
+        return self.next.kind in _STARTS_FACTOR and not self._at_differential()
 
     def product(self, stop: Stop | None = None) -> Term:
         """Factors side by side or joined by `*` and `/`; `stop` is asked before each later one."""
-        start = self.next.start
+        start = self.tokens[self.at].start
         factors = [self.factor()]
-        while True:
-            token = self.next
-            if token.kind not in ("*", "/", "dots") and not self.starts_factor():
-                break
-            if stop and stop(factors):
+        while (token := self.tokens[self.at]).kind in _CONTINUES_PRODUCT:
+            if self._at_differential() or (stop and stop(factors)):
                 break
             if token.text == "{}" and not token.items:
                 self.at += 1
@@ -199,12 +199,12 @@ class Parser:
                 calculus.widen_bar(factors)
                 if len(factors) == 2 and not token.gap and _is_mixed(*factors):
                     raise ReadError("write a mixed number as a sum or as one fraction", start)
-            elif self.next.kind != "dots" and not (self.in_integral and self._at_differential()):
+            elif self.next.kind != "dots" and not self._at_differential():
                 factors.append(self._signed(self.factor))
         return self.joined("mul", start, factors)
 
     def _at_differential(self) -> bool:
-        return is_differential(self.tokens, self.at)
+        return self.in_integral and is_differential(self.tokens, self.at)
 
     def _check_juxtaposed(self, left: Term) -> None:
         before, token = self.tokens[self.at - 1], self.next
@@ -238,15 +238,16 @@ class Parser:
         return self.joined("mul", start, factors)
 
     def factor(self) -> Term:
-        start = self.next.start
+        token = self.tokens[self.at]
         self.depth += 1
         self.factors_left -= 1
-        try:
-            if self.depth > MAX_NESTING or self.factors_left < 0:
-                raise ReadError(TOO_DEEP, start)
-            return self.postfix(self._primary(), start)
-        finally:
-            self.depth -= 1
+        if self.depth > MAX_NESTING or self.factors_left < 0:
+            raise ReadError(TOO_DEEP, token.start)
+        term = self._primary(token)
+        if self.tokens[self.at].kind in _POSTFIXES:
+            term = self.postfix(term, token.start)
+        self.depth -= 1
+        return term
 
     def postfix(self, term: Term, start: int) -> Term:
         while True:
@@ -258,14 +259,14 @@ class Parser:
                 name = "double_factorial" if double else "factorial"
                 term = self.make("fn", start, self.scalar(term), name=name)
             elif term.op == "num" and self.accept("%"):
-                term = self.make("div", start, term, 100, style="%")
+                term = self.make("div", start, term, as_term(100), style="%")
             else:
                 return term
 
     def exponent(self, base: Term | None = None) -> Term:
         mark = self.take()
         token = self.next
-        transposes = token.text == "T" and (token.label or "T" not in self.notation.symbols)
+        transposes = token.text == "T" and (token.label or not self.knows("symbols", "T"))
         if transposes and base is not None and base != E and base.op != "num":
             raise ReadError(MATRICES, token.start)
         if mark.kind == "**":
@@ -280,9 +281,9 @@ class Parser:
         """What follows `^`: a group, or a single letter, number or function."""
         token = self.next
         if token.kind in ("name", "accent") or token.text in ("frac", "sqrt"):
-            return self.scalar(self._primary())
+            return self.scalar(self._primary(token))
         if not self.is_latex and token.kind == "letter" and self.peek(1).kind == "_":
-            return self.scalar(self._primary())  # p^x_i; in LaTeX the subscript would be p's
+            return self.scalar(self._primary(token))  # p^x_i; in LaTeX the subscript would be p's
         if self.is_latex and token.kind == "number" and token.text.isdigit() and token.text[1:]:
             message = f"LaTeX raises only the first digit of {token.text}; put it in braces"
             raise ReadError(message, token.start)
@@ -313,11 +314,20 @@ class Parser:
                 found[mark] = sign + self.argument()
         return found
 
-    def _primary(self) -> Term:
-        token = self.next
+    def _atom(self, token: Token) -> Term | None:
+        """A number or an ordinary letter, given that nothing after it belongs to it."""
         if token.kind == "number":
+            return Term("num", (), token.text, (token.start, token.end))
+        if token.kind != "letter" or token.text not in calls.ORDINARY_LETTERS:
+            return None
+        self.note("bare", token.text)
+        return Term("sym", (), token.text, (token.start, token.end))
+
+    def _primary(self, token: Token) -> Term:
+        alone = token.kind == "letter" and self.tokens[self.at + 1].kind not in _BINDS_LETTER
+        if (alone or token.kind == "number") and (atom := self._atom(token)):
             self.at += 1
-            return self.make("num", token.start, name=token.text)
+            return atom
         if token.kind == "group":
             return self._group()
         if token.kind == "command":

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from verify.reading.groups import grouped
+from verify.reading.stretches import Stretch
 from verify.reading.tokens import Token
-from verify.terms import RELATIONS
+from verify.terms import RELATIONS, Span
 
 Kind = Literal["math", "relation", "arrow", "row", "separator", "words"]
 
@@ -15,8 +16,7 @@ _KINDS: dict[str, Kind] = {"rel": "relation", "arrow": "arrow", "row": "row", "w
 _KINDS |= dict.fromkeys((",", ";", ":", "quad"), "separator")
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     r"""`name` says which relation, arrow or separator it is, or holds the words in lower case.
     `label` is the text of an `\overset`."""
 
@@ -28,12 +28,20 @@ class Piece:
     label: str = ""
 
 
+class Layout(NamedTuple):
+    pieces: list[Piece]
+    stretches: dict[Span, Stretch]  # of each piece of maths, and of the whole text
+
+
 def split(text: str) -> list[Piece]:
-    return [piece for piece, _ in with_tokens(text)]
+    return list(layout(text).pieces)
 
 
-def with_tokens(text: str) -> list[tuple[Piece, list[Token]]]:
-    pieces: list[tuple[Piece, list[Token]]] = []
+@lru_cache(maxsize=2048)  # a formula is surveyed, cut into pieces and read
+def layout(text: str) -> Layout:
+    tokens = grouped(text, 0, len(text))
+    pieces: list[Piece] = []
+    stretches = {(0, len(text)): Stretch(text, tokens, 0)}
     run: list[Token] = []
 
     def end_run() -> None:
@@ -41,15 +49,15 @@ def with_tokens(text: str) -> list[tuple[Piece, list[Token]]]:
             run.pop()
         if run:
             start, end = run[0].start, run[-1].end
-            pieces.append((Piece("math", text[start:end], start, end), run.copy()))
+            pieces.append(Piece("math", text[start:end], start, end))
+            stretches[start, end] = Stretch(text, run.copy(), start)
         run.clear()
 
     def add(kind: Kind, token: Token, name: str) -> None:
         end_run()
         shown = text[token.start : token.end]
-        pieces.append((Piece(kind, shown, token.start, token.end, name, token.label), [token]))
+        pieces.append(Piece(kind, shown, token.start, token.end, name, token.label))
 
-    tokens = grouped(text, 0, len(text))
     columns = 0
     for place, token in enumerate(tokens):
         kind = _KINDS.get(token.kind)
@@ -65,4 +73,4 @@ def with_tokens(text: str) -> list[tuple[Piece, list[Token]]]:
         ):  # as in `a &= b & c &= d` and `a &= b && reason`
             add("separator", token, "&")
     end_run()
-    return pieces
+    return Layout(pieces, stretches)

@@ -70,12 +70,12 @@ def inner_product(p: Parser) -> Term | None:
         return None
     if letter.kind != "letter" or not letter.text.islower() or p.peek(4).kind in ("_", "^", "'"):
         return None
-    ranges = [(first, last) for name, first, last in p.notation.ranges if name == "i"]
+    ranges = p.ranges_of("i")
     if len(ranges) > 1 or "i" in p.indices:
         return None
     p.at += 4
     square = node("index", sym("i"), name=letter.text) ** 2
-    return p.make("sum", letter.start, square, sym("i"), *(ranges or [(ONE, sym("n"))])[0])
+    return p.make("sum", letter.start, square, sym("i"), *(ranges or [[ONE, sym("n")]])[0])
 
 
 @contextmanager
@@ -202,11 +202,7 @@ def _unstated_range(
         return [variable], [sym(rf"\mathcal{{{variable.name.upper()}}}")]
     if lower and upper:
         return [variable], [p.value(lower, start), upper]
-    ranges = [
-        [first, last]
-        for name, first, last in p.notation.ranges
-        if name == variable.name and upper in (None, last)
-    ]
+    ranges = [ends for ends in p.ranges_of(variable.name) if upper in (None, ends[1])]
     if len(ranges) != 1 or lower or variable.name not in ("i", "j"):
         raise ReadError(f"the range of {variable.name} is not stated", start)
     return [variable], ranges[0]

@@ -10,7 +10,7 @@ from verify.reading.errors import MATRICES, ReadError
 from verify.reading.groups import LAYOUT, cut, ends_operand
 from verify.reading.tokens import Token
 from verify.reading.vocabulary import DISTRIBUTION_WORDS
-from verify.terms import DISTRIBUTIONS, INFINITY, RELATIONS, Term, member, node, rel
+from verify.terms import DISTRIBUTIONS, INFINITY, RELATIONS, ZERO, Term, member, node, rel
 
 if TYPE_CHECKING:
     from verify.reading.parser import Parser
@@ -334,7 +334,7 @@ def number_set(p: Parser) -> Term:
         return p.make("set", token.start, name=_NUMBER_SETS[spelled])
     if spelled in _HALF_LINES:
         ends = _HALF_LINES[spelled]
-        return p.make("interval", token.start, 0, INFINITY, name=ends, style="half-line")
+        return p.make("interval", token.start, ZERO, INFINITY, name=ends, style="half-line")
     is_space = spelled[0] == "R" and spelled[1:2].isalnum()
     raise ReadError(MATRICES if is_space else "this set is not supported", token.start)
 

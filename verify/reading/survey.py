@@ -5,14 +5,10 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 
-from verify.reading import statements
 from verify.reading.calls import CONSTANTS
-from verify.reading.errors import ReadError
-from verify.reading.notation import Notation
-from verify.reading.parser import Parser, Usage
-from verify.reading.pieces import with_tokens
+from verify.reading.notation import UNKNOWN, Notation, Usage, Use
+from verify.reading.pieces import layout
 from verify.terms import Term
 
 _ELEMENT = r"(\\[A-Za-z]+|[A-Za-z])(?:_\{?[01]\}?|[₀₁])"
@@ -30,15 +26,18 @@ def notation_of(formulas: Iterable[str]) -> Notation:
         _survey(text, usage)
         for stem, subscript in _SUBSCRIPTED.findall(text):
             subscripts[stem].add("".join(subscript.strip("{}()").split()))
-    usage.families.update(stem for stem, used in subscripts.items() if _is_sequence(stem, used))
+    names: dict[Use, set[str]] = defaultdict(set)
+    for use, name in usage.noted:
+        names[use].add(name)
+    sequences = {stem for stem, used in subscripts.items() if _is_sequence(stem, used)}
     return Notation(
-        functions=frozenset(usage.called | (usage.bracketed - usage.bare)),
-        families=frozenset(usage.families),
-        symbols=frozenset(usage.bare),
-        tables=frozenset(usage.tables),
-        variables=frozenset(usage.variables),
+        functions=frozenset(names["called"] | (names["bracketed"] - names["bare"])),
+        families=frozenset(names["family"] | sequences),
+        symbols=frozenset(names["bare"]),
+        tables=frozenset(names["table"]),
+        variables=frozenset(names["variable"]),
         ranges=frozenset(usage.ranges),
-        measures=frozenset(usage.measures),
+        measures=frozenset(names["measure"] if len(names["measure"]) == 1 else ()),
         stages=frozenset(
             stem
             for stem, used in subscripts.items()
@@ -56,29 +55,34 @@ def _is_sequence(stem: str, subscripts: set[str]) -> bool:
 
 
 def _survey(text: str, usage: Usage) -> None:
-    usage.families.update(_DOTTED.findall(text))
+    usage.noted.update(("family", stem) for stem in _DOTTED.findall(text))
     if _PI_AS_PROBABILITY.search(text):
-        usage.bare.add(r"\pi")
-    parser = Parser(text, Notation(), usage)
-    pieces = with_tokens(text)
+        usage.noted.add(("bare", r"\pi"))
+    pieces, stretches = layout(text)
     terms: dict[int, Term] = {}
-    for place, (piece, tokens) in enumerate(pieces):
+    for place, piece in enumerate(pieces):
+        stretch = stretches[piece.start, piece.end] if piece.kind == "math" else None
         # A letter on its own, as in "the function f", says nothing of what it is.
-        if piece.kind == "math" and (len(tokens) > 1 or tokens[0].kind != "letter"):
-            with suppress(ReadError):
-                terms[place] = statements.statement(parser, tokens, piece.start)
-    for place, (piece, tokens) in enumerate(pieces[:-2]):
-        sign = pieces[place + 1][0]
+        if stretch and (len(stretch.tokens) > 1 or stretch.tokens[0].kind != "letter"):
+            term, its = stretch.reading(UNKNOWN)
+            usage.noted |= its.noted
+            usage.ranges |= its.ranges
+            if isinstance(term, Term):
+                terms[place] = term
+    for place, piece in enumerate(pieces[:-2]):
+        sign = pieces[place + 1]
         if piece.kind != "math" or sign.kind != "relation":
             continue
+        tokens = stretches[piece.start, piece.end].tokens
         left, right = terms.get(place), terms.get(place + 2)
-        starts = place == 0 or pieces[place - 1][0].kind != "relation"
+        starts = place == 0 or pieces[place - 1].kind != "relation"
         if left and left.op == "call" and starts and left.args[-1].op in ("sym", "index"):
-            usage.called.add(left.name)
+            usage.noted.add(("called", left.name))
         elif tokens[0].text == r"\pi" and [t.text for t in tokens[1:]] == ["()"] and starts:
-            usage.called.update([r"\pi"] if len(tokens[1].items) == 1 else [])
+            if len(tokens[1].items) == 1:
+                usage.noted.add(("called", r"\pi"))
         elif len(tokens) == 1 and tokens[0].text in CONSTANTS:
             defined = starts and sign.name in ("=", ":=") and right and right.free
             small = right and right.op == "num" and right.value <= 1 and sign.name[0] in "=<"
             if defined or small or sign.name in ("in", "~", ":="):
-                usage.bare.add(tokens[0].text)
+                usage.noted.add(("bare", tokens[0].text))

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from decimal import Decimal
+from string import ascii_letters
 
 from verify.reading import vocabulary as known
 from verify.reading.errors import MATRICES
@@ -37,9 +38,10 @@ class Token:
         self.end = end
         self.gap = gap
         self.label = label
-        self.items: list[Token] = []
+        self.items = _NO_ITEMS
 
 
+_NO_ITEMS: list[Token] = []  # shared, and never changed
 _SMALL = {"^": {v: k for k, v in SUPERSCRIPTS.items()}, "_": {v: k for k, v in SUBSCRIPTS.items()}}
 _TOKEN = re.compile(
     r"([\s\u200b\u2061\u2062\ufeff]*+)(?:"
@@ -58,6 +60,12 @@ _UNEQUAL = re.compile(r"(?<=[^\W\d])!=\s*-?(?:[0-9.]+|[^\W\d]+)\s*(?:$|[,;)]|and
 _ROW_SPACE = re.compile(r"\*?(?:\[\s*-?[0-9.]+\s*[a-z]{2}\s*\])?")
 _OPTION = re.compile(r"\s*\[[tbc]\]")
 _COMBINING = {mark: name for name, mark in ACCENTS.items()} | {"\u0305": "bar"}
+# Most tokens mean the same wherever they stand.
+_PLAIN = {letter: ("letter", letter) for letter in ascii_letters} | {
+    spelling: token
+    for spelling, token in known.SIGNS.items()
+    if spelling not in ("!=", "~") and token[0] != "row"
+}
 _NEGATED = {"=": "!=", "in": "notin"}
 
 
@@ -81,11 +89,15 @@ class _Tokenizer:
     def scan(self, start: int, end: int) -> list[Token]:
         outer = self.at, self.end
         self.at, self.end = start, end
-        while match := _TOKEN.match(self.text, self.at, self.end):
-            self.start, self.at = match.end(1), match.end()
-            if match[1] and not self.gap:
-                self.gap = SPACE
-            spelling = self.text[self.start : self.at]
+        text, tokens = self.text, self.tokens
+        while match := _TOKEN.match(text, self.at, end):
+            start, self.at = match.span(match.lastgroup or 0)
+            gap, spelling = self.gap or (SPACE if match[1] else 0), text[start : self.at]
+            if plain := _PLAIN.get(spelling):
+                tokens.append(Token(plain[0], plain[1], start, self.at, gap))
+                self.gap = 0
+                continue
+            self.start, self.gap = start, gap
             match match.lastgroup:
                 case "sign":
                     self._sign(spelling)
@@ -126,10 +138,10 @@ class _Tokenizer:
         return self.text[slice(*self._argument())]
 
     def _number(self, spelling: str) -> None:
-        thousands = (
-            re.fullmatch(r"[1-9][0-9]{0,2}(?:\D+[0-9]{3})+", spelling) and "." not in spelling
-        )
-        digits = re.sub(r"\{,\}|\\,", "" if thousands else ".", spelling)
+        digits = spelling
+        if "," in spelling:
+            thousands = re.fullmatch(r"[1-9][0-9]{0,2}(?:[^\d.]+[0-9]{3})+", spelling)
+            digits = re.sub(r"\{,\}|\\,", "" if thousands else ".", spelling)
         exponent = None if self.is_latex else _EXPONENT.match(self.text, self.at, self.end)
         # 2e-1 is more likely to be 2e - 1.
         if exponent and (digits == "1" or "." in digits or not exponent[1]):
@@ -137,19 +149,16 @@ class _Tokenizer:
             digits = format(Decimal(digits + exponent[0]), "f")
         if len(digits) > MAX_DIGITS:
             return self._add("error", f"a number may have at most {MAX_DIGITS} digits")
-        before = [token.kind for token in self.tokens[-2:]]
-        subscript = before[-1:] == ["letter"] and before[0] != "_"
-        if before == ["number", "letter"] and self.tokens[-1].text in "eE" and not self.is_latex:
-            if not self.gap and not self.tokens[-1].gap and len(digits) > 2:
+        if not (self.is_latex or self.gap) and self.tokens and self.tokens[-1].kind == "letter":
+            letter, before = self.tokens[-1], self.tokens[-2:][0].kind
+            if before == "number" and letter.text in "eE" and not letter.gap and len(digits) > 2:
                 return self._add("error", "a power of ten may have at most two digits after the e")
-        if subscript and not (self.is_latex or self.gap) and digits.isdigit():
-            self._add("_", "_")  # x1 is x_1
+            if before != "_" and digits.isdigit():
+                self._add("_", "_")  # x1 is x_1
         return self._add("number", "0" + digits if digits[0] == "." else digits)
 
     def _word(self, word: str) -> None:
         start, end = self.start, self.at
-        if len(word) == 1:
-            return self._add("letter", word)
         before, after = self.text[start - 1 : start], self.text[end : end + 1]
         alone = not before.strip(" \t\n\xa0(,;&") and not after.strip(" \t\n\xa0,;:.)")
         for kind, text, length in parts_of(word, self.is_latex, alone):
@@ -157,7 +166,6 @@ class _Tokenizer:
             self._add(kind, text)
             start += length
         self.at = end
-        return None
 
     def _small(self, spelling: str) -> None:
         mark = "^" if spelling[0] in _SMALL["^"] else "_"

@@ -32,11 +32,11 @@ _WRAPPERS += ("mathrm", "mathit", "mathsf", "mathtt", "operatorname")
 
 # "@" stands for a part that has been found well-formed.
 _SIMPLE = "|".join((*LETTERS, *_OPERATORS, *(mark for mark in _MARKS if _MARKS[mark])))
-_LETTER = re.compile(rf"\\(?:{_SIMPLE})(?![a-zA-Z])|\\text\{{[A-Za-z0-9 .,:-]*\}}")
+_LETTER = rf"\\(?:{_SIMPLE})(?![a-zA-Z])|\\text\{{[A-Za-z0-9 .,:-]*\}}"
 _ATOM = r"[A-Za-z0-9@()+\-*,.|/:=<>!]"
 _SUB, _SUPER = rf"_{_ATOM}", rf"(?:'++(?!\^)|'*+\^{_ATOM})"
 _RUN = rf"(?:{_ATOM}(?:{_SUB}(?:{_SUPER})?|{_SUPER}(?:{_SUB})?)?| )++"
-_GROUP = re.compile(
+_GROUP = (
     rf"\\frac\{{{_RUN}\}}\{{{_RUN}\}}|\\left\({_RUN}\\right\)"
     rf"|\\(?:{'|'.join(_WRAPPERS)})\{{{_RUN}\}}|(?<![a-z}}])\{{{_RUN}\}}"
 )
@@ -48,9 +48,11 @@ def safe_name(name: str) -> str:
 
     A SymPy symbol may be called anything at all, and names end up in files that TeX runs.
     """
-    rest, groups = _LETTER.sub("@", name), 1
+    if (name.isascii() and name.isalpha()) or (name[:1] == "\\" and name[1:] in LETTERS):
+        return name
+    rest, groups = re.sub(_LETTER, "@", name), 1
     while groups:
-        rest, groups = _GROUP.subn("@", rest)
+        rest, groups = re.subn(_GROUP, "@", rest)
     if "@" not in name and re.fullmatch(_RUN, rest):
         return name
     return rf"\text{{{re.sub(r'[^A-Za-z0-9]+', ' ', name).strip() or '-'}}}"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from verify.terms import Span
@@ -30,8 +29,7 @@ class MacroError(Exception):
     pass
 
 
-@dataclass(frozen=True)
-class Macro:
+class Macro(NamedTuple):
     body: str
     ends: tuple[str, ...] = ()  # for each parameter, the token that ends it, or ""
     opens: str = ""  # a token that must come first, as in `\def\p(#1){...}`

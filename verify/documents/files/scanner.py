@@ -183,26 +183,26 @@ class Scanner:
         return self.text[start:end]
 
     def formula(self, start: int, end: int, *, display: bool, bare: bool = False) -> None:
-        formula = self._formula(start, end)
+        formula = self._formula(start, end, display, bare)
         if display and self.harvest.ignoring:
             self.harvest.ignoring = None
             formula = replace(formula, broken="skipped by an ignore directive")
         if formula.text.strip():
-            self.harvest.blocks.append(replace(formula, display=display, bare=bare))
+            self.harvest.blocks.append(formula)
 
-    def _formula(self, start: int, end: int) -> Formula:
+    def _formula(self, start: int, end: int, display: bool = False, bare: bool = False) -> Formula:
         if end - start > MAX_FORMULA:
             reason = f"the formula is longer than the limit of {MAX_FORMULA:,} characters"
-            return Formula(self.source, start, "=", broken=reason)
+            return Formula(self.source, start, "=", display, bare, broken=reason)
         labels: list[str] = []
         text = self._blanked(self.written(start, end), labels, start)
         try:
             expanded, origins = self.harvest.macros.expand(text, start)
         except MacroError as error:
-            return Formula(self.source, start, text, broken=str(error))
+            return Formula(self.source, start, text, display, bare, broken=str(error))
         if origins:
             expanded = self._blanked(expanded, labels, None)
-        return Formula(self.source, start, expanded, origins=origins, labels=tuple(labels))
+        return Formula(self.source, start, expanded, display, bare, origins, tuple(labels))
 
     def _blanked(self, text: str, labels: list[str], start: int | None) -> str:
         """Spaces in place of what is not maths. `start` is None once macros have moved the text."""

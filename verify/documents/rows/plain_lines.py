@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from verify.reading import Piece, split
 
@@ -42,4 +41,4 @@ def split_lines(text: str) -> list[Piece]:
 
 
 def _moved(piece: Piece, by: int) -> Piece:
-    return replace(piece, start=piece.start + by, end=piece.end + by)
+    return piece._replace(start=piece.start + by, end=piece.end + by)
