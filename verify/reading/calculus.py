@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from verify.reading import names, series, statements
+from verify.reading import calls, names, series, statements
 from verify.reading.differentials import is_differential, move_to_end
 from verify.reading.errors import ReadError
 from verify.reading.groups import cut
@@ -242,7 +242,7 @@ def primed_group(p: Parser, term: Term, start: int) -> Term:
     while p.accept("'"):
         term = p.make("derivative", start, term, bound, bound)
     if p.next.text == "()" and len(p.next.items) == 1:  # (fg)'(x)
-        raise ReadError("write the functions with their arguments", start)
+        raise ReadError(calls.BARE_FUNCTIONS, start)
     return term
 
 
@@ -305,7 +305,31 @@ def leibniz(p: Parser, above: list[Token], below: list[Token], start: int) -> Te
         ]
     if len(variables) != order:
         raise ReadError("the orders above and below this derivative differ", start)
+    if len(body) == 1 and body[0].kind == "letter" and p.next.text == "()":
+        if calls.is_one_thing(p.next.items):
+            return _at_point(p, body[0], variables, start)
     return _derivatives(p, p.value(body, start) if body else None, variables, start)
+
+
+def _at_point(p: Parser, function: Token, variables: list[Term], start: int) -> Term:
+    """df/dx(0) is f'(0)."""
+    if (
+        function.text not in calls.USUAL_FUNCTIONS
+        or len(set(variables)) > 1
+        or variables[0].op != "sym"
+    ):
+        raise ReadError("this bracket may be a point or a factor", p.next.start)
+    point = p.value(p.take().items, start)
+    p.note("called", function.text)
+    term = _derivatives(p, node("call", variables[0], name=function.text), variables, start)
+    return term.with_args([*term.args[:2], point])
+
+
+def subscripted_derivative(p: Parser) -> Term:
+    """∂_x."""
+    start = p.take().start
+    p.at += 1
+    return _derivatives(p, None, [variable(p, p.argument(), start)], start)
 
 
 def slashed_derivative(p: Parser) -> Term | None:

@@ -12,12 +12,13 @@ from verify.reading.errors import MATRICES, ReadError
 from verify.reading.groups import cut, group_of
 from verify.reading.names import Name
 from verify.reading.tokens import WIDE_SPACE, Token
-from verify.terms import FUNCTIONS, Term, fn, fresh, unknowns
+from verify.terms import FUNCTIONS, PI, Term, fresh, subterms, unknowns
 from verify.terms.alphabet import LETTERS, SLOT
 
 if TYPE_CHECKING:
     from verify.reading.parser import Parser
 
+BARE_FUNCTIONS = "write the functions with their arguments"
 CONSTANTS = {"e": "e", r"\pi": "pi"}
 # On its own, each of these is a symbol whatever the page says.
 ORDINARY_LETTERS = frozenset({*ascii_letters, *(f"\\{name}" for name in LETTERS)}) - {
@@ -28,8 +29,10 @@ ORDINARY_LETTERS = frozenset({*ascii_letters, *(f"\\{name}" for name in LETTERS)
     r"\Pi",
 }
 _SETS = {rf"\mathbb{{{letter}}}" for letter in "RZNQC"}
-_USUAL_FUNCTIONS = ("f", "g", "h", "F", "G", "P", r"\ell")
+USUAL_FUNCTIONS = ("f", "g", "h", "F", "G", "P", r"\ell")
 GIVEN = ("|", "mid", ";", "||")
+_ORDERS = ("O", "o", r"\mathcal{O}")
+_SET_SIGNS = ("cap", "cup")
 _LISTED = frozenset({",", "rel", "words", *GIVEN})
 # Letters that are built-in functions, by their number of arguments.
 _LETTER_FUNCTIONS = {
@@ -58,7 +61,7 @@ def is_word(p: Parser) -> bool:
     token = p.next
     if token.kind != "name" or token.text in known.FUNCTION_WORDS:
         return False
-    if token.text in known.MOMENT_WORDS or p.peek(1).kind in ("_", "^"):
+    if token.text in (*known.MOMENT_WORDS, *known.ACRONYMS) or p.peek(1).kind in ("_", "^"):
         return False
     return p.peek(1).text not in ("()", "[]") and not (token.label and token.text.isupper())
 
@@ -95,9 +98,36 @@ def _symbol(p: Parser, written: Name, word: bool) -> Term:
     if name in CONSTANTS:
         if not p.knows("symbols", name):
             return p.make("const", written.start, name=CONSTANTS[name])
-    elif p.next.text != "()":
+    elif p.next.text != "()" and not _is_raised_call(p, written) and not _is_shifted_term(p):
         p.note("bare", name)
     return p.make("sym", written.start, name=name, style="word" if word else "")
+
+
+def _is_shifted_term(p: Parser) -> bool:
+    """As in `x[n + 1]`, which says no more of x than `x(n + 1)` does."""
+    kinds = [item.kind for item in p.next.items] if p.next.text == "[]" else []
+    return kinds in (
+        ["letter", "+", "number"],
+        ["letter", "-", "number"],
+        ["letter", "-", "letter"],
+    )
+
+
+def combines_functions(p: Parser, group: Token) -> bool:
+    """As in `(f + g)(x)`."""
+    letters = {item.text for item in group.items if item.kind == "letter"}
+    return (
+        len(letters & {"f", "g", "h"}) > 1
+        and is_one_thing(p.next.items)
+        and not any(item.items for item in group.items)
+    )
+
+
+def _is_raised_call(p: Parser, written: Name) -> bool:
+    """As in `f^2(x)`."""
+    if written.base not in USUAL_FUNCTIONS or p.next.kind != "^":
+        return False
+    return p.peek(2).text == "()" and is_one_thing(p.peek(2).items)
 
 
 def _applied(p: Parser, written: Name, head: Token) -> Term | None:
@@ -156,24 +186,41 @@ def _builtin(p: Parser, name: str, written: Name, group: Token, power: Term | No
     if power == _MINUS_ONE:
         if name != "normal_cdf":
             raise ReadError("this may be an inverse or a reciprocal", written.start)
-        return p.make("mul", written.start, fn("sqrt", 2), fn("erfinv", 2 * args[0] - 1))
+        return _written_out(p, "qnorm", written.start, args[0])
     return p.make("fn", written.start, *map(p.scalar, args), name=name)
+
+
+def _written_out(p: Parser, abbreviation: str, start: int, argument: Term) -> Term:
+    term = known.ABBREVIATIONS[abbreviation](argument)
+    return p.make(term.op, start, *term.args, name=term.name)
 
 
 def _is_call(p: Parser, written: Name, head: Token, group: Token, raised: bool) -> bool:
     name = names.resolved(p, written, is_function=True)[0]
     items = group.items
+    if written.base in _ORDERS and group.text == "()" and not p.knows("symbols", written.base):
+        if not any(item.kind in _LISTED for item in items):
+            raise ReadError("a term of order O or o cannot be checked", head.start)
     upright = head.kind == "name" or head.text.startswith((r"\mathcal", r"\mathbb"))
     if upright or any(item.kind in _LISTED for item in items):
         p.note("called", name)
         return True
+    if (
+        group.text == "[]"
+        and not raised
+        and p.peek(1).kind not in ("_", "^")
+        and name not in CONSTANTS
+    ):  # x[n]
+        if (is_one_thing(items) or p.knows("functions", name)) and not p.knows("symbols", name):
+            p.note("bracketed", name)
+            return not p.prefers("products")
     if group.text != "()" or (name == "e" and not p.knows("functions", name)):
         return bool(head.label) and name != "e"
     is_function, is_symbol = p.knows("functions", name), p.knows("symbols", name)
-    usual = written.base in _USUAL_FUNCTIONS or bool(head.label)
-    simple = _is_one_thing(items)
+    usual = written.base in USUAL_FUNCTIONS or bool(head.label)
+    simple = is_one_thing(items)
     if raised:
-        verdict = is_function and not is_symbol
+        verdict = (is_function or _is_raised_call(p, written)) and not is_symbol
     elif written.primes:
         verdict = not p.knows("symbols", name + "'" * written.primes)
         if simple:
@@ -193,14 +240,20 @@ def _is_call(p: Parser, written: Name, head: Token, group: Token, raised: bool) 
     return (is_function or not is_symbol) and p.prefers("calls")
 
 
-def _is_one_thing(items: list[Token]) -> bool:
+def is_one_thing(items: list[Token]) -> bool:
     """Nobody brackets a lone factor, so in `M(t)` and `p(x_i)` the letter is a function."""
     kinds = [item.kind for item in items if item.kind != "accent"]
     lone = kinds in (["letter"], ["number"], ["name"]) or set(kinds) == {"name"}
     return lone or (kinds[:2] == ["letter", "_"] and len(kinds) == 3)
 
 
-def call(p: Parser, written: Name, group: Token, inverse: bool = False) -> Term:
+def call(
+    p: Parser, written: Name, group: Token, inverse: bool = False, veiled: bool = False
+) -> Term:
+    """A `veiled` function obeys laws that its term does not show, as an expectation does.
+
+    It is marked as a conditional one is, so that no arbitrary function stands in for it.
+    """
     if written.mark.startswith("("):
         written = Name(written.base, written.start, written.subscript)
     name, args = names.resolved(p, written, is_function=True)
@@ -209,15 +262,27 @@ def call(p: Parser, written: Name, group: Token, inverse: bool = False) -> Term:
     keyword = written.base not in ("p", "P") and not written.base.startswith(r"\math")
     first, *given = cut(group.items, *GIVEN)
     args += [_argument(p, part, group, keyword) for part in cut(first, ",")]
-    name += f"|{len(args)}" if given else ""
+    name += f"|{len(args)}" if given or veiled or _is_compound_event(first) else ""
     args += [_argument(p, part, group, keyword) for rest in given for part in cut(rest, ",")]
     return p.make("call", written.start, *args, name=name)
+
+
+def _is_compound_event(tokens: list[Token]) -> bool:
+    complement = [token.text for token in tokens[1:]] == ["^", "c"] and tokens[0].text.isupper()
+    spelled = {word for token in tokens if token.kind == "words" for word in token.text.split()}
+    return complement or not spelled.union(t.kind for t in tokens).isdisjoint(_SET_SIGNS)
 
 
 def _argument(p: Parser, tokens: list[Token], group: Token, keyword: bool) -> Term:
     if len(tokens) > 1 and _is_prose(tokens) and not p.indices:
         words = p.text[tokens[0].start : tokens[-1].end].replace(r"\text", "").lower()
-        words = words.replace("∩", " cap ").replace("∪", " cup ")
+        if any(
+            item.kind in _SET_SIGNS
+            for token in tokens
+            if token.text == "{}"
+            for item in token.items
+        ):
+            words = words.replace("{", "(").replace("}", ")")  # how far a bar reaches
         tokens = [Token("words", words, tokens[0].start, tokens[-1].end)]
     if len(tokens) == 1 and tokens[0].kind == "words":
         return p.within(tokens, named, group.start)
@@ -230,7 +295,7 @@ def _argument(p: Parser, tokens: list[Token], group: Token, keyword: bool) -> Te
 def _is_prose(tokens: list[Token]) -> bool:
     """As in P(both are defective) and P(A ∩ B)."""
     kinds = {token.kind for token in tokens}
-    if kinds & {"cap", "cup", "words"} and "rel" not in kinds:
+    if kinds & {*_SET_SIGNS, "words"} and "rel" not in kinds:
         return True
     return all(t.kind in ("name", "words", "letter", "number") for t in tokens) and any(
         t.kind in ("name", "words") and t.text not in known.FUNCTION_WORDS for t in tokens
@@ -271,6 +336,8 @@ def _function_word(p: Parser) -> Term:
     else:
         scripts = p.limits(digitwise=name != "log")
     power = p.value(scripts["^"], start) if "^" in scripts else None
+    if [item.text for item in scripts.get("^", [])] == ["()"]:
+        raise ReadError("this may be a derivative or a power", start)
     if "_" in scripts and name != "log":
         raise ReadError(f"{name} with a subscript is not supported", start)
     if power == _MINUS_ONE:
@@ -289,18 +356,23 @@ def _function_word(p: Parser) -> Term:
             usual = name == "log" and (not squared or group.text == "{}")
             args[0] = with_inner_power(p, args[0], group, usual)
     else:
-        args = [bare_argument(p)]
+        args = [bare_argument(p, name in ("sin", "cos", "tan", "cot", "sec", "csc"))]
     if "_" in scripts:
         args.append(p.value(scripts["_"], start))
     name = "logbase" if name == "log" and len(args) == 2 else name
-    wanted = len(FUNCTIONS[name].split())
+    wanted = 2 if name == "pow" else len(FUNCTIONS.get(name, "x").split())
     if len(args) != wanted and not (name in ("max", "min") and len(args) > wanted):
         raise ReadError(f"{token.text} takes {wanted} argument{'s' * (wanted > 1)}", start)
-    term = p.make("fn", start, *args, name=name)
+    if name in known.ABBREVIATIONS:
+        term = _written_out(p, name, start, args[0])
+    else:
+        term = (
+            p.make("pow", start, *args) if name == "pow" else p.make("fn", start, *args, name=name)
+        )
     return term if power is None else p.make("pow", start, term, power)
 
 
-def bare_argument(p: Parser) -> Term:
+def bare_argument(p: Parser, is_periodic: bool = False) -> Term:
     """`log 2x` is log(2x), while `sin x cos x` and `log x · y` are products."""
 
     def stop(factors: list[Term]) -> bool:
@@ -310,7 +382,11 @@ def bare_argument(p: Parser) -> Term:
         plain = token.kind in ("letter", "accent") and token.text != "e" and p.peek(1).text != "()"
         scaled = factors[-1].op == "num" and token.kind in ("group", "command") and not token.gap
         simple = factors[-1].op in ("num", "sym", "const", "index", "pow")
-        if (plain or scaled) and simple and token.gap != WIDE_SPACE:
+        # Nobody means sin(π)/2 by sin π/2, or x sin(π/2) by sin \frac{π}{2} x.
+        angle = is_periodic and any(PI in subterms(factor) for factor in factors)
+        divided = token.kind == "/" and p.peek(1).kind == "number"
+        goes_on = ((plain or scaled) and simple) or (angle and (plain or divided))
+        if goes_on and token.gap != WIDE_SPACE:
             return p.prefers("short-argument")
         return not p.prefers("long-argument")
 

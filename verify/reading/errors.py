@@ -13,4 +13,5 @@ class ReadError(ValueError):
         return self.message
 
 
+MIXED_NUMBER = "write a mixed number as a sum or as one fraction"
 MATRICES = "vectors and matrices are not supported"

@@ -10,7 +10,8 @@ from verify.reading.errors import MATRICES, ReadError
 from verify.reading.groups import cut
 from verify.reading.names import Name
 from verify.reading.tokens import Token
-from verify.terms import Term
+from verify.terms import ONE, Term
+from verify.terms.alphabet import SLOT
 
 if TYPE_CHECKING:
     from verify.reading.parser import Parser
@@ -23,18 +24,48 @@ def average(p: Parser, group: Token) -> Term:
     if any(item.kind in (",", *calls.GIVEN) for item in group.items):
         raise ReadError(MATRICES, group.start)
     subscript = [p.take(), *p.argument()][1:] if p.next.kind == "_" else []
-    if _tells_apart(p, subscript):
-        return calls.call(p, Name(r"\mathrm{E}", group.start, subscript), group)
+    if _is_set_apart(p, "expect", subscript, group.items):
+        return _unknown(p, Name(r"\mathrm{E}", group.start, subscript), group, veiled=True)
     return p.make("expect", group.start, p.value(group.items, group.start))
 
 
-def _tells_apart(p: Parser, subscript: list[Token]) -> bool:
-    """A subscript names the distribution, which matters only if the page has several."""
+def _is_set_apart(p: Parser, op: str, subscript: list[Token], inside: list[Token]) -> bool:
+    """A subscript matters unless it only names what is random, or the page has no other."""
     if not subscript:
+        p.note("moment", op)
         return False
+    if all(token.kind == "," or _is_capital(token) for token in subscript):
+        named, random = _capitals(subscript), _capitals(inside)
+        if named & random:
+            return not random <= named  # E_X[XY] leaves Y as it is
     measure = "".join(p.text[subscript[0].start : subscript[-1].end].split()).strip("{}")
     p.note("measure", measure)
+    p.note("measured", op)
     return not p.knows("measures", measure)
+
+
+def _unknown(p: Parser, name: Name, group: Token, veiled: bool) -> Term:
+    """A moment that the terms cannot express, as a function that nothing is known of."""
+    term = calls.call(p, name, group, veiled=veiled)
+    if name.base == r"\mathrm{Pr}":
+        return term
+    # With a plain x as its argument, `E[x | y] = m` would define a function for every x.
+    random = range(term.name.count(SLOT), int(term.name.rpartition("|")[2]))
+    return term.with_args(
+        Term("pow", (arg, ONE), "", arg.span, "unwritten")
+        if at in random and arg.op == "sym"
+        else arg
+        for at, arg in enumerate(term.args)
+    )
+
+
+def _is_capital(token: Token) -> bool:
+    return token.kind == "letter" and len(token.text) == 1 and token.text.isupper()
+
+
+def _capitals(tokens: list[Token]) -> set[str]:
+    found = {token.text for token in tokens if _is_capital(token)}
+    return found.union(*(_capitals(token.items) for token in tokens))
 
 
 def moment(p: Parser) -> Term | None:
@@ -49,30 +80,30 @@ def moment(p: Parser) -> Term | None:
     group = p.peek(ahead)
     bracketed = group.text in ("()", "[]", "set") and group.kind == "group"
     kinds = {item.kind for item in group.items}
-    touches = group.kind == "letter" and group.text in ("X", "Y", "Z") and not group.gap
-    sure = sure or (word == "E" and touches and ahead == 1 and not p.knows("symbols", "E"))
+    if word == "E" and ahead == 1 and not sure:  # EX and E|X|
+        variables = _capitals([group]) if group.kind == "letter" or group.text == "abs" else set()
+        sure = not variables.isdisjoint("XYZ") and not p.knows("symbols", "E")
     if not sure and not (bracketed and _looks_random(p, word, group, ahead)):
         return None
-    if not bracketed and (ahead > 1 or group.kind not in ("letter", "accent", "group")):
+    if not bracketed and (p.peek(1).kind == "^" or group.kind not in ("letter", "accent", "group")):
         return None
     p.at += 1
-    subscript = p.limits()["_"] if p.next.kind == "_" else []
+    name = Name(rf"\mathrm{{{_MOMENT_NAMES[op]}}}", token.start, [])
+    name.subscript = p.limits()["_"] if p.next.kind == "_" else []
     power = p.exponent() if p.next.kind == "^" else None
+    if power and power.op != "num":
+        raise ReadError("write the distribution as a subscript, as in E_Q[X]", token.start)
     if not bracketed:
-        term = p.make(op, token.start, calls.bare_argument(p)) if op in ("expect", "var") else None
-        if term is None:
+        first = p.at
+        argument = calls.bare_argument(p) if op in ("expect", "var") else None
+        if not argument or _is_set_apart(p, op, name.subscript, p.tokens[first : p.at]):
             raise ReadError(f"{p.source(token)} needs brackets", token.start)
-        return term
+        return p.make(op, token.start, argument)
     if p.take() is not group:
         raise ReadError(f"{p.source(token)} needs brackets", token.start)
-    if (
-        _tells_apart(p, subscript)
-        or kinds & set(calls.GIVEN)
-        or (op == "prob" and "rel" not in kinds)
-    ):
-        term = calls.call(
-            p, Name(rf"\mathrm{{{_MOMENT_NAMES[op]}}}", token.start, subscript), group
-        )
+    is_unknown = bool(kinds & set(calls.GIVEN)) or (op == "prob" and "rel" not in kinds)
+    if is_unknown or _is_set_apart(p, op, name.subscript, group.items):
+        term = _unknown(p, name, group, veiled=not is_unknown)
     elif op == "prob":
         term = p.make(op, token.start, statements.statement(p, group.items, group.start))
     else:

@@ -19,7 +19,11 @@ _WIDE = {"bar": "overline", "hat": "widehat", "tilde": "widetilde"}
 _LABEL_MARKS = {"bullet": r"\bullet", "dagger": r"\dagger", "mid": "|", "rel": "=", "d": "d"}
 _LABEL_MARKS |= {mark: mark for mark in "+-/,|:'_^"} | {".": r"\bullet"}
 _STARS = {r"\cdot": r"\bullet", "·": r"\bullet", r"\times": r"\times", "×": r"\times"}
-_INDEX_KINDS = frozenset({"number", "letter", "+", "-", ","})
+_WORD = re.compile(r"[a-z0-9]+|(?<![a-z])-|-(?![a-z])|[^-\s\\{}_^.,:$]")
+_SIGN_NAMES = {"+": "plus", "-": "minus", "−": "minus", "'": "prime", "′": "prime", "∩": "cap"}
+_SIGN_NAMES |= {"∪": "cup", "(": "open", ")": "close", "<": "below", ">": "above", "=": "is"}
+_SIGN_NAMES |= {"[": "open", "]": "close"}
+_INDEX_KINDS = frozenset({"number", "letter", "+", "-", ",", "^"})
 
 
 class Name:
@@ -85,11 +89,16 @@ def _is_numbered(p: Parser, result: Name, script: Token) -> bool:
     return not (len(inside) != 1 or result.base == "e")
 
 
+def _in_words(part: str) -> str:
+    """Signs are spelled, or "test +" and "test -" would be one name."""
+    return part if part.isascii() and part.isalnum() else _SIGN_NAMES.get(part, f"u{ord(part):x}")
+
+
 def _spelled(token: Token) -> str:
     if token.kind == "letter":
         return token.text
     if token.kind == "words":
-        return rf"\text{{{' '.join(re.findall('[a-z0-9]+', token.text))}}}"
+        return rf"\text{{{' '.join(map(_in_words, _WORD.findall(token.text)))}}}"
     if token.kind != "name":
         raise ReadError(token.text if token.kind == "error" else "a name is missing", token.start)
     return rf"\mathrm{{{token.text}}}"
@@ -103,6 +112,8 @@ def _accented(p: Parser) -> Name:
         inner = p.within(items, name, accent.start)
         return Name(rf"\{accent.text}{{{inner.base}}}", accent.start, inner.subscript)
     term = p.value(items, accent.start)
+    if term.op == "num":
+        raise ReadError("write a repeating decimal as a fraction", accent.start)
     if any(part.op == "index" for part in subterms(term)) and p.indices:
         raise ReadError("a bar or hat over an indexed expression is not supported", accent.start)
     return Name(rf"\{_WIDE.get(accent.text, accent.text)}{{{to_latex(term)}}}", accent.start, [])
@@ -114,7 +125,7 @@ def resolved(p: Parser, written: Name, is_function: bool = False) -> tuple[str, 
     mark = f"^{{{written.mark}}}" if written.mark else ""
     if not tokens:
         return base + mark, written.upper
-    is_list = all(_is_index_token(token) for token in tokens) and tokens[-1].kind not in "+-,"
+    is_list = all(_is_index_token(token) for token in tokens) and tokens[-1].kind not in "+-,^"
     running = any(t.text in ("i", "j", *p.indices) for t in tokens if t.kind == "letter")
     staged = len(tokens) == 2 and tokens[0].text in ("0", "n") and p.knows("stages", base)
     if is_list and not (staged and running) and (running or p.knows("families", base)):

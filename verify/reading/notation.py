@@ -18,6 +18,9 @@ READINGS = {
     "short-denominator": "only the first factor after the slash is in the denominator",
     "long-argument": "a function without brackets applies to every factor after it",
     "short-argument": "a function without brackets applies only to the next factor",
+    "long-exponent": "all the factors after the ^ are in the exponent",
+    "increments": "Δ and the letter after it are one name",
+    "scaled": "Δ multiplies the letter after it",
     "inner-power": "the power after the bracket belongs to the argument",
     "outer-power": "the power after the bracket belongs to the function's value",
 }
@@ -32,9 +35,12 @@ Use = Literal[
     "bracketed",  # f(x): a function unless it is also bare
     "bare",
     "family",
+    "general",  # the a of `a_n = 2n`
     "table",
     "variable",
-    "measure",
+    "measure",  # the subscript of an E, Var, Cov or Pr
+    "measured",  # one of those operators, with a subscript
+    "moment",  # and without
 ]
 
 
@@ -51,7 +57,7 @@ class Notation:
     tables: frozenset[str] = frozenset()  # families with several indices, so `a_{12}` has two
     variables: frozenset[str] = frozenset()  # of integration, which `[F]_0^1` leaves unsaid
     ranges: frozenset[tuple[str, Term, Term]] = frozenset()  # of indices, for a bare `\sum x_i`
-    measures: frozenset[str] = frozenset()  # the subscripts of expectations
+    measures: frozenset[str] = frozenset()  # the subscript of E, if it has one throughout
     stages: frozenset[str] = frozenset()  # in `α_{0j}` beside `α_{nj}`, 0 and n are only labels
 
     def says(self, question: Question, name: str) -> bool:

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from verify.reading import calculus, calls, ellipses, moments, series, statements, tables
 from verify.reading.differentials import is_differential
-from verify.reading.errors import MATRICES, ReadError
+from verify.reading.errors import MATRICES, MIXED_NUMBER, ReadError
 from verify.reading.groups import LAYOUT, MAX_NESTING, TOO_DEEP, cut
 from verify.reading.notation import Notation, Question, Usage, Use
 from verify.reading.tokens import WIDE_SPACE, Token
@@ -32,8 +32,12 @@ _BINDS_LETTER = frozenset({"_", "^", "'", "group"})
 _OPEN_ENDED = ("sum", "prod", "int", "lim", "dv")
 
 
-def _is_mixed(whole: Term, fraction: Term) -> bool:
-    parts = (whole, *fraction.args)
+def _is_mixed(left: Term, right: Term) -> bool:
+    """Whether a whole number ends one factor, and a proper fraction opens the next."""
+    while left.op == "neg" or left.style == "/":
+        left = left.args[-1]
+    fraction = right.args[0] if right.op == "pow" else right
+    parts = (left, *fraction.args)
     digits = fraction.op == "div" and all(p.op == "num" and p.name.isdigit() for p in parts)
     return digits and parts[1].value < parts[2].value
 
@@ -194,11 +198,8 @@ class Parser:
                     raise ReadError("write a rounded decimal without the dots", token.start)
                 factors.append(ellipses.DOTS)
             elif not self.accept("*"):
-                self._check_juxtaposed(factors[-1])
-                factors.append(self.factor())
+                factors.append(self._juxtaposed(factors[-1]))
                 calculus.widen_bar(factors)
-                if len(factors) == 2 and not token.gap and _is_mixed(*factors):
-                    raise ReadError("write a mixed number as a sum or as one fraction", start)
             elif self.next.kind != "dots" and not self._at_differential():
                 factors.append(self._signed(self.factor))
         return self.joined("mul", start, factors)
@@ -206,9 +207,11 @@ class Parser:
     def _at_differential(self) -> bool:
         return self.in_integral and is_differential(self.tokens, self.at)
 
-    def _check_juxtaposed(self, left: Term) -> None:
+    def _juxtaposed(self, left: Term) -> Term:
+        """The next factor, if standing side by side can only mean a product."""
         before, token = self.tokens[self.at - 1], self.next
-        if token.kind == "number" and left.op == "num" and before.kind == "number":
+        ends_number = before.kind == "%" or (before.kind == "number" and left.op == "num")
+        if token.kind == "number" and ends_number:
             raise ReadError("two numbers stand side by side", token.start)
         if token.text == "{}" and token.items[0].kind in ("+", "-"):
             raise self.unexpected()
@@ -217,6 +220,12 @@ class Parser:
         word = before if left.style == "word" else token if calls.is_word(self) else None
         if word:
             raise ReadError(f"the word {self.source(word)} is not understood here", word.start)
+        if left.name == "D_x":
+            raise ReadError("write a derivative as d/dx, not D_x", before.start)
+        right = self.factor()
+        if before.kind == "number" and token.text == "frac" and _is_mixed(left, right):
+            raise ReadError(MIXED_NUMBER, before.start)
+        return right
 
     def _denominator(self, above: Term) -> Term:
         """`x/2σ` divides by 2σ, while `1/2 x` and `1/t(a + b)` multiply the quotient."""
@@ -233,8 +242,7 @@ class Parser:
                     break
             elif not self.prefers("long-denominator"):
                 break
-            self._check_juxtaposed(factors[-1])
-            factors.append(self.factor())
+            factors.append(self._juxtaposed(factors[-1]))
         return self.joined("mul", start, factors)
 
     def factor(self) -> Term:
@@ -271,10 +279,28 @@ class Parser:
             raise ReadError(MATRICES, token.start)
         if mark.kind == "**":
             return self.scalar(self._signed(self.factor))
-        power = self._signed(self.script)
+        if base is not None and (base == E or base.op == "num") and self._runs_on():
+            if self.prefers("long-exponent"):
+                return self.scalar(
+                    self._signed(lambda: self.product(lambda _: bool(self.next.gap)))
+                )
+        if base != E and [(item.text, len(item.items)) for item in token.items] == [("[]", 1)]:
+            raise ReadError("a superscript in square brackets may be a label", token.start)
+        return self._signed(self._tower)
+
+    def _runs_on(self) -> bool:
+        """As in `e^-2x`, where nothing but a space could tell where the exponent ends."""
+        signed = self.next.kind in _SIGNS
+        first, after = self.peek(signed), self.peek(signed + 1)
+        touches = after.kind in ("letter", "/", "^") and not after.gap
+        return first.kind in ("letter", "number") and touches and (signed or not self.is_latex)
+
+    def _tower(self) -> Term:
+        start = self.next.start
+        power = self.script()
         if self.next.kind == "^" and self.tokens[self.at - 1].text != "{}":
             self.tokens[self.at] = Token("**", "^", self.next.start, self.next.end)
-            return self.make("pow", token.start, power, self.exponent())
+            return self.make("pow", start, power, self.exponent())
         return power
 
     def script(self) -> Term:
@@ -340,6 +366,8 @@ class Parser:
             return squares
         if token.kind in ("letter", "name", "accent", "words"):
             return calls.named(self)
+        if token.kind == "d" and self.peek(1).kind == "_":
+            return calculus.subscripted_derivative(self)
         if token.kind == "d":
             raise ReadError(calculus.LONE_DIFFERENTIAL, token.start)
         raise self.unexpected()
@@ -372,7 +400,10 @@ class Parser:
             return self.make("fn", start, self.value(self.argument(), start), degree, name="root")
         if is_tex and self.next.kind in ("number", "letter", "group"):
             return self.make("fn", start, self.value(self.argument(), start), name="sqrt")
-        radicand = self.value([self.take()], start) if self.next.kind == "group" else self.factor()
+        if self.next.kind == "group":
+            radicand = self.value([self.take()], start)
+        else:
+            radicand = self.product(lambda _: not self.prefers("long-argument"))
         return self.make("fn", start, self.scalar(radicand), name="sqrt")
 
     def _group(self) -> Term:
@@ -393,6 +424,8 @@ class Parser:
             return self.make("div", start, *(self.value(part, start) for part in parts))
         if items and items[-1].kind == "at" and self.next.kind == "_":  # [F|_a^b
             items = items[:-1]
+        if self.next.text == "()" and calls.combines_functions(self, group):
+            raise ReadError(calls.BARE_FUNCTIONS, start)
         term = self.value(items, start + 1)
         if self.next.kind == "_" or (self.next.kind == "^" and self.peek(2).kind == "_"):
             return calculus.subscripted_group(self, term, group)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from verify.reading.errors import ReadError
+from verify.reading.increments import with_increments
 from verify.reading.notation import Notation, Usage
 from verify.reading.parser import Parser
 from verify.reading.statements import statement
@@ -27,7 +28,8 @@ class Stretch:
             return self._first
         parser = Parser(self.text, notation)
         try:
-            reading = Reading(statement(parser, self.tokens, self.start), parser.usage)
+            tokens = with_increments(parser, self.tokens)
+            reading = Reading(statement(parser, tokens, self.start), parser.usage)
         except ReadError as error:  # a copy, so that no frames are kept alive
             reading = Reading(ReadError(error.message, error.offset), parser.usage)
         self._first = self._first or reading

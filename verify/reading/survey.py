@@ -10,11 +10,13 @@ from verify.reading.calls import CONSTANTS
 from verify.reading.notation import UNKNOWN, Notation, Usage, Use
 from verify.reading.pieces import layout
 from verify.terms import Term
+from verify.terms.alphabet import INCREMENT
 
 _ELEMENT = r"(\\[A-Za-z]+|[A-Za-z])(?:_\{?[01]\}?|[₀₁])"
 # x_1, ..., x_n and x_1 + x_2 + ... make x a family, though no i is in sight.
 _DOTTED = re.compile(rf"(?<![A-Za-z]){_ELEMENT}(?=[^=<>]{{0,60}}?(?:dots|\.\.\.|…|⋯))")
 _SUBSCRIPTED = re.compile(r"(\\[A-Za-z]+|[A-Za-z])_(\{[^{}]{1,9}\}|\([^()]{1,9}\)|\w)")
+_COUNTERS = frozenset("ntkm")
 _PI_AS_PROBABILITY = re.compile(r"\(\s*1\s*[-−]\s*(?:\\pi|π)\s*(?:\\right)?\)|\\hat\s*\{?\\pi\b")
 
 
@@ -30,6 +32,8 @@ def notation_of(formulas: Iterable[str]) -> Notation:
     for use, name in usage.noted:
         names[use].add(name)
     sequences = {stem for stem, used in subscripts.items() if _is_sequence(stem, used)}
+    sequences |= {stem for stem in names["general"] if _has_other_terms(subscripts[stem])}
+    throughout = len(names["measure"]) == 1 and names["measured"].isdisjoint(names["moment"])
     return Notation(
         functions=frozenset(names["called"] | (names["bracketed"] - names["bare"])),
         families=frozenset(names["family"] | sequences),
@@ -37,7 +41,7 @@ def notation_of(formulas: Iterable[str]) -> Notation:
         tables=frozenset(names["table"]),
         variables=frozenset(names["variable"]),
         ranges=frozenset(usage.ranges),
-        measures=frozenset(names["measure"] if len(names["measure"]) == 1 else ()),
+        measures=frozenset(names["measure"] if throughout else ()),
         stages=frozenset(
             stem
             for stem, used in subscripts.items()
@@ -51,7 +55,19 @@ def _is_sequence(stem: str, subscripts: set[str]) -> bool:
     if any(re.fullmatch(r"\d?[ntkm][-+]\d|\d[ntkm]", subscript) for subscript in subscripts):
         return len(subscripts) > 1 and not any(re.fullmatch(r"[01][ntkm]", s) for s in subscripts)
     numbered = any(subscript.isdigit() and subscript != "0" for subscript in subscripts)
-    return len(stem) == 1 and numbered and not subscripts.isdisjoint("ntkm")
+    return len(stem) == 1 and numbered and not subscripts.isdisjoint(_COUNTERS)
+
+
+def _general_term(left: Term, right: Term) -> str:
+    """The a of `a_n = 2n`. In `α_n = α_0 + n`, the n only labels a posterior."""
+    stem, _, index = left.name.partition("_")
+    updates = len(stem) > 1 and f"{stem}_0" in right.free
+    return stem if left.op == "sym" and index in right.free & _COUNTERS and not updates else ""
+
+
+def _has_other_terms(subscripts: set[str]) -> bool:
+    """Beside `a_n = 2n`, both `a_m` and `a_{n^2}` are terms of it, but `a_{max}` is not."""
+    return sum(bool(re.fullmatch(r"(?!0$)[-+^\dntkmNTKM]+", s)) for s in subscripts) > 1
 
 
 def _survey(text: str, usage: Usage) -> None:
@@ -76,13 +92,18 @@ def _survey(text: str, usage: Usage) -> None:
         tokens = stretches[piece.start, piece.end].tokens
         left, right = terms.get(place), terms.get(place + 2)
         starts = place == 0 or pieces[place - 1].kind != "relation"
-        if left and left.op == "call" and starts and left.args[-1].op in ("sym", "index"):
+        defines = starts and sign.name in ("=", ":=")
+        if defines and len(tokens) == 3 and left and right and (stem := _general_term(left, right)):
+            usage.noted.add(("general", stem))
+        elif left and left.op == "call" and starts and left.args[-1].op in ("sym", "index"):
             usage.noted.add(("called", left.name))
         elif tokens[0].text == r"\pi" and [t.text for t in tokens[1:]] == ["()"] and starts:
             if len(tokens[1].items) == 1:
                 usage.noted.add(("called", r"\pi"))
+        elif [token.text for token in tokens] == [INCREMENT]:
+            usage.noted.add(("bare", INCREMENT))
         elif len(tokens) == 1 and tokens[0].text in CONSTANTS:
-            defined = starts and sign.name in ("=", ":=") and right and right.free
+            defined = defines and right and right.free
             small = right and right.op == "num" and right.value <= 1 and sign.name[0] in "=<"
             if defined or small or sign.name in ("in", "~", ":="):
                 usage.noted.add(("bare", tokens[0].text))

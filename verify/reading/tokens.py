@@ -12,9 +12,9 @@ from decimal import Decimal
 from string import ascii_letters
 
 from verify.reading import vocabulary as known
-from verify.reading.errors import MATRICES
+from verify.reading.errors import MATRICES, MIXED_NUMBER
 from verify.reading.words import parts_of
-from verify.terms.alphabet import ACCENTS, FONTS, LETTERS, SUBSCRIPTS, SUPERSCRIPTS
+from verify.terms.alphabet import ACCENTS, FONTS, LETTERS
 
 SPACE, WIDE_SPACE = 1, 2
 MAX_DIGITS = 1000
@@ -42,14 +42,25 @@ class Token:
 
 
 _NO_ITEMS: list[Token] = []  # shared, and never changed
-_SMALL = {"^": {v: k for k, v in SUPERSCRIPTS.items()}, "_": {v: k for k, v in SUBSCRIPTS.items()}}
+_SMALL = {
+    "^": "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂᵝᵞᵟᶿᵠᵡ",
+    "_": "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓᵦᵧᵨᵩᵪ",
+}
+_SCRIPT = r"(?:\{[^{}]{1,30}\}|[0-9]+|[A-Za-z])"
+# {}^nC_k, {}_nC_k, 5C2 and nCk; with a P they count permutations.
+_CHOOSE = (
+    rf"(?:\{{\s*\}}|\\[,;! ]|(?<![^=+(${{])|(?<==\s))\s*[_^](?P<above>{_SCRIPT})"
+    rf"\s*(?:\\(?:mathrm|text)\{{[CP]\}}|[CP])_(?P<below>{_SCRIPT})"
+    r"|(?<![\w.^])(?P<left>[0-9]+|n)[CP](?P<right>[0-9]+|[kx])(?![\w.])"
+)
 _TOKEN = re.compile(
     r"([\s\u200b\u2061\u2062\ufeff]*+)(?:"
     r"(?P<hyper>(?:\{\s*\}|\\[,;! ])\s*_\{?[12]\}?\s*F_\{?1\}?|(?<![\w}])_[12]F_1|[₁₂]F₁|hyp[12]f1)"
+    rf"|(?P<choose>{_CHOOSE})"
     r"|(?P<number>[1-9][0-9]{0,2}(?:(?:\{,\}|\\,)[0-9]{3})+(?![0-9])|[0-9]+(?:(?:\.|\{,\})[0-9]+)?"
     r"|(?<!\.)\.[0-9]+)"
-    r"|(?P<word>i\.i\.d\.?|i\.e\.|[A-Za-z]+)"
-    rf"|(?P<small>[{''.join(_SMALL['^'])}]+|[{''.join(_SMALL['_'])}]+)"
+    r"|(?P<word>i\.i\.d\.?|i\.e\.|log1p|expm1|[A-Za-z]+)"
+    rf"|(?P<small>[{_SMALL['^']}]+|[{_SMALL['_']}]+)"
     r"|(?P<sign>\\[a-zA-Z]+|\\.|<==?>|==>|<==|-->|\.\.\.|\*\*|[=-]>|[<>!:=~]=|=:|<<|>>|.))",
     re.DOTALL,
 )
@@ -66,6 +77,8 @@ _PLAIN = {letter: ("letter", letter) for letter in ascii_letters} | {
     for spelling, token in known.SIGNS.items()
     if spelling not in ("!=", "~") and token[0] != "row"
 }
+_DOUBLE_SUBSCRIPTS = ("ij", "ji", "ii", "jj", "ik", "jk", "ijk", "xx", "xy", "yx", "yy")
+_ONE_LETTER = re.compile(r"\s*(?:\{\s*(?:\\[A-Za-z]+|[A-Za-z])\s*\}|[A-Za-z])")
 _NEGATED = {"=": "!=", "in": "notin"}
 
 
@@ -105,6 +118,8 @@ class _Tokenizer:
                     self._word(spelling)
                 case "number":
                     self._number(spelling)
+                case "choose":
+                    self._choose(match)
                 case "small":
                     self._small(spelling)
                 case _:
@@ -155,21 +170,41 @@ class _Tokenizer:
                 return self._add("error", "a power of ten may have at most two digits after the e")
             if before != "_" and digits.isdigit():
                 self._add("_", "_")  # x1 is x_1
+        elif not self.is_latex and len(self.tokens) > 1 and self.tokens[-1].text == "x":
+            if self.tokens[-2].kind == "number" and self.tokens[-1].gap:  # 3 x 4
+                self.tokens[-1].kind = "*"
         return self._add("number", "0" + digits if digits[0] == "." else digits)
 
     def _word(self, word: str) -> None:
         start, end = self.start, self.at
         before, after = self.text[start - 1 : start], self.text[end : end + 1]
+        if before == "_" and word in _DOUBLE_SUBSCRIPTS and after != "_":  # S_xy
+            self._add("open", "{")
+            for letter in word:
+                self._add("letter", letter)
+            return self._add("close", "}")
         alone = not before.strip(" \t\n\xa0(,;&") and not after.strip(" \t\n\xa0,;:.)")
         for kind, text, length in parts_of(word, self.is_latex, alone):
             self.start, self.at = start, start + length
             self._add(kind, text)
             start += length
         self.at = end
+        return None
+
+    def _choose(self, match: re.Match[str]) -> None:
+        above, below = ("above", "below") if match["above"] else ("left", "right")
+        if "P" in self.text[match.end(above) : match.start(below)]:
+            return self._add("error", "write a number of permutations with factorials")
+        self._add("command", "binom")
+        for part in (above, below):
+            self._add("open", "{")
+            self.scan(*match.span(part))
+            self._add("close", "}")
+        return None
 
     def _small(self, spelling: str) -> None:
         mark = "^" if spelling[0] in _SMALL["^"] else "_"
-        plain = "".join(_SMALL[mark][character] for character in spelling)
+        plain = unicodedata.normalize("NFKC", spelling)
         self._add(mark, mark)
         self._add("open", "{")
         for part in re.findall("[0-9]+|.", plain):
@@ -213,6 +248,10 @@ class _Tokenizer:
             self._environment(command)
         elif command in known.IGNORED_WITH_ARGUMENT:
             self._argument()
+        elif command == r"\underline" and [token.text for token in self.tokens[-2:]] == ["^", "{"]:
+            self._add("error", "write a falling factorial with factorials")
+        elif command == r"\underline" and _ONE_LETTER.match(self.text, self.at, self.end):
+            self._add("accent", "underline")
         elif command in known.WRAPPERS:
             if command == r"\textcolor":
                 self._argument()
@@ -310,11 +349,13 @@ class _Tokenizer:
             self.tokens[-2].gap = letter.gap
         elif "VULGAR FRACTION" in described:
             if self.tokens and self.tokens[-1].kind == "number":
-                self._add("error", "write a mixed number as a sum or as one fraction")
+                self._add("error", MIXED_NUMBER)
             self._add("command", "frac")
             for digits in plain.split("⁄"):
                 for kind, text in (("open", "{"), ("number", digits), ("close", "}")):
                     self._add(kind, text)
+        elif unicodedata.decomposition(character).startswith(("<super>", "<sub>")):
+            self._add("error", f"write {character} with ^ or _")
         elif re.fullmatch("[A-Za-z]", plain[0]) and all(c in _COMBINING for c in plain[1:]):
             for mark in plain[1:]:
                 self._add("accent", _COMBINING[mark])

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from verify.reading.errors import MATRICES
-from verify.terms import FUNCTIONS
+from verify.terms import FUNCTIONS, Term, fn
 from verify.terms.alphabet import ACCENTS, LETTERS
 
 
@@ -31,14 +33,27 @@ FUNCTION_WORDS |= _spellings(
         "lower_gamma": "lowergamma",
         "upper_gamma": "uppergamma",
         "normal_cdf": "pnorm",
+        "csc": "cosec",
+        "tan": "tg",
         "arcsin": "asin",
         "arccos": "acos",
-        "arctan": "atan",
+        "arctan": "atan arctg",
         "arsinh": "asinh arcsinh",
         "arcosh": "acosh arccosh",
         "artanh": "atanh arctanh",
     }
 )
+# These are read as what they abbreviate.
+ABBREVIATIONS: dict[str, Callable[[Term], Term]] = {
+    "sech": lambda x: 1 / fn("cosh", x),
+    "csch": lambda x: 1 / fn("sinh", x),
+    "cbrt": lambda x: fn("root", x, 3),
+    "lgamma": lambda x: fn("log", fn("abs", fn("gamma", x))),
+    "log1p": lambda x: fn("log", 1 + x),
+    "expm1": lambda x: fn("exp", x) - 1,
+    "qnorm": lambda x: fn("sqrt", 2) * fn("erfinv", 2 * x - 1),
+}
+FUNCTION_WORDS |= {name: name for name in (*ABBREVIATIONS, "pow")}
 MOMENT_WORDS = _spellings(
     {"expect": "E", "var": "Var var VAR V", "cov": "Cov cov COV", "prob": "Pr Prob P"}
 )
@@ -69,7 +84,8 @@ DISTRIBUTION_WORDS = _spellings(
     }
 )
 # Short names that would otherwise be products of letters.
-NAME_WORDS = _words("pdf cdf mgf pmf mle Bin Exp Ber Poi iid")
+NAME_WORDS = _words("pdf cdf mgf pmf mle Bin Exp Ber Poi iid sd lbeta pbeta qbeta pgamma qgamma")
+ACRONYMS = _words("SD SE SS MS")
 MATRIX_WORDS = _words("tr trace Tr rank diag vec")
 # Words that join statements or begin a sentence. They are never names.
 PROSE_WORDS = _words(
@@ -150,7 +166,7 @@ _SIGNS = {
         "eval": "\\eval \\evaluated",
     },
     "accent": {
-        **{name: f"\\{name}" for name in ACCENTS},
+        **{name: f"\\{name}" for name in ACCENTS if name != "underline"},
         "bar": "\\bar \\overline",
         "hat": "\\hat \\widehat",
         "tilde": "\\tilde \\widetilde",
@@ -158,6 +174,8 @@ _SIGNS = {
     "letter": {
         **{f"\\{name}": f"\\{name} {letter}" for name, letter in LETTERS.items()},
         "\\mu": "\\mu μ µ",
+        "\\Delta": "\\Delta Δ ∆",
+        "e": "ℯ ⅇ",
         **{f"\\mathbb{{{letter}}}": f"\\{letter}" for letter in "RNZE"},
     },
     "d": {"d": "\\dd \\differential \\partial ∂ ⅆ"},

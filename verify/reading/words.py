@@ -11,7 +11,9 @@ from verify.terms.alphabet import LETTERS
 Part = tuple[str, str, int]  # a token's kind and text, and how many letters it takes
 
 _KNOWN: dict[str, tuple[str, str]] = {
-    **{word: ("name", word) for word in (*known.FUNCTION_WORDS, *known.NAME_WORDS)},
+    **{
+        word: ("name", word) for word in (*known.FUNCTION_WORDS, *known.NAME_WORDS, *known.ACRONYMS)
+    },
     **{word: ("name", word) for word in known.MOMENT_WORDS if len(word) > 1},
     **{word: ("command", name) for word, name in known.OPERATOR_WORDS.items()},
     **{word: ("letter", f"\\{word}") for word in LETTERS},
@@ -19,8 +21,10 @@ _KNOWN: dict[str, tuple[str, str]] = {
 }
 # Words that are still recognised when they touch others, as in `xsinx` or `alphabeta`.
 _JOINED = re.compile(
-    "alpha|beta|[gG]amma|delta|theta|lambda|sigma|sqrt|exp|log|ln|(?:sin|cos|tan)h?|pi|[A-Za-z]"
+    "alpha|beta|[gG]amma|delta|theta|lambda|sigma|sqrt|exp|log|ln|arc(?:sin|cos|tan)"
+    "|(?:sin|cos|tan)h?|sec|csc|cot|pi|[A-Za-z]"
 )
+_SHORT_WORDS = {"ln", "Pr", *known.ACRONYMS}
 _ALPHABET = "abcdefghijklmnopqrstuvwxyz"
 
 
@@ -29,7 +33,7 @@ def parts_of(word: str, is_latex: bool, alone: bool) -> tuple[Part, ...]:
     """`alone` says that spaces or punctuation stand on both sides of the word."""
     size = len(word)
     # In LaTeX, `mu` and `pi` are what they look like: products.
-    if word in _KNOWN and not (is_latex and size == 2 and word not in ("ln", "Pr")):
+    if word in _KNOWN and not (is_latex and size == 2 and word not in _SHORT_WORDS):
         return ((*_KNOWN[word], size),)
     if word.startswith("i.i.d"):
         return (("name", "iid", size),)

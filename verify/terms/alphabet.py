@@ -12,6 +12,7 @@ import unicodedata
 from functools import lru_cache
 
 SLOT = r"\circ"
+INCREMENT = r"\Delta"  # `\Delta x` is one name
 
 _GREEK = """alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ
     iota ι kappa κ varkappa ϰ lambda λ mu μ nu ν xi ξ pi π varpi ϖ rho ρ varrho ϱ sigma σ
@@ -19,10 +20,10 @@ _GREEK = """alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ 
     Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω ell ℓ hbar ℏ"""
 LETTERS = dict(zip(_GREEK.split()[::2], _GREEK.split()[1::2], strict=True))
 ACCENTS = {"bar": "\u0304", "hat": "\u0302", "tilde": "\u0303", "dot": "\u0307", "ddot": "\u0308"}
-ACCENTS |= {"check": "\u030c", "breve": "\u0306"}
+ACCENTS |= {"check": "\u030c", "breve": "\u0306", "underline": "\u0332"}
 FONTS = {"mathcal": "SCRIPT", "mathbb": "DOUBLE-STRUCK", "mathbf": "BOLD", "mathfrak": "FRAKTUR"}
-SUPERSCRIPTS = dict(zip("0123456789+-=()nikxtab", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵏˣᵗᵃᵇ", strict=True))
-SUBSCRIPTS = dict(zip("0123456789+-=()ijknmptx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₙₘₚₜₓ", strict=True))
+SUPERSCRIPTS = dict(zip("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹", strict=True))
+SUBSCRIPTS = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
 
 _MARKS = {"circ": "∘", "bullet": "•", "cdot": "·", "times": "×", "infty": "∞", "dagger": "†"}
 _MARKS |= {"star": "⋆", "ast": "*", "prime": "′", "mid": "|", "left": "", "right": ""}

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
-from verify.terms.alphabet import SLOT
+from verify.terms.alphabet import INCREMENT, SLOT
 from verify.terms.term import Term
 
 # These reach to the right as far as they can.
@@ -19,7 +19,7 @@ _INTEGRALS = frozenset({"integral", "integral_over", "antiderivative"})
 _STATEMENTS = frozenset({"rel", "and", "or", "implies", "iff"})
 _CLOSED = frozenset({"num", "sym", "const", "index", "call", "fn", "expect", "var", "cov", "prob"})
 # Before a bracket, these letters would be read as functions.
-_FUNCTION_LIKE = frozenset("fghFGEPVB") | {r"\Gamma", r"\Phi", r"\psi", r"\zeta", r"\ell"}
+_FUNCTION_LIKE = frozenset("fghFGEPVBOo") | {r"\Gamma", r"\Phi", r"\psi", r"\zeta", r"\ell"}
 _DISTRIBUTIONS = {"normal": "N", "lognormal": "Lognormal", "chi_squared": "ChiSquared"}
 _PROPERTIES = {"random": "random", "independent": "independent"}
 _PROPERTIES |= {"identical": "identically distributed"}
@@ -75,6 +75,8 @@ class Printer(ABC):
                 return self.form("neg", self._summand(args[0]))
             case "div":
                 return self._quotient(term)
+            case "pow" if term.style == "unwritten":
+                return self.show(args[0])
             case "pow":
                 return self._base(args[0]) + self.script("^", self.show(args[1]))
             case "expect" | "var" | "cov" | "prob":
@@ -305,7 +307,7 @@ def _needs_dot(left: Term, right: Term, bracketed: bool) -> bool:
     name = named.name.partition("_")[0]
     opens = bracketed or right.op in ("bar", "cases", "det") or right.name == "rising"
     function_like = name in _FUNCTION_LIKE or name.startswith(r"\math") or "'" in named.name
-    return name == "d" or (opens and (function_like or first.op in ("fn", "num")))
+    return name in ("d", INCREMENT) or (opens and (function_like or first.op in ("fn", "num")))
 
 
 def _is_chain(links: Sequence[Term]) -> bool:
