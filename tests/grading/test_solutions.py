@@ -10,7 +10,7 @@ from derivations.estimators import SAMPLE, fit
 from verify.engine import judge
 from verify.grading import bundled, grade_text, load_exercise
 from verify.grading.catalogue import check_exercise
-from verify.grading.setting import setting_of
+from verify.grading.exercise.setting import setting_of
 from verify.results import Fact
 from verify.terms import conjuncts, rel
 

@@ -1,12 +1,13 @@
 """Marking students' solutions line by line.
 
-`setting` turns an exercise into terms, `following` judges each step of a solution in it, `answers`
-and `working` say what was reached and shown, and `marking` gives the mark. `classes` does that for
-every submission, and `gradebook` writes the results.
+`marking` takes one solution through the folders, each of which imports only those before it:
+`exercise`, `solution`, `truth`, `steps`, `answers`. `feedback` words the result. Around that,
+`catalogue` finds exercises, `submissions` and `sheets` find the students' work, `classes` marks
+all of it, and `gradebook` writes the results.
 """
 
 from verify.grading.catalogue import bundled, load_exercise, load_sheet
-from verify.grading.exercise import Exercise, ExerciseError
+from verify.grading.exercise.schema import Exercise, ExerciseError
 from verify.grading.marking import grade_text
 from verify.grading.marks import Mark
 

@@ -13,11 +13,11 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from verify.documents import decode
-from verify.grading.comparing import Comparer
-from verify.grading.exercise import Exercise, ExerciseError, SheetFile
-from verify.grading.glossary import Glossary, TooLarge
+from verify.grading.exercise.schema import Exercise, ExerciseError, SheetFile
+from verify.grading.exercise.setting import setting_of
 from verify.grading.marking import grade_text
-from verify.grading.setting import setting_of
+from verify.grading.truth.comparing import Comparer
+from verify.grading.truth.glossary import Glossary, TooLarge
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from verify.documents import decode
-from verify.grading.exercise import Exercise
+from verify.grading.exercise.schema import Exercise
+from verify.grading.exercise.setting import setting_of
 from verify.grading.marking import grade_text
 from verify.grading.marks import NOTHING, Mark, for_review
-from verify.grading.setting import setting_of
 from verify.grading.sheets import named_for, section
 from verify.grading.submissions import Submission
 from verify.results import Report

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from verify.documents.difference import differing
-from verify.grading.comparing import Comparer
-from verify.grading.forms import is_closed
-from verify.grading.work import Marked
+from verify.grading.steps.records import Marked
+from verify.grading.truth.comparing import Comparer
+from verify.grading.truth.forms import is_closed
 from verify.results import Fix, Step, Verdict
 from verify.results.wording import describe, headline
 from verify.terms import BINDERS, MOMENTS, Term, subterms

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from verify.grading.answers import Examiner, Progress
-from verify.grading.exercise import Exercise
+from verify.grading.answers.distributions import credit_parameters, judge_laws
+from verify.grading.answers.progress import Examiner, Progress
+from verify.grading.answers.working import working_shown
+from verify.grading.answers.wrong import hint_for, judge_results
+from verify.grading.exercise.schema import Exercise
+from verify.grading.exercise.setting import setting_of
 from verify.grading.feedback import diagnosed, explanation, shown
-from verify.grading.following import Follower
-from verify.grading.glossary import TooLarge
-from verify.grading.laws import mentions
 from verify.grading.marks import NOTHING, Mark, Status, for_review
-from verify.grading.named_laws import credit_parameters, judge_laws
-from verify.grading.script import script_of
-from verify.grading.setting import setting_of
-from verify.grading.work import Marked
-from verify.grading.working import working_shown
-from verify.grading.wrong_answers import hint_for, judge_results
+from verify.grading.solution.mentions import mentions
+from verify.grading.solution.script import script_of
+from verify.grading.steps.following import Follower
+from verify.grading.steps.records import Marked
+from verify.grading.truth.glossary import TooLarge
 from verify.results import Chain, Report, Verdict
 from verify.results.wording import headline
 from verify.terms.text import to_text

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from verify.grading.exercise import Exercise
+from verify.grading.exercise.schema import Exercise
 
 _HEADING = re.compile(
     r"\s*(?P<mark>#+|\*\*|\\(?:(?:sub)*section|paragraph|textbf)\*?\{|%|=+)?\s*(?P<words>.*)"

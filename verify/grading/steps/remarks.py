@@ -6,9 +6,9 @@ import re
 
 from verify.documents import Run, Side
 from verify.documents.page.passages import Passage
-from verify.grading import cues
-from verify.grading.glossary import Glossary
-from verify.grading.laws import LAW
+from verify.grading.solution import cues
+from verify.grading.solution.mentions import LAW
+from verify.grading.truth.glossary import Glossary
 from verify.reading.calculus import LONE_DIFFERENTIAL
 from verify.terms import ZERO, Term, conjuncts, rel
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
-from verify.grading.exercise import Answer, Exercise, ExerciseError
+from verify.grading.exercise.schema import Answer, Exercise, ExerciseError
 from verify.reading import Notation, ReadError, notation_of, read
 from verify.terms import E, Term, as_term, conjuncts, fresh, node, substitute, sym
 from verify.terms.distributions import law

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.documents.files.blocks import Formula, Prose, Source
-from verify.grading import cues
-from verify.grading.script import Script
-from verify.grading.work import Place
+from verify.grading.solution import cues
+from verify.grading.solution.script import Place, Script
 from verify.reading import Notation, ReadError, read
 from verify.terms import Term
 

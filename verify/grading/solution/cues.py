@@ -64,7 +64,7 @@ def gives_the_answer(words: str) -> bool:
 
 def label_of(name: Term) -> str:
     """The words in a name such as `mode` or `P(both are defective)`."""
-    if "|" in name.name or name.op not in ("sym", "call"):
+    if name.op not in ("sym", "call") or ("|" in name.name and len(name.args) != 1):
         return ""
     spelled = " ".join(part.name for part in subterms(name))
     return " ".join(re.findall(r"(?<![\\A-Za-z])[A-Za-z]{3,}", spelled)).lower()

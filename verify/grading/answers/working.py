@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from typing import Literal
 
-from verify.grading import cues
-from verify.grading.answers import Examiner, Progress
-from verify.grading.forms import has_form, is_closed, looks_like
-from verify.grading.setting import Target, key_of
-from verify.grading.work import Calculation, Line
+from verify.grading.answers.progress import Examiner, Progress
+from verify.grading.exercise.setting import Target, key_of
+from verify.grading.solution import cues
+from verify.grading.steps.records import Calculation, Line
+from verify.grading.truth.forms import has_form, is_closed, looks_like
 from verify.terms import BINDERS, MOMENTS, Term, substitute, subterms
 
 Shown = Literal["yes", "no", "perhaps"]

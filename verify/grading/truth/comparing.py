@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import permutations
 
 from verify.engine import Options, judge
-from verify.grading.glossary import Glossary
-from verify.grading.rounding import agree, has_decimal
-from verify.grading.setting import cumulative, density
+from verify.grading.exercise.setting import cumulative, density
+from verify.grading.truth.glossary import Glossary
+from verify.grading.truth.rounding import agree, has_decimal
 from verify.numeric import Agreement, examine, quick_counterexample
 from verify.results import Fact, Judgement, Verdict
 from verify.terms import (
@@ -110,7 +110,7 @@ class Comparer:
 
     def _range(self, name: str) -> list[Term]:
         """A student's own letter ranges over what the exercise's first variable does."""
-        if name in _COUNTERS - set(self.setting.solution) and not self.setting.solution:
+        if name in _COUNTERS and not self.setting.solution:
             return [member(sym(name), "N")]
         if name in _CONSTANTS:
             return [rel(sym(name), ">", 0)]

@@ -7,20 +7,15 @@ from dataclasses import dataclass, field
 from verify.documents import Link, Outcome, Side
 from verify.documents.placing import step_at
 from verify.documents.sites import Site, given, unchecked
-from verify.grading.setting import Target
+from verify.grading.exercise.setting import Target
+from verify.grading.solution.script import Place
 from verify.results import Judgement, Step, Verdict
 from verify.terms import Term
-
-Place = tuple[int, int]  # a notebook's cell, or 0, and the line
 
 DEFINITION = given("a definition")
 NEXT_CASE = given("the next case")
 SPECIAL_CASE = given("a special case")
 CARRIED = given("it follows from the earlier slip, and costs nothing more")
-
-
-def place_of(side: Side) -> Place:
-    return side.formula.source.cell or 0, side.line
 
 
 @dataclass

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from verify.documents.sites import unchecked
-from verify.grading.answers import Examiner
-from verify.grading.laws import Mention
-from verify.grading.rounding import is_close
-from verify.grading.work import Marked, place_of
+from verify.grading.answers.progress import Examiner
+from verify.grading.solution.mentions import Mention
+from verify.grading.solution.script import place_of
+from verify.grading.steps.records import Marked
+from verify.grading.truth.rounding import is_close
 from verify.results import Judgement, Step, Verdict
 from verify.terms import Term, substitute
 from verify.terms.text import to_text

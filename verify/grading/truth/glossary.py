@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice, product
 
-from verify.grading.setting import FUNCTIONS_OF_A_LAW, Key, Meaning, Setting, density, key_of
+from verify.grading.exercise.setting import (
+    FUNCTIONS_OF_A_LAW,
+    Key,
+    Meaning,
+    Setting,
+    density,
+    key_of,
+)
 from verify.reading import ReadError, read
 from verify.terms import BINDERS, INFINITY, MOMENTS, Term, node, substitute, subterms, sym
 from verify.terms.distributions import law
@@ -146,12 +153,12 @@ class Glossary:
     def readings(self, term: Term) -> Iterator[Term]:
         """The term in the exercise's own symbols, in each way that its names allow."""
         seen = set()
-        for own, usual in ((True, False), (True, True)):
-            first = _Choice(own, usual)
+        for usual in (False, True):
+            first = _Choice(usual_symbols=usual)
             self._ground(term, first, frozenset(), 0)
             picks = product(*(range(count) for count in first.met.values()))
             for pick in islice(picks, _MOST_READINGS):
-                choice = _Choice(own, usual, dict(zip(first.met, pick, strict=True)))
+                choice = _Choice(usual_symbols=usual, picks=dict(zip(first.met, pick, strict=True)))
                 if (reading := self._ground(term, choice, frozenset(), 0)) not in seen:
                     seen.add(reading)
                     yield reading

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import permutations
 
-from verify.grading.comparing import Comparer, Finding, best
-from verify.grading.forms import has_form, is_closed
-from verify.grading.laws import Mention
-from verify.grading.rounding import has_decimal, is_close
-from verify.grading.setting import Target, cumulative
-from verify.grading.work import Calculation, Line, Marked, Place, place_of
+from verify.grading.exercise.setting import Target, cumulative
+from verify.grading.solution.mentions import Mention
+from verify.grading.solution.script import Place, place_of
+from verify.grading.steps.records import Calculation, Line, Marked
+from verify.grading.truth.comparing import Comparer, Finding, best
+from verify.grading.truth.forms import has_form, is_closed
+from verify.grading.truth.rounding import has_decimal, is_close
 from verify.terms import Term, substitute, sym
 
 

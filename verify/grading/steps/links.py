@@ -10,12 +10,21 @@ from verify.documents import Link, Run, Side
 from verify.documents.page.passages import Passage
 from verify.documents.rows import implication
 from verify.documents.sites import given, unchecked
-from verify.grading import cues, work
-from verify.grading.comparing import Comparer, Finding, best
-from verify.grading.forms import is_closed
-from verify.grading.remarks import EQUALS
-from verify.grading.setting import key_of
-from verify.grading.work import Calculation, Line, Marked, marked
+from verify.grading.exercise.setting import key_of
+from verify.grading.solution import cues
+from verify.grading.steps.records import (
+    CARRIED,
+    DEFINITION,
+    NEXT_CASE,
+    SPECIAL_CASE,
+    Calculation,
+    Line,
+    Marked,
+    marked,
+)
+from verify.grading.steps.remarks import EQUALS
+from verify.grading.truth.comparing import Comparer, Finding, best
+from verify.grading.truth.forms import is_closed
 from verify.reading import other_readings
 from verify.results import Judgement
 from verify.terms import BINDERS, Term, node, rel, substitute, subterms, sym, transform
@@ -145,15 +154,15 @@ class Linker:
         """Why an equality that is not confirmed may still be no error."""
         is_head = left is context.calculation.name
         if is_head and self._may_redefine(context, left, right):
-            return work.DEFINITION
+            return DEFINITION
         if is_head and self._takes_next_case(left, right):
-            return work.NEXT_CASE
+            return NEXT_CASE
         if self._holds_in_the_case(context, left, right):
-            return work.SPECIAL_CASE
+            return SPECIAL_CASE
         if not finding.fails:
             return None
         if self._is_carried(rel(left, "=", right), finding):
-            return work.CARRIED
+            return CARRIED
         if stray := self._undeclared(context, left, right, finding):
             return unchecked(f"it is not said what {to_text(sym(min(stray)))} stands for")
         return None

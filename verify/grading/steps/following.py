@@ -16,14 +16,15 @@ from verify.documents.page.names import has_parameters
 from verify.documents.page.passages import Passage
 from verify.documents.rows import qualified
 from verify.documents.sites import given, unchecked
-from verify.grading import cues
-from verify.grading.comparing import Comparer
-from verify.grading.glossary import Glossary, TooLarge, is_wordy
-from verify.grading.laws import LAW, Mention
-from verify.grading.links import Context, Linker
-from verify.grading.remarks import EQUALS, ORDER, Remarks, is_pair
-from verify.grading.setting import Setting, Target, key_of
-from verify.grading.work import DEFINITION, NEXT_CASE, Calculation, Line, marked, place_of
+from verify.grading.exercise.setting import Setting, Target, key_of
+from verify.grading.solution import cues
+from verify.grading.solution.mentions import LAW, Mention
+from verify.grading.solution.script import place_of
+from verify.grading.steps.links import Context, Linker
+from verify.grading.steps.records import DEFINITION, NEXT_CASE, Calculation, Line, marked
+from verify.grading.steps.remarks import EQUALS, ORDER, Remarks, is_pair
+from verify.grading.truth.comparing import Comparer
+from verify.grading.truth.glossary import Glossary, TooLarge, is_wordy
 from verify.terms import MOMENTS, Term, conjuncts, rel, subterms, sym
 
 _WORDS = re.compile(r"[\w\s&',.()]+")

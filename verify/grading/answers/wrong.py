@@ -9,12 +9,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from verify.grading import cues
-from verify.grading.answers import Examiner, Progress
-from verify.grading.comparing import Comparer, Finding
-from verify.grading.forms import is_closed
-from verify.grading.setting import Target, key_of
-from verify.grading.work import DEFINITION, Calculation, marked, place_of
+from verify.grading.answers.progress import Examiner, Progress
+from verify.grading.exercise.setting import Target, key_of
+from verify.grading.solution import cues
+from verify.grading.solution.script import place_of
+from verify.grading.steps.records import DEFINITION, Calculation, marked
+from verify.grading.truth.comparing import Comparer, Finding
+from verify.grading.truth.forms import is_closed
 from verify.terms import BINDERS, MOMENTS, Term, rel, subterms
 
 WRONG_ANSWER = "this is not the answer to the exercise"

@@ -6,13 +6,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from verify.documents import parse
+from verify.documents import Side, parse
 from verify.documents.files.blocks import Block, Formula, Prose, Source
 from verify.documents.page.passages import Passage, explained_first, passages
-from verify.grading.setting import Setting
+from verify.grading.exercise.setting import Setting
 from verify.reading import ReadError, read
 from verify.results import Problem
 from verify.terms import subterms
+
+Place = tuple[int, int]  # a notebook's cell, or 0, and the line
 
 # Each is replaced by something of the same length, so that places stay true.
 _HABITS = (
@@ -48,6 +50,10 @@ class Script:
     blocks: list[Block]  # in the order written
     source: Source
     problems: tuple[Problem, ...]
+
+
+def place_of(side: Side) -> Place:
+    return side.formula.source.cell or 0, side.line
 
 
 def script_of(text: str, path: str, setting: Setting) -> Script:

@@ -1,0 +1,1 @@
+"""Which answers a solution reaches, which it gets wrong, and whether it shows its working."""

@@ -1,0 +1,1 @@
+"""What the student wrote, before any of it is judged."""

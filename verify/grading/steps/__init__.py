@@ -1,0 +1,1 @@
+"""Following a solution, with a verdict on each step."""
