@@ -19,6 +19,7 @@ f^2(x) ; (f(x))^2
 \partial_x x^2 ; diff(x^2, x)
 2\,{}^nC_k ; 2\,{}_{n}\mathrm{C}_{k} ; 2 nCk ; 2 \binom{n}{k}
 5C2 ; binomial(5, 2)
+2C1 + C2 ; 2 C_1 + C_2
 3 x 10^5 ; 3*10^5
 xʸ + aᵣ ; x^y + a_r
 S_xy ; S_{xy}
@@ -120,6 +121,10 @@ def test_other_readings(text, other):
 def test_what_the_page_makes_of_a_name(fact, step, verdict):
     report = check(f"$${step}$$", assume=[fact] if fact else [], strict=True)
     assert [step.verdict for step in report.steps] == [verdict]
+
+
+def test_braces_end_an_exponent():
+    assert other_readings("e^{x}y") == []
 
 
 def test_a_posterior_is_not_a_sequence():

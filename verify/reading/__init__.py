@@ -1,6 +1,10 @@
 """Notation to terms: one parser for LaTeX, calculator notation and Unicode.
 
 No token is ever dropped: what is not understood raises `ReadError`, with the place and the reason.
+
+`lexing` makes tokens from the spellings in `vocabulary`, `pieces` cuts them at relation signs, and
+`grammar` makes terms. `survey` derives a page's `notation` from a first reading of its formulas,
+which `stretches` keeps for `formulas` to use again.
 """
 
 from verify.reading.errors import ReadError

@@ -13,5 +13,7 @@ class ReadError(ValueError):
         return self.message
 
 
+LONE_DIFFERENTIAL = "a differential outside an integral or a derivative is not supported"
+BARE_FUNCTIONS = "write the functions with their arguments"
 MIXED_NUMBER = "write a mixed number as a sum or as one fraction"
 MATRICES = "vectors and matrices are not supported"

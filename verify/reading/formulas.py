@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from verify.reading.errors import ReadError
-from verify.reading.groups import grouped
+from verify.reading.lexing.groups import grouped
 from verify.reading.notation import READINGS, UNKNOWN, Notation, Usage
 from verify.reading.pieces import layout
 from verify.reading.stretches import Stretch

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from verify.reading.groups import grouped
+from verify.reading.lexing.groups import grouped
+from verify.reading.lexing.tokens import Token
 from verify.reading.stretches import Stretch
-from verify.reading.tokens import Token
 from verify.terms import RELATIONS, Span
 
 Kind = Literal["math", "relation", "arrow", "row", "separator", "words"]

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from verify.reading.errors import ReadError
-from verify.reading.increments import with_increments
+from verify.reading.grammar.increments import with_increments
+from verify.reading.grammar.parser import Parser
+from verify.reading.grammar.statements import statement
+from verify.reading.lexing.tokens import Token
 from verify.reading.notation import Notation, Usage
-from verify.reading.parser import Parser
-from verify.reading.statements import statement
-from verify.reading.tokens import Token
 from verify.terms import Term
 
 

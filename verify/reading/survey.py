@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from verify.reading.calls import CONSTANTS
+from verify.reading.grammar.calls import CONSTANTS
 from verify.reading.notation import UNKNOWN, Notation, Usage, Use
 from verify.reading.pieces import layout
 from verify.terms import Term

@@ -9,7 +9,7 @@ from verify.documents.page.passages import Passage
 from verify.grading.solution import cues
 from verify.grading.solution.mentions import LAW
 from verify.grading.truth.glossary import Glossary
-from verify.reading.calculus import LONE_DIFFERENTIAL
+from verify.reading.errors import LONE_DIFFERENTIAL
 from verify.terms import ZERO, Term, conjuncts, rel
 
 EQUALS = ("=", "approx", "propto")

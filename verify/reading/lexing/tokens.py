@@ -9,11 +9,12 @@ from __future__ import annotations
 import re
 import unicodedata
 from decimal import Decimal
+from functools import cached_property
 from string import ascii_letters
 
 from verify.reading import vocabulary as known
 from verify.reading.errors import MATRICES, MIXED_NUMBER
-from verify.reading.words import parts_of
+from verify.reading.lexing.words import parts_of
 from verify.terms.alphabet import ACCENTS, FONTS, LETTERS
 
 SPACE, WIDE_SPACE = 1, 2
@@ -191,8 +192,15 @@ class _Tokenizer:
         self.at = end
         return None
 
+    @cached_property
+    def _numbers_its_constants(self) -> bool:
+        return bool(re.search(r"(?<![\dn])[CP]\d", self.text))
+
     def _choose(self, match: re.Match[str]) -> None:
         above, below = ("above", "below") if match["above"] else ("left", "right")
+        if match["left"] and self._numbers_its_constants:  # 2C1 + C2
+            self.at = match.end("left")
+            return self._add("letter" if match["left"] == "n" else "number", match["left"])
         if "P" in self.text[match.end(above) : match.start(below)]:
             return self._add("error", "write a number of permutations with factorials")
         self._add("command", "binom")

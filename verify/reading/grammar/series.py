@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from verify.reading import calculus, statements
-from verify.reading.differentials import is_differential
-from verify.reading.ellipses import DOTS
 from verify.reading.errors import ReadError
-from verify.reading.groups import cut
-from verify.reading.tokens import Token
+from verify.reading.grammar import sets
+from verify.reading.grammar.calculus import binders
+from verify.reading.grammar.calculus.differentials import is_differential
+from verify.reading.grammar.ellipses import DOTS
+from verify.reading.lexing.groups import cut
+from verify.reading.lexing.tokens import Token
 from verify.terms import INFINITY, ONE, ZERO, Term, fn, node, sym
 
 if TYPE_CHECKING:
-    from verify.reading.parser import Parser
+    from verify.reading.grammar.parser import Parser
 
 _BINDING = ("sum", "prod", "lim", r"\Sigma", r"\Pi")
 _ENDS_EXPRESSION = frozenset({"end", "rel", "arrow", ",", ";", "words", "at"})
@@ -31,7 +32,7 @@ def is_operator(p: Parser) -> bool:
 
 def sum_or_product(p: Parser, op: str) -> Term:
     start = p.take().start
-    if call := calculus.spelled_out(p, op, start):
+    if call := binders.spelled_out(p, op, start):
         return call
     scripts = p.limits()
     variables, ends = _range(p, scripts, start)
@@ -156,10 +157,10 @@ def _range(p: Parser, scripts: dict[str, list[Token]], start: int) -> tuple[list
         return _unstated_range(p, lower, upper, start)
     if signs == ["<=", "<="] and upper is None:
         ends = [p.value(parts[0], start), p.value(parts[2], start)]
-        return [calculus.variable(p, part, start) for part in cut(parts[1], ",")], ends
+        return [binders.variable(p, part, start) for part in cut(parts[1], ",")], ends
     if len(signs) > 1 or signs[0] not in ("=", "in", ">=", ">") or (signs == ["="]) == (not upper):
         raise ReadError("only a range such as k = 0 to n, or a set, is supported", start)
-    variables = [calculus.variable(p, part, start) for part in cut(parts[0], ",")]
+    variables = [binders.variable(p, part, start) for part in cut(parts[0], ",")]
     if signs == ["in"]:
         return variables, _set_range(p, parts[1], start)
     first = p.value(parts[1], start)
@@ -176,9 +177,9 @@ def _unnamed(end: list[Token]) -> list[Token]:
 
 
 def _set_range(p: Parser, tokens: list[Token], start: int) -> list[Term]:
-    if len(tokens) == 1 and (run := statements.integer_run(p, cut(tokens[0].items, ","), start)):
+    if len(tokens) == 1 and (run := sets.integer_run(p, cut(tokens[0].items, ","), start)):
         return list(run)
-    domain = statements.domain(p, tokens, start)
+    domain = sets.domain(p, tokens, start)
     if domain.op == "set" and domain.name in ("N", "N0"):
         return [ONE if domain.name == "N" else ZERO, INFINITY]
     if domain.op not in ("sym", "call", "finite_set"):
@@ -191,7 +192,7 @@ def _unstated_range(
 ) -> tuple[list[Term], list[Term]]:
     r"""`\sum x_i` runs over what i runs over everywhere else on the page."""
     if lower and lower[0].kind == "letter":
-        variable, lower = calculus.variable(p, lower, start), []
+        variable, lower = binders.variable(p, lower, start), []
     else:
         used = [sym(name) for name in "ijkn" if _last_use(p, [sym(name)], whole_sum=False) >= 0]
         used = [index for index in used if index.name not in p.indices and index != upper]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from verify.reading.groups import group_of
-from verify.reading.tokens import Token
+from verify.reading.lexing.groups import group_of
+from verify.reading.lexing.tokens import Token
 
 
 def is_differential(tokens: list[Token], place: int) -> bool:

@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from verify.reading import statements
 from verify.reading.errors import MATRICES, ReadError
-from verify.reading.groups import LAYOUT, cut
-from verify.reading.tokens import Token
+from verify.reading.grammar import statements
+from verify.reading.lexing.groups import LAYOUT, cut
+from verify.reading.lexing.tokens import Token
 from verify.reading.vocabulary import MATRIX_ENVIRONMENTS
 from verify.terms import OTHERWISE, Term
 
 if TYPE_CHECKING:
-    from verify.reading.parser import Parser
+    from verify.reading.grammar.parser import Parser
 
 MAX_SIZE = 4
 _FILLERS = ("if", "for", "when", "whenever", "where", "for all")

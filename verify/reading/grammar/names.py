@@ -6,14 +6,14 @@ import re
 from typing import TYPE_CHECKING
 
 from verify.reading.errors import ReadError
-from verify.reading.groups import cut
-from verify.reading.tokens import Token
+from verify.reading.lexing.groups import cut
+from verify.reading.lexing.tokens import Token
 from verify.terms import Term, subterms
 from verify.terms.alphabet import SLOT
 from verify.terms.latex import to_latex
 
 if TYPE_CHECKING:
-    from verify.reading.parser import Parser
+    from verify.reading.grammar.parser import Parser
 
 _WIDE = {"bar": "overline", "hat": "widehat", "tilde": "widetilde"}
 _LABEL_MARKS = {"bullet": r"\bullet", "dagger": r"\dagger", "mid": "|", "rel": "=", "d": "d"}

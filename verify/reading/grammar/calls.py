@@ -1,24 +1,23 @@
-"""What a name stands for: a number, a built-in function, or a function of the author's."""
+"""What a name stands for: a number, or a function applied to the bracket after it."""
 
 from __future__ import annotations
 
 from string import ascii_letters
 from typing import TYPE_CHECKING
 
-from verify.reading import calculus, moments, names, statements
 from verify.reading import vocabulary as known
-from verify.reading.differentials import is_differential
-from verify.reading.errors import MATRICES, ReadError
-from verify.reading.groups import cut, group_of
-from verify.reading.names import Name
-from verify.reading.tokens import WIDE_SPACE, Token
-from verify.terms import FUNCTIONS, PI, Term, fresh, subterms, unknowns
+from verify.reading.errors import LONE_DIFFERENTIAL, MATRICES, ReadError
+from verify.reading.grammar import functions, moments, names, sets, statements
+from verify.reading.grammar.calculus.differentials import is_differential
+from verify.reading.grammar.names import Name
+from verify.reading.lexing.groups import cut, group_of
+from verify.reading.lexing.tokens import Token
+from verify.terms import Term, fresh, unknowns
 from verify.terms.alphabet import LETTERS, SLOT
 
 if TYPE_CHECKING:
-    from verify.reading.parser import Parser
+    from verify.reading.grammar.parser import Parser
 
-BARE_FUNCTIONS = "write the functions with their arguments"
 CONSTANTS = {"e": "e", r"\pi": "pi"}
 # On its own, each of these is a symbol whatever the page says.
 ORDINARY_LETTERS = frozenset({*ascii_letters, *(f"\\{name}" for name in LETTERS)}) - {
@@ -34,26 +33,6 @@ GIVEN = ("|", "mid", ";", "||")
 _ORDERS = ("O", "o", r"\mathcal{O}")
 _SET_SIGNS = ("cap", "cup")
 _LISTED = frozenset({",", "rel", "words", *GIVEN})
-# Letters that are built-in functions, by their number of arguments.
-_LETTER_FUNCTIONS = {
-    r"\Gamma": {1: "gamma", 2: "upper_gamma"},
-    r"\gamma": {2: "lower_gamma"},
-    r"\beta": {2: "beta"},
-    "B": {2: "beta", 3: "incomplete_beta"},
-    r"\mathcal{B}": {2: "beta"},
-    r"\psi": {1: "digamma"},
-    r"\zeta": {1: "zeta"},
-    r"\Phi": {1: "normal_cdf"},
-}
-# With a subscript, which is their first argument.
-_SUBSCRIPTED = {
-    ("B", 2): "incomplete_beta",
-    ("I", 2): "regularized_beta",
-    (r"\psi", 1): "polygamma",
-}
-_INVERSES = {name: f"arc{name}" for name in ("sin", "cos", "tan")} | {"erf": "erfinv"}
-_INVERSES |= {name: f"ar{name}" for name in ("sinh", "cosh", "tanh")}
-_MINUS_ONE = -Term("num", name="1")
 
 
 def is_word(p: Parser) -> bool:
@@ -74,14 +53,14 @@ def named(p: Parser) -> Term:
         if token.text.lower() in ("const", "constant"):
             raise ReadError("an unnamed constant cannot be checked", token.start)
         if token.text in known.FUNCTION_WORDS and (token.text, token.label) != ("Beta", "upright"):
-            return _function_word(p)
+            return functions.word(p)
     if token.text in _SETS:
-        return statements.number_set(p)
+        return sets.number_set(p)
     if moment := moments.moment(p):
         return moment
     touching = token.text == "d" and not p.peek(1).gap and not p.knows("symbols", "d")
     if touching and is_differential(p.tokens, p.at):
-        raise ReadError(calculus.LONE_DIFFERENTIAL, token.start)
+        raise ReadError(LONE_DIFFERENTIAL, token.start)
     word = is_word(p)
     written = names.name(p)
     term = _applied(p, written, token) or _symbol(p, written, word)
@@ -139,60 +118,23 @@ def _applied(p: Parser, written: Name, head: Token) -> Term | None:
     group = p.peek(ahead)
     if group.kind != "group" or group.text not in ("()", "[]", "set"):
         return None
-    builtin = _builtin_letter(p, written, head, group)
+    builtin = functions.named_by_letter(p, written, head, group)
     inverse = ahead and [t.text for t in p.peek(1).items] == ["-", "1"]
     if not builtin and not _is_call(p, written, head, group, bool(ahead and not inverse)):
         return None
     power = p.exponent() if ahead else None
     p.at += 1
     if builtin:
-        term = _builtin(p, builtin, written, group, power)
+        term = functions.letter(p, builtin, written, group, power)
     else:
-        term = call(p, written, group, power == _MINUS_ONE)
+        term = call(p, written, group, power == functions.MINUS_ONE)
     if written.primes or written.mark.startswith("("):
         term = _differentiated(p, term, written)
     return (
-        term if power is None or power == _MINUS_ONE else p.make("pow", written.start, term, power)
+        term
+        if power is None or power == functions.MINUS_ONE
+        else p.make("pow", written.start, term, power)
     )
-
-
-def _builtin_letter(p: Parser, written: Name, head: Token, group: Token) -> str:
-    base = written.base
-    if base not in _LETTER_FUNCTIONS and base != "I":
-        return ""
-    count = len(cut(group.items, ",", ";"))
-    if any(item.kind in ("|", "mid") for item in group.items):
-        return ""
-    if written.subscript:
-        order = base != r"\psi" or written.subscript[0].text == "1"
-        return (
-            _SUBSCRIPTED.get((base, count), "") if order and not p.knows("functions", base) else ""
-        )
-    if p.knows("functions", base) or (
-        count == 1 and base != r"\Gamma" and p.knows("symbols", base)
-    ):
-        return ""
-    if p.text[head.start : head.end] == "gamma" and count == 1 and not p.knows("symbols", base):
-        return "gamma"
-    return _LETTER_FUNCTIONS.get(base, {}).get(count, "")
-
-
-def _builtin(p: Parser, name: str, written: Name, group: Token, power: Term | None) -> Term:
-    args = [_argument(p, part, group, keyword=True) for part in cut(group.items, ",", ";")]
-    if written.subscript:
-        args.insert(0, p.value(written.subscript, written.start))
-    if written.order:
-        name, args = "polygamma", [written.order, *args]
-    if power == _MINUS_ONE:
-        if name != "normal_cdf":
-            raise ReadError("this may be an inverse or a reciprocal", written.start)
-        return _written_out(p, "qnorm", written.start, args[0])
-    return p.make("fn", written.start, *map(p.scalar, args), name=name)
-
-
-def _written_out(p: Parser, abbreviation: str, start: int, argument: Term) -> Term:
-    term = known.ABBREVIATIONS[abbreviation](argument)
-    return p.make(term.op, start, *term.args, name=term.name)
 
 
 def _is_call(p: Parser, written: Name, head: Token, group: Token, raised: bool) -> bool:
@@ -261,9 +203,9 @@ def call(
     # In f(x | a = 2) the name is a reminder; in p(x | a = 2) it says which variable is meant.
     keyword = written.base not in ("p", "P") and not written.base.startswith(r"\math")
     first, *given = cut(group.items, *GIVEN)
-    args += [_argument(p, part, group, keyword) for part in cut(first, ",")]
+    args += [argument(p, part, group, keyword) for part in cut(first, ",")]
     name += f"|{len(args)}" if given or veiled or _is_compound_event(first) else ""
-    args += [_argument(p, part, group, keyword) for rest in given for part in cut(rest, ",")]
+    args += [argument(p, part, group, keyword) for rest in given for part in cut(rest, ",")]
     return p.make("call", written.start, *args, name=name)
 
 
@@ -273,7 +215,7 @@ def _is_compound_event(tokens: list[Token]) -> bool:
     return complement or not spelled.union(t.kind for t in tokens).isdisjoint(_SET_SIGNS)
 
 
-def _argument(p: Parser, tokens: list[Token], group: Token, keyword: bool) -> Term:
+def argument(p: Parser, tokens: list[Token], group: Token, keyword: bool) -> Term:
     if len(tokens) > 1 and _is_prose(tokens) and not p.indices:
         words = p.text[tokens[0].start : tokens[-1].end].replace(r"\text", "").lower()
         if any(
@@ -319,77 +261,3 @@ def _differentiated(p: Parser, term: Term, written: Name) -> Term:
         at = variable if left else p.scalar(point)
         term = p.make("derivative", written.start, term, variable, at, style="prime")
     return term
-
-
-def with_inner_power(p: Parser, argument: Term, group: Token, usual: bool) -> Term:
-    if p.next.kind not in ("^", "!"):
-        return argument
-    inner = not p.prefers("outer-power") if usual else p.prefers("inner-power")
-    return p.postfix(argument, group.start) if inner else argument
-
-
-def _function_word(p: Parser) -> Term:
-    token = p.take()
-    name, start = known.FUNCTION_WORDS[token.text], token.start
-    if name == "log" and p.next.kind == "number" and not p.next.gap and p.peek(1).text == "()":
-        scripts = {"_": [p.take()]} if not p.is_latex else {}  # log10(x)
-    else:
-        scripts = p.limits(digitwise=name != "log")
-    power = p.value(scripts["^"], start) if "^" in scripts else None
-    if [item.text for item in scripts.get("^", [])] == ["()"]:
-        raise ReadError("this may be a derivative or a power", start)
-    if "_" in scripts and name != "log":
-        raise ReadError(f"{name} with a subscript is not supported", start)
-    if power == _MINUS_ONE:
-        if name not in _INVERSES:
-            raise ReadError("this may be an inverse or a reciprocal", start)
-        name, power = _INVERSES[name], None
-    group = p.next
-    is_binomial = group.text == "{}" and any(item.kind == "choose" for item in group.items)
-    if group.kind == "group" and group.text in ("()", "[]", "set", "{}") and not is_binomial:
-        p.at += 1
-        parts = cut(group.items, ",", ";")
-        args = [p.value(part if len(parts) > 1 else [group], group.start) for part in parts]
-        if name not in ("exp", "sqrt", "abs") and len(args) == 1 and power is None:
-            raised = p.peek(1).items or [p.peek(1)]
-            squared = p.next.kind == "^" and raised[-1].kind == "number" and len(raised) == 1
-            usual = name == "log" and (not squared or group.text == "{}")
-            args[0] = with_inner_power(p, args[0], group, usual)
-    else:
-        args = [bare_argument(p, name in ("sin", "cos", "tan", "cot", "sec", "csc"))]
-    if "_" in scripts:
-        args.append(p.value(scripts["_"], start))
-    name = "logbase" if name == "log" and len(args) == 2 else name
-    wanted = 2 if name == "pow" else len(FUNCTIONS.get(name, "x").split())
-    if len(args) != wanted and not (name in ("max", "min") and len(args) > wanted):
-        raise ReadError(f"{token.text} takes {wanted} argument{'s' * (wanted > 1)}", start)
-    if name in known.ABBREVIATIONS:
-        term = _written_out(p, name, start, args[0])
-    else:
-        term = (
-            p.make("pow", start, *args) if name == "pow" else p.make("fn", start, *args, name=name)
-        )
-    return term if power is None else p.make("pow", start, term, power)
-
-
-def bare_argument(p: Parser, is_periodic: bool = False) -> Term:
-    """`log 2x` is log(2x), while `sin x cos x` and `log x · y` are products."""
-
-    def stop(factors: list[Term]) -> bool:
-        token = p.next
-        if token.kind == "name" or token.text in ("sum", "prod", "int", "lim"):
-            return True
-        plain = token.kind in ("letter", "accent") and token.text != "e" and p.peek(1).text != "()"
-        scaled = factors[-1].op == "num" and token.kind in ("group", "command") and not token.gap
-        simple = factors[-1].op in ("num", "sym", "const", "index", "pow")
-        # Nobody means sin(π)/2 by sin π/2, or x sin(π/2) by sin \frac{π}{2} x.
-        angle = is_periodic and any(PI in subterms(factor) for factor in factors)
-        divided = token.kind == "/" and p.peek(1).kind == "number"
-        goes_on = ((plain or scaled) and simple) or (angle and (plain or divided))
-        if goes_on and token.gap != WIDE_SPACE:
-            return p.prefers("short-argument")
-        return not p.prefers("long-argument")
-
-    if p.next.kind == "-":
-        return p.make("neg", p.take().start, p.scalar(p.product(stop)))
-    return p.scalar(p.product(stop))

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from verify.reading.tokens import Token, tokenize
+from verify.reading.lexing.tokens import Token, tokenize
 
 MAX_NESTING = 40
 TOO_DEEP = f"the formula is nested more than {MAX_NESTING} levels deep"

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from verify.reading.groups import group_of
-from verify.reading.tokens import Token
+from verify.reading.lexing.groups import group_of
+from verify.reading.lexing.tokens import Token
 from verify.terms.alphabet import INCREMENT
 
 if TYPE_CHECKING:
-    from verify.reading.parser import Parser
+    from verify.reading.grammar.parser import Parser
 
 
 def with_increments(p: Parser, tokens: list[Token]) -> list[Token]:

@@ -1,27 +1,32 @@
 """The precedence parser: sums, products, powers and brackets.
 
-It holds the position and the state. Names, functions, calculus and statements each have a module
-of their own, whose functions take the parser as their first argument.
+Names, functions, calculus and statements each have a module of their own, whose functions take
+the parser as their first argument.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeVar
 
-from verify.reading import calculus, calls, ellipses, moments, series, statements, tables
-from verify.reading.differentials import is_differential
-from verify.reading.errors import MATRICES, MIXED_NUMBER, ReadError
-from verify.reading.groups import LAYOUT, MAX_NESTING, TOO_DEEP, cut
-from verify.reading.notation import Notation, Question, Usage, Use
-from verify.reading.tokens import WIDE_SPACE, Token
+from verify.reading.errors import (
+    BARE_FUNCTIONS,
+    LONE_DIFFERENTIAL,
+    MATRICES,
+    MIXED_NUMBER,
+    ReadError,
+)
+from verify.reading.grammar import calls, ellipses, moments, series, sets, tables
+from verify.reading.grammar.calculus import bars, derivatives, integrals, limits
+from verify.reading.grammar.calculus.differentials import is_differential
+from verify.reading.grammar.cursor import Cursor
+from verify.reading.lexing.groups import MAX_NESTING, TOO_DEEP, cut
+from verify.reading.lexing.tokens import WIDE_SPACE, Token
+from verify.reading.notation import Notation
 from verify.terms import INFINITY, E, Term, as_term
 
-T = TypeVar("T")
 Stop = Callable[[list[Term]], bool]
 
-END = Token("end", "", 0, 0)
-BRACKETS = ("()", "[]", "set", "{}")
+_BRACKETS = ("()", "[]", "set", "{}")
 _STARTS_FACTOR = frozenset({"number", "letter", "name", "group", "command", "accent", "d", "error"})
 _NOT_NUMBERS = frozenset({"interval", "finite_set", "set", "rel", "and", "or", "implies", "iff"})
 _CONTINUES_PRODUCT = _STARTS_FACTOR | {"*", "/", "dots"}
@@ -30,6 +35,15 @@ _POSTFIXES = frozenset({"^", "**", "!", "%"})
 # After a letter, these may make it part of a longer name, a call or an operator.
 _BINDS_LETTER = frozenset({"_", "^", "'", "group"})
 _OPEN_ENDED = ("sum", "prod", "int", "lim", "dv")
+_COMMANDS: dict[str, Callable[[Parser], Term]] = {
+    "int": integrals.integral,
+    "lim": limits.limit,
+    "dv": derivatives.macro,
+    "diff": derivatives.function,
+    "eval": bars.macro,
+    "det": tables.command,
+    "cases": tables.command,
+}
 
 
 def _is_mixed(left: Term, right: Term) -> bool:
@@ -42,94 +56,21 @@ def _is_mixed(left: Term, right: Term) -> bool:
     return digits and parts[1].value < parts[2].value
 
 
-class Parser:
+class Parser(Cursor):
     def __init__(self, text: str, notation: Notation) -> None:
-        self.text = text
-        self.is_latex = "\\" in text
-        self._notation = notation
-        self.usage = Usage()
-        self.tokens = [END]
-        self.at = 0
+        super().__init__(text, notation)
         self.indices: list[str] = []  # bound by the sums, products and limits around
-        self.in_integral = False
         self.depth = 0
         # A few constructs are read twice, which nesting could make exponential.
         self.factors_left = 4 * len(text) + 4
 
-    @property
-    def next(self) -> Token:
-        return self.tokens[self.at]
-
-    def peek(self, ahead: int) -> Token:
-        place = self.at + ahead
-        return self.tokens[place if place < len(self.tokens) else -1]
-
-    def take(self) -> Token:
-        token = self.tokens[self.at]
-        if token.kind == "end":
-            raise self.unexpected()
-        self.at += 1
-        return token
-
-    def accept(self, kind: str) -> bool:
-        found = self.tokens[self.at].kind == kind
-        self.at += found
-        return found
-
-    def prefers(self, reading: str) -> bool:
-        """Note that the text could be read another way here, and say if that way is wanted."""
-        return self.knows("reading", reading)
-
-    def knows(self, question: Question, name: str) -> bool:
-        """Whether the page lists the name under that heading of its notation."""
-        answer = self.usage.answers[question, name] = self._notation.says(question, name)
-        return answer
-
-    def note(self, use: Use, name: str) -> None:
-        self.usage.noted.add((use, name))
-
-    def ranges_of(self, index: str) -> list[list[Term]]:
-        """The first and last values that the page gives an index."""
-        self.usage.borrows = True
-        return [ends for name, *ends in self._notation.ranges if name == index]
-
-    def unexpected(self) -> ReadError:
-        token = self.next
-        if token.kind == "error":
-            return ReadError(token.text, token.start)
-        if token.kind == "end":
-            return ReadError("something is missing here", token.start)
-        return ReadError(f"{self.source(token)} is not understood here", token.start)
-
-    def source(self, token: Token) -> str:
-        text = " ".join(self.text[token.start : token.end].split())
-        return f"'{text}'" if len(text) <= 30 else f"'{text[:29]}…'"
-
-    def make(self, op: str, start: int, *args: Term, name: str = "", style: str = "") -> Term:
-        """A term that spans from `start` to the last token taken."""
-        end = self.tokens[self.at - 1].end
-        return Term(op, args, name, (start, end if end > start else start), style)
-
-    def within(self, tokens: list[Token], rule: Callable[[Parser], T], place: int) -> T:
-        """Read all of some other tokens. `place` is blamed if there are none."""
-        outer = self.tokens, self.at, self.in_integral
-        end = tokens[-1].end if tokens else place
-        self.tokens = [token for token in tokens if token.kind not in LAYOUT]
-        self.tokens.append(Token("end", "", end, end))
-        self.at, self.in_integral = 0, False
-        result = rule(self)
-        if self.tokens[self.at].kind != "end":
-            raise self.unexpected()
-        self.tokens, self.at, self.in_integral = outer
-        return result
-
     def value(self, tokens: list[Token], place: int) -> Term:
         if len(tokens) == 1 and (atom := self._atom(tokens[0])):
             return atom
-        rule = (
-            Parser.factor if len(tokens) == 1 and tokens[0].kind == "group" else Parser.expression
+        is_group = len(tokens) == 1 and tokens[0].kind == "group"
+        return self.scalar(
+            self.within(tokens, Parser.factor if is_group else Parser.expression, place)
         )
-        return self.scalar(self.within(tokens, rule, place))
 
     def number_valued(self) -> Term:
         return self.scalar(self.expression())
@@ -157,7 +98,7 @@ class Parser:
                 negative = sign.kind == "-"
                 terms.append(self.make("neg", sign.start, self.scalar(term)) if negative else term)
                 if self.tokens[self.at].kind == "at":
-                    calculus.evaluate_terms(self, terms)
+                    bars.evaluate_terms(self, terms)
             if self.tokens[self.at].kind not in _SIGNS or (more and not more()):
                 return self.joined("add", start, terms)
 
@@ -199,7 +140,7 @@ class Parser:
                 factors.append(ellipses.DOTS)
             elif not self.accept("*"):
                 factors.append(self._juxtaposed(factors[-1]))
-                calculus.widen_bar(factors)
+                bars.widen_bar(factors)
             elif self.next.kind != "dots" and not self._at_differential():
                 factors.append(self._signed(self.factor))
         return self.joined("mul", start, factors)
@@ -279,11 +220,9 @@ class Parser:
             raise ReadError(MATRICES, token.start)
         if mark.kind == "**":
             return self.scalar(self._signed(self.factor))
-        if base is not None and (base == E or base.op == "num") and self._runs_on():
-            if self.prefers("long-exponent"):
-                return self.scalar(
-                    self._signed(lambda: self.product(lambda _: bool(self.next.gap)))
-                )
+        is_constant = base is not None and (base == E or base.op == "num")
+        if is_constant and self._runs_on() and self.prefers("long-exponent"):
+            return self.scalar(self._signed(lambda: self.product(lambda _: bool(self.next.gap))))
         if base != E and [(item.text, len(item.items)) for item in token.items] == [("[]", 1)]:
             raise ReadError("a superscript in square brackets may be a label", token.start)
         return self._signed(self._tower)
@@ -293,7 +232,8 @@ class Parser:
         signed = self.next.kind in _SIGNS
         first, after = self.peek(signed), self.peek(signed + 1)
         touches = after.kind in ("letter", "/", "^") and not after.gap
-        return first.kind in ("letter", "number") and touches and (signed or not self.is_latex)
+        bare = first.kind in ("letter", "number") and self.text[first.start] != "{"
+        return bare and touches and (signed or not self.is_latex)
 
     def _tower(self) -> Term:
         start = self.next.start
@@ -315,31 +255,6 @@ class Parser:
             raise ReadError(message, token.start)
         return self.value([self.take()], token.start)
 
-    def argument(self) -> list[Token]:
-        r"""The tokens of one TeX argument. `\frac12` has two."""
-        token = self.next
-        if token.kind == "number" and token.text.isdigit() and len(token.text) > 1:
-            self.tokens[self.at] = Token("number", token.text[1:], token.start + 1, token.end)
-            return [Token("number", token.text[0], token.start, token.start + 1)]
-        self.take()
-        return token.items if token.text == "{}" else [token]
-
-    def limits(self, digitwise: bool = False) -> dict[str, list[Token]]:
-        """The tokens of the subscript and the superscript that follow, by their marks."""
-        found: dict[str, list[Token]] = {}
-        while self.next.kind in ("_", "^") and self.next.kind not in found:
-            mark = self.take().kind
-            sign = [self.take()] if self.next.kind in ("+", "-") else []
-            if self.next.text == "frac":
-                found[mark] = [*sign, self.take(), self.take(), self.take()]
-            elif self.next.text == "()" and len(cut(self.next.items, ",")) == 1:
-                found[mark] = sign + ([self.take()] if sign else self.take().items)
-            elif self.next.kind == "number" and not (digitwise and self.is_latex):
-                found[mark] = [*sign, self.take()]
-            else:
-                found[mark] = sign + self.argument()
-        return found
-
     def _atom(self, token: Token) -> Term | None:
         """A number or an ordinary letter, given that nothing after it belongs to it."""
         if token.kind == "number":
@@ -358,7 +273,7 @@ class Parser:
             return self._group()
         if token.kind == "command":
             return self._command()
-        if derivative := calculus.slashed_derivative(self):
+        if derivative := derivatives.slashed_derivative(self):
             return derivative
         if token.text in (r"\Sigma", r"\Pi") and series.is_operator(self):
             return series.sum_or_product(self, "sum" if token.text == r"\Sigma" else "prod")
@@ -367,9 +282,9 @@ class Parser:
         if token.kind in ("letter", "name", "accent", "words"):
             return calls.named(self)
         if token.kind == "d" and self.peek(1).kind == "_":
-            return calculus.subscripted_derivative(self)
+            return derivatives.subscripted_derivative(self)
         if token.kind == "d":
-            raise ReadError(calculus.LONE_DIFFERENTIAL, token.start)
+            raise ReadError(LONE_DIFFERENTIAL, token.start)
         raise self.unexpected()
 
     def _command(self) -> Term:
@@ -377,10 +292,8 @@ class Parser:
         start = token.start
         if token.text in ("sum", "prod"):
             return series.sum_or_product(self, token.text)
-        if token.text in calculus.COMMANDS:
-            return calculus.COMMANDS[token.text](self)
-        if token.text in ("det", "cases"):
-            return tables.command(self)
+        if token.text in _COMMANDS:
+            return _COMMANDS[token.text](self)
         self.at += 1
         if token.text == "infty":
             return self.make("const", start, name=INFINITY.name)
@@ -389,7 +302,7 @@ class Parser:
         above, below = self.argument(), self.argument()
         if token.text == "binom":
             return series.coefficient(self, above, below, start)
-        return calculus.leibniz(self, above, below, start) or self.make(
+        return derivatives.leibniz(self, above, below, start) or self.make(
             "div", start, self.value(above, start), self.value(below, start)
         )
 
@@ -418,19 +331,19 @@ class Parser:
         kinds = {item.kind for item in items}
         if "choose" in kinds and len(parts := cut(items, "choose")) == 2:
             return series.coefficient(self, parts[0], parts[1], start)
-        if "," in kinds or group.text not in BRACKETS:
-            return statements.collection(self, group)
+        if "," in kinds or group.text not in _BRACKETS:
+            return sets.collection(self, group)
         if "over" in kinds and len(parts := cut(items, "over")) == 2:
             return self.make("div", start, *(self.value(part, start) for part in parts))
         if items and items[-1].kind == "at" and self.next.kind == "_":  # [F|_a^b
             items = items[:-1]
         if self.next.text == "()" and calls.combines_functions(self, group):
-            raise ReadError(calls.BARE_FUNCTIONS, start)
+            raise ReadError(BARE_FUNCTIONS, start)
         term = self.value(items, start + 1)
         if self.next.kind == "_" or (self.next.kind == "^" and self.peek(2).kind == "_"):
-            return calculus.subscripted_group(self, term, group)
+            return bars.subscripted_group(self, term, group)
         if self.next.kind == "'":
-            return calculus.primed_group(self, term, start)
+            return derivatives.primed_group(self, term, start)
         if term.op in ("add", "mul") and group.text != "{}":
             return Term(term.op, term.args, span=term.span, style="()")
         return term

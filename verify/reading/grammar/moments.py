@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from verify.reading import calls, statements
 from verify.reading import vocabulary as known
 from verify.reading.errors import MATRICES, ReadError
-from verify.reading.groups import cut
-from verify.reading.names import Name
-from verify.reading.tokens import Token
+from verify.reading.grammar import calls, functions, statements
+from verify.reading.grammar.names import Name
+from verify.reading.lexing.groups import cut
+from verify.reading.lexing.tokens import Token
 from verify.terms import ONE, Term
 from verify.terms.alphabet import SLOT
 
 if TYPE_CHECKING:
-    from verify.reading.parser import Parser
+    from verify.reading.grammar.parser import Parser
 
 _MOMENT_NAMES = {"expect": "E", "var": "Var", "cov": "Cov", "prob": "Pr"}
 
@@ -95,7 +95,7 @@ def moment(p: Parser) -> Term | None:
         raise ReadError("write the distribution as a subscript, as in E_Q[X]", token.start)
     if not bracketed:
         first = p.at
-        argument = calls.bare_argument(p) if op in ("expect", "var") else None
+        argument = functions.bare_argument(p) if op in ("expect", "var") else None
         if not argument or _is_set_apart(p, op, name.subscript, p.tokens[first : p.at]):
             raise ReadError(f"{p.source(token)} needs brackets", token.start)
         return p.make(op, token.start, argument)
@@ -112,7 +112,7 @@ def moment(p: Parser) -> Term | None:
             raise ReadError(f"{p.source(token)} has the wrong number of arguments", token.start)
         # E(X - m)^2 is how many books write E[(X - m)^2].
         if op == "expect" and group.text == "()" and args[0].op == "add":
-            args[0] = calls.with_inner_power(p, args[0], group, usual=True)
+            args[0] = functions.with_inner_power(p, args[0], group, usual=True)
         term = p.make(op, token.start, *args)
     return term if power is None else p.make("pow", token.start, term, power)
 

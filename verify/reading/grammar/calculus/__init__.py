@@ -1,0 +1,1 @@
+"""Integrals, derivatives, limits and evaluation bars."""

@@ -1,0 +1,90 @@
+"""Integrals."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from verify.reading.errors import ReadError
+from verify.reading.grammar import sets
+from verify.reading.grammar.calculus import binders
+from verify.reading.grammar.calculus.differentials import is_differential, move_to_end
+from verify.reading.lexing.groups import cut
+from verify.terms import (
+    INFINITY,
+    ONE,
+    Term,
+    node,
+    product,
+)
+
+if TYPE_CHECKING:
+    from verify.reading.grammar.parser import Parser
+
+
+def integral(p: Parser) -> Term:
+    start = p.take().start
+    if call := binders.spelled_out(p, "integral", start):
+        return call
+    scripts = p.limits(digitwise=True)
+    if not scripts and p.next.text == "[]" and len(cut(p.next.items, ",")) == 2:
+        scripts = {"_": [p.take()]}
+    named, lower = binders.named_end(p, scripts.get("_", []), start)
+    upper = binders.named_end(p, scripts.get("^", []), start)[1]
+    ends = [p.value(end, start) for end in (lower, upper)] if upper else []
+    if lower and not upper:
+        ends = _domain_ends(sets.domain(p, lower, start), start)
+    move_to_end(p.tokens, p.at)
+    outer, p.in_integral = p.in_integral, True
+    body = None if is_differential(p.tokens, p.at) else p.number_valued()
+    if not is_differential(p.tokens, p.at):
+        if p.next.kind != "end":
+            raise p.unexpected()
+        raise ReadError("this integral has no differential, such as dx", start)
+    p.at += 1
+    bound, weight = _differential(p, body, named, ends)
+    if body is None and p.starts_factor():  # the physicist's order, ∫ dx f(x)
+        body = p.scalar(p.product())
+    p.in_integral = outer
+    if named not in (None, bound):
+        raise ReadError("the range and the differential name different variables", start)
+    p.note("variable", bound.name)
+    factors = (body.args if body.op == "mul" else (body,)) if body else ()
+    body = product((*factors, weight)) if weight else body or ONE
+    op = ("antiderivative", "integral_over", "integral")[len(ends)]
+    return p.make(op, start, body, bound, *(ends or [bound]))
+
+
+def _domain_ends(domain: Term, start: int) -> list[Term]:
+    if domain.op == "interval":
+        return list(domain.args)
+    if domain == Term("set", name="R"):
+        return [-INFINITY, INFINITY]
+    if domain.op not in ("sym", "call"):
+        raise ReadError("this integral needs two ends, or a named set", start)
+    return [domain]
+
+
+def _differential(
+    p: Parser, body: Term | None, named: Term | None, ends: list[Term]
+) -> tuple[Term, Term | None]:
+    """The variable after a `d`, and for dF(x) or d[g(x)] the derivative that it stands for."""
+    token = p.next
+    if token.kind == "group":
+        inner = p.value([p.take()], token.start)
+    elif p.peek(1).text == "()" or (p.peek(1).kind == "_" and p.peek(3).text == "()"):
+        before = p.at
+        inner = p.factor()
+        is_factor = body is not None and inner.name in body.free
+        if inner.op != "call" or inner.args[0].op != "sym" or is_factor:
+            p.at = before
+            return binders.next_variable(p), None
+        named = named or inner.args[0]
+    else:
+        inner = binders.next_variable(p)
+        if p.next.kind == "^":
+            raise ReadError("only a plain symbol can be the variable here", token.start)
+    if inner.op == "sym":
+        return inner, None
+    outside = frozenset().union(*(end.free for end in ends))
+    bound = named or binders.varying(p, (inner.free - outside) or inner.free, token.start)
+    return bound, node("derivative", inner, bound, bound)

@@ -1,0 +1,1 @@
+"""Text to tokens, with each bracketed group as one token."""
