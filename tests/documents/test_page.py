@@ -54,6 +54,13 @@ TWINS = {
     "where, displayed": r"$$y = 2 \sum_{i=1}^n x_i = «2|3» S$$ where $$S = \sum_{i=1}^n x_i.$$",
     "let, inside": r"$$y &= (x+1)^2 \\ &= u^«2|3» \quad \text{let } u = x + 1$$",
     "a hypothesis": r"Suppose $x^2 + y^2 = 1$. Then $$z = x^4 - y^4 = x^2 «-|+» y^2$$",
+    "a detour, where words cast doubt": r"""As the weights sum to one,
+        $$y = \sum_{k=1}^n w_k 1^k = \sum_{k=1}^n w_k \cdot «1|2» = \sum_{k=1}^n w_k$$""",
+    "conditional probabilities": r"""$$z = \frac{\sum_{i=1}^n p(y|m_i)}{c}
+        = \sum_{i=«1|2»}^n \frac{p(y|m_i)}{c}$$""",
+    "a moment that is not dropped": r"$$v = E[X^2] - 2 E[X]^2 + E[X]^2 = E[X^2] «-|+» E[X]^2$$",
+    "a denial of something else": r"""$$y = (a+1)^2 = a^2 + «2|3» a + 1,$$ so it does not have
+        a negative value.""",
     "a picked-up chain": r"$$g(x) = (x+1)^2$$ Expanding, $$g(x) = x^2 + «2|3» x + 1$$",
     "a resumed chain": r"$$(x+1)^2$$ Expanding, $$= x^2 + «2|3» x + 1$$",
     "a moment": r"$$M_X(t) &= e^{t} \\ \Rightarrow M_X''(0) &= 1 \\ &= E[X^«2|3»]$$",
@@ -109,6 +116,9 @@ def test_the_true_twin_is_confirmed_and_the_false_one_refuted(kind):
     "text",
     [
         r"$$f(x) = x^2 + 1$$",
+        r"$$z = p(x|y) p(y) = p(y|x) p(x) = p(y) p(x|y)$$",
+        r"$$z = p(x|y) \sum_{k=1}^n p(k|y) = p(x|y)$$",
+        r"$$v = E[(X - E[X])^2] = E[(X - \mu)^2] = E[X^2] - E[X]^2$$",
         r"$$H_0: \mu = \mu_0$$",
         r"$$0 \overset{set}{=} n/p - x$$",
         r"$$a &= 1 \\ b &= a + 2 \\ c &= 5$$",

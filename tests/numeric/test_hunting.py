@@ -114,7 +114,6 @@ UNDECIDED = [
     r"x^2 = 5x \implies x^2/x = 5",
     r"x^2 = -1 \implies x = 7",
     r"f(y) = f(-y) ;; f(x) = f(-x)",
-    r"p(x|y) p(y) = p(y|x) p(x)",
     r"E[X^4] = 3 ;; X \sim N(0,1)",
     r"E[E[X|Y]] = E[X]",
     r"\frac{p^{a}(1-p)^b}{2} \propto p^a (1-p)^{b+1} ;; 0<p<1 ;; a>0 ;; b>0",

@@ -36,7 +36,12 @@ def drops_a_total(claim: Term) -> bool:
         return False
     kept = new if new.op == "add" else Term("add", (new,))
     dropped = _missing(old, kept)
-    totals = (any(p.op in BINDERS | MOMENTS for p in subterms(part)) for part in dropped)
+    # One that the right side still has is not known to be zero.
+    left_over = set(subterms(claim.args[-1]))
+    totals = (
+        any(p.op in BINDERS | MOMENTS and p not in left_over for p in subterms(part))
+        for part in dropped
+    )
     return bool(dropped) and not _missing(kept, old) and all(totals)
 
 

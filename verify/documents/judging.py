@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import chain
 
 from verify.documents.rereading import on_its_support, otherwise_read
-from verify.documents.slips import is_slip
+from verify.documents.slips import bypassing, is_miscopied, is_slip
 from verify.documents.tasks import Attempt, Outcome, Task
 from verify.results import Fact, Judgement, Verdict
 from verify.terms import INFINITY, Term, substitute, subterms, sym, unknowns
@@ -26,11 +26,19 @@ def decide(task: Task) -> Outcome:
         answer = _judged(attempt, task.strict)
         if answer.verdict in CONFIRMED:
             return Outcome(attempt.agreed) if attempt.agreed else _outcome(attempt, answer)
-        answers.append((attempt, answer))
+        answers.append(_with_suspicion(attempt, answer))
     outcome = _unconfirmed(task, answers)
     if any(answer.timed_out for _, answer in answers):
         return replace(outcome, judgement=replace(outcome.judgement, timed_out=True))
     return outcome
+
+
+def _with_suspicion(attempt: Attempt, answer: Judgement) -> tuple[Attempt, Judgement]:
+    """Made-up functions obey no laws of probability, so their failure must look like a slip."""
+    suspicion, fix = answer.suspicion, answer.suspicion and answer.suspicion.fix
+    if suspicion and ((fix and is_miscopied(attempt.claim, fix)) or _is_detour(attempt)):
+        return attempt, replace(suspicion, facts=answer.facts)
+    return attempt, replace(answer, suspicion=None)
 
 
 def _in_order(attempts: Sequence[Attempt]) -> Iterator[Attempt]:
@@ -92,7 +100,18 @@ def _refutes(answer: Judgement) -> bool:
 
 def _convicts(attempt: Attempt, answer: Judgement) -> bool:
     """Whether a counterexample is to be believed."""
-    return not attempt.doubt or is_slip(attempt.claim, answer.fix) or _are_idle(attempt)
+    return not attempt.doubt or _is_evident(attempt, answer) or _are_idle(attempt)
+
+
+def _is_evident(attempt: Attempt, answer: Judgement) -> bool:
+    """Whether it is a slip, whatever else the page may say."""
+    return is_slip(attempt.claim, answer.fix) or _is_detour(attempt)
+
+
+def _is_detour(attempt: Attempt) -> bool:
+    """A line that brings in nothing new, between two that are equal without it, is miscopied."""
+    bypasses = (replace(attempt, claim=c, thorough=False) for c in bypassing(attempt))
+    return any(_judged(bypass, strict=False).verdict in CONFIRMED for bypass in bypasses)
 
 
 def _unconfirmed(task: Task, answers: Answers) -> Outcome:
@@ -107,7 +126,7 @@ def _unconfirmed(task: Task, answers: Answers) -> Outcome:
         return Outcome(task.otherwise) if task.otherwise else _outcome(attempt, answer)
     undecided = len(refuted) < len(accusers)
     for attempt, answer in reversed(refuted):
-        if is_slip(attempt.claim, answer.fix) or (not undecided and _convicts(attempt, answer)):
+        if _is_evident(attempt, answer) or (not undecided and _convicts(attempt, answer)):
             # Of the counterexamples, the last meets the most facts.
             last, found = refuted[-1]
             return _outcome(last, replace(found, fix=found.fix or answer.fix))
@@ -151,7 +170,8 @@ def _judged(attempt: Attempt, strict: bool) -> Judgement:
     mends = attempt.thorough and attempt.accuses
     spans = tuple(part.span for part in subterms(attempt.claim)) if mends else ()
     answer = _remembered(attempt.claim, tuple(placed), strict, attempt.thorough, spans)
-    return replace(answer, facts=tuple(placed.get(fact, fact) for fact in answer.facts))
+    used = (answer.suspicion or answer).facts
+    return replace(answer, facts=tuple(placed.get(fact, fact) for fact in used))
 
 
 @lru_cache(maxsize=512)

@@ -5,9 +5,13 @@ Not so if the edit could be the undoing of a substitution that we missed, such a
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from verify.documents.difference import drops_a_total
+from verify.documents.page.names import mentions
+from verify.documents.tasks import Attempt
 from verify.results import Fix
-from verify.terms import ZERO, Term, subterms, unknowns
+from verify.terms import ZERO, Term, rel, subterms, unknowns
 
 _INEQUALITIES = ("<", "<=", ">", ">=", "!=")
 
@@ -37,6 +41,21 @@ def is_slip(claim: Term, fix: Fix | None) -> bool:
     # A substitution changes every occurrence of a letter.
     stays = fix.old.name in unknowns(mended) and fix.old.name in unknowns(other) and at == 1
     return stays or (fix.old.name.lower() == fix.new.name.lower() and fix.new.name in written.free)
+
+
+def is_miscopied(claim: Term, fix: Fix) -> bool:
+    """A slip whose mending neither adds nor drops a value of an unknown function."""
+    written, mended = (sum(p.op == "call" for p in subterms(each)) for each in (claim, fix.claim))
+    return written == mended and is_slip(claim, fix)
+
+
+def bypassing(attempt: Attempt) -> Iterator[Term]:
+    """The claims that skip one side of the step, if its neighbours have all that it mentions."""
+    if attempt.claim.name == "=":
+        left, right = attempt.claim.args
+        for first, skipped, last in ((left, right, attempt.after), (attempt.before, left, right)):
+            if first and last and mentions(skipped) <= mentions(first) | mentions(last):
+                yield rel(first, "=", last)
 
 
 def _parts(term: Term, op: str) -> set[Term]:

@@ -24,6 +24,8 @@ class Attempt:
     strays: tuple[str, ...] = ()  # the doubt is void if their side does not depend on these
     sources: tuple[Fact, ...] = ()  # already put into the claim
     agreed: Judgement | None = None  # in place of a confirmation, when that would say too much
+    before: Term | None = None  # the lines of its chain that are said to equal its two sides
+    after: Term | None = None
     reaches: int | None = None  # the line of a side that comes from another display
 
 

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import lru_cache
 
+from verify.engine import proving
 from verify.engine.options import Options
 from verify.engine.question import Question
 from verify.numeric import satisfiable
 from verify.proof import NoProof, Proof, prove
-from verify.terms import BINDERS, Term, member, node, rel, subterms, sym, unknowns
+from verify.terms import BINDERS, NEGATED, Term, member, node, rel, subterms, sym, unknowns
 
 WORK = 3_000  # for each of the several proofs that a search tries
 ROUNDS = 4
 COUNTING_LETTERS = frozenset("ijkmnN")
-_OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "!=": "="}
+_INEQUALITIES = NEGATED.keys() - {"="}
 
 
 def search(
@@ -33,11 +34,16 @@ def search(
         if not more:
             break
         conditions += more
-        result = prove(question.claim, (*question.facts, *conditions), options.lemmas, WORK)
+        result = proving.attempt(question.given(conditions), options, WORK)
         if isinstance(result, Proof):
-            conditions, proof = fewest(question, conditions, result, options)
-            return (conditions, proof) if are_plain(question, conditions) else ([], None)
-    return conditions, None
+            break
+    if isinstance(result, NoProof) and not (result.is_final or options.strict):
+        if not proving.quick_example(question.given(conditions), options):
+            result = prove(question.claim, (*question.facts, *conditions), options.lemmas)
+    if isinstance(result, NoProof):
+        return conditions, None
+    conditions, proof = _fewest(question, conditions, result, options)
+    return (conditions, proof) if _are_plain(question, conditions) else ([], None)
 
 
 def _follows(claim: Term, facts: Iterable[Term]) -> bool:
@@ -67,9 +73,9 @@ def _granted(question: Question, conditions: list[Term], wanted: Iterable[Term])
             or len(known) - len(question.facts) > 16
         ):
             continue
-        if condition.name in _OPPOSITE:
+        if condition.name in _INEQUALITIES:
             left, right = condition.args
-            closed = _OPPOSITE[condition.name] + "=" * (condition.name in ("<=", ">="))
+            closed = NEGATED[condition.name] + "=" * (condition.name in ("<=", ">="))
             if _follows(condition, known) or _follows(rel(left, closed, right), known):
                 continue
             if question.premises and _follows(
@@ -127,7 +133,7 @@ def _customary(question: Question) -> list[Term]:
     return [*(rel(subject, ">", 0) for subject in subjects), *whole]
 
 
-def fewest(
+def _fewest(
     question: Question, conditions: list[Term], proof: Proof, options: Options
 ) -> tuple[list[Term], Proof]:
     for condition in conditions[::-1]:
@@ -158,7 +164,7 @@ def _relations(goal: Term) -> list[Term]:
 
 
 def _restates(question: Question, condition: Term, goal: Term) -> bool:
-    if condition.name not in _OPPOSITE or (goal.name == "in" and goal.args[1].op == "set"):
+    if condition.name not in _INEQUALITIES or (goal.name == "in" and goal.args[1].op == "set"):
         return goal.name == "in"
     weak = rel(
         condition.args[0],
@@ -168,14 +174,14 @@ def _restates(question: Question, condition: Term, goal: Term) -> bool:
     return _follows(weak, [*question.facts, goal]) and _follows(goal, [*question.facts, condition])
 
 
-def are_plain(question: Question, conditions: list[Term]) -> bool:
+def _are_plain(question: Question, conditions: list[Term]) -> bool:
     """Conditions leave every variable room, and are never the claim itself in other words."""
     goal = question.claim.args[1] if question.premises else question.claim
     if not conditions:
         return True
     if any(_restates(question, c, part) for part in _relations(goal) for c in conditions):
         return False
-    ranges = [fact for fact in question.facts if fact.name in _OPPOSITE or fact.name == "in"]
+    ranges = [fact for fact in question.facts if fact.name in _INEQUALITIES or fact.name == "in"]
     touched = frozenset().union(*map(unknowns, conditions))
     bearing = [fact for fact in ranges if not touched.isdisjoint(unknowns(fact))]
     plain = [c for c in (*bearing, *conditions) if all(p.op != "call" for p in subterms(c))]

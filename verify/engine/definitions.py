@@ -88,6 +88,15 @@ class Definitions:
         symbols = [d for found in self._by_head.values() for d in found if d.head.op == "sym"]
         return [(need, d.fact) for d in symbols for need in _domain(self.peek(d.body)) if need.free]
 
+    def instances(self, fact: Term, restricted: frozenset[str]) -> Iterator[Term]:
+        """With x_1 = a, the fact x_i > 0 says that a > 0, and that would be lost with x_1."""
+        for pattern in dict.fromkeys(p for p in subterms(fact) if p.op in ("index", "call")):
+            slots = _slots(pattern) & fact.free - restricted
+            slots &= RUNNING_LETTERS if pattern.op == "call" else slots
+            for definition in self._by_head.get((pattern.op, pattern.name), ()):
+                if not definition.slots and (values := match(pattern, definition.head, slots)):
+                    yield self.peek(substitute(fact, values))
+
     def peek(self, term: Term) -> Term:
         """Unfold without noting what was used."""
         used, choice = dict(self.used), self.met_choice

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from verify.engine.definitions import Unclear
-from verify.results import Fact
-from verify.terms import BINDERS, MOMENTS, Term, node, substitute, subterms, sym
+from verify.terms import BINDERS, MOMENTS, Term, node, rel, substitute, subterms, sym, unknowns
 from verify.terms.text import to_text
 
 
@@ -55,16 +53,16 @@ def ties(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
     return found
 
 
-def sequences(claim: Term, facts: Sequence[Fact]) -> list[Term]:
-    """Names such as a_n in `a_n = 2n`, where the claim has a_m, which may be another term of it."""
-    found = []
-    for equation in [fact.term for fact in facts if fact.term.name == "="]:
-        head, body = equation.args
-        stem, _, index = head.name.partition("_")
-        if head.op == "sym" and index in body.free:
-            pattern = re.escape(stem) + "_[a-z]"
-            found += [head for name in claim.free - {head.name} if re.fullmatch(pattern, name)]
-    return found
+def held_fixed(claim: Term, ties: Sequence[tuple[Term, Term]]) -> tuple[Term, ...]:
+    """What a proof takes for granted, where a reader would expect the symbol to move."""
+    held = [
+        rel(node("derivative", other, binder.args[1], binder.args[1]), "=", 0)
+        for binder, other in ties
+        if other.name in unknowns(claim) and (other.op == "call" or other.name in claim.free)
+        if (binder.op == "derivative" and binder.style != "partial")
+        or other.name.strip("}").endswith(binder.args[1].name)
+    ]
+    return tuple(dict.fromkeys(held))
 
 
 def _parameters(fact: Term) -> frozenset[str]:

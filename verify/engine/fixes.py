@@ -77,8 +77,10 @@ def _sites(term: Term, path: Path, opposite: set[Term]) -> Iterator[tuple[Term, 
 
 
 def _says_nothing(new: Term, path: Path) -> bool:
-    """Nobody writes a + 0, 1x or x^1. Another edit drops the operand."""
+    """Nobody writes a + 0, 1x or x^1, or a sum from n to n. Another edit drops the operand."""
     parent, place = path[-1]
+    if parent.op in ("sum", "prod", "integral") and place > 1:
+        return new == parent.args[5 - place]
     if new == ZERO:
         return parent.op in ("add", "neg")
     return new == ONE and (parent.op == "mul" or (parent.op in ("pow", "div") and place == 1))

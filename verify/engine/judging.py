@@ -5,22 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
-from verify.engine import conditions, rounding, verdicts
+from verify.engine import conditions, doubts, proving, rounding, vacuity, verdicts
 from verify.engine.definitions import Unclear
 from verify.engine.options import Options
+from verify.engine.proving import BRIEF
 from verify.engine.question import Question, prepare
 from verify.engine.verdicts import unchecked
-from verify.numeric import Agreement, NoValue, Outcome, examine, quick_counterexample, satisfiable
+from verify.numeric import TOO_MUCH_WORK, Agreement, NoValue, Outcome, examine
 from verify.numeric.search.proportion import constant_ratio, likely_variables, shared_unknowns
-from verify.proof import WORK, NoProof, Proof, in_closed_form, prove
+from verify.proof import WORK, Proof, in_closed_form, prove
 from verify.results import Counterexample, Fact, Judgement, Verdict
 from verify.results.wording import describe
-from verify.terms import MOMENTS, Term, subterms, transform
+from verify.terms import Term, subterms, transform
 from verify.terms.text import to_text
 
-BRIEF = 600  # counted steps, for a proof that is not expected
 _DEFAULTS = Options()
 
 
@@ -29,10 +28,12 @@ def judge(claim: Term, facts: Sequence[Fact] = (), options: Options = _DEFAULTS)
     try:
         question = prepare(claim, facts)
         judgement = _decide(question, options)
+        if judgement.verdict is not Verdict.UNCHECKED and vacuity.has_impossible_moment(question):
+            return vacuity.verdict(question)
         has_other_reading = question.definitions.met_choice and not options.strict
-        if judgement.verdict is Verdict.REFUTED and has_other_reading:
+        if (judgement.suspicion or judgement).counterexample and has_other_reading:
             other = _decide(prepare(claim, facts, follow_binders=False), options)
-            if other.verdict is not Verdict.REFUTED:
+            if not (other.suspicion or other).counterexample:
                 return unchecked("it holds only if a defined symbol is held fixed under a binder")
         return judgement
     except Unclear as unclear:
@@ -46,54 +47,50 @@ def _decide(question: Question, options: Options) -> Judgement:
         return _proportion(question, options)
     if any(part.op == "rel" and part.name == "approx" for part in subterms(question.claim)):
         return _approximation(question, options)
-    # Two points cost less than a failed proof, except in mpmath.
-    found: Outcome | None = None
-    if options.arithmetic == "arb":
-        found = quick_counterexample(question.evaluable, question.facts)
-    if found is None:
-        # A charitable reading may still lack a condition, so the long search comes last.
-        work = WORK if options.strict else 2 * BRIEF
-        result = prove(question.claim, question.facts, options.lemmas, work)
-    elif options.strict or options.quick:
-        result = NoProof(())
-    else:
-        result = prove(question.claim, question.facts, options.lemmas, BRIEF)  # for its wishes
+    # A charitable reading may still lack a condition, so the long search comes last.
+    result = proving.attempt(question, options, WORK if options.strict else 2 * BRIEF)
     if isinstance(result, Proof):
         return _cross_checked(question, result, [], options)
     if options.quick:
         return unchecked("no proof was found")
-    if options.strict:
-        found = found or _examined(question, options)
-        if isinstance(found, Counterexample):
-            return _refuted(question, found, options)
-    return _without_proof(question, result, found, options)
+    hunt = _hunted(question, [], options) if options.strict else None
+    if hunt is None or not isinstance(hunt[0], Counterexample):
+        granted, proof = conditions.search(question, result, options)
+        if proof:
+            return _cross_checked(question, proof, granted, options)
+        hunt = hunt or _hunted(question, granted, options)
+    return _by_values(question, *hunt, options)
 
 
-def _without_proof(
-    question: Question, failure: NoProof, found: Outcome | None, options: Options
+def _hunted(
+    question: Question, granted: list[Term], options: Options
+) -> tuple[Outcome, list[Term]]:
+    """The author may have meant the conditions, so a counterexample must meet them too."""
+    under_conditions = question.given(granted)
+    if example := proving.quick_example(under_conditions, options):
+        return example, granted
+    found = None
+    if granted and not proving.quick_example(question, options):
+        found = _examined(question, options)
+        if isinstance(found, Agreement):
+            return found, []
+    if found != NoValue(TOO_MUCH_WORK):
+        found = _examined(under_conditions, options)
+    assert found
+    if isinstance(found, NoValue):
+        found = _by_closed_forms(under_conditions, options) or found
+    return found, granted
+
+
+def _by_values(
+    question: Question, found: Outcome, granted: list[Term], options: Options
 ) -> Judgement:
-    granted, proof = conditions.search(question, failure, options)
-    if proof:
-        return _cross_checked(question, proof, granted, options)
-    # The author may have meant these conditions, so a counterexample must meet them too.
-    if options.strict or not granted:
-        found, granted = found or _examined(question, options), []
-    else:
-        fails_without, found = found is not None, _examined(question.given(granted), options)
-        if isinstance(found, Agreement) and not fails_without:
-            if isinstance(anywhere := _examined(question, options), Agreement):
-                found, granted = anywhere, []
     if isinstance(found, Counterexample):
         return _refuted(question, found, options, granted)
     if isinstance(found, NoValue):
-        if not _can_hold(question):
-            return _vacuous(question)
+        if not vacuity.can_hold(question):
+            return vacuity.verdict(question)
         return unchecked(f"no proof was found, and {found.reason}")
-    if not options.strict:
-        result = prove(question.claim, (*question.facts, *granted), options.lemmas)
-        if isinstance(result, Proof) and conditions.are_plain(question, granted):
-            granted, result = conditions.fewest(question, granted, result, options)
-            return _cross_checked(question, result, granted, options)
     if question.held_fixed:
         return unchecked(f"no proof was found, and {question.doubt}")
     if question.claim.name == "=":
@@ -104,17 +101,22 @@ def _without_proof(
 
 
 def _examined(question: Question, options: Options, *, thorough: bool = True) -> Outcome:
-    outcome = partial(
-        examine, digits=options.digits, thorough=thorough, arithmetic=options.arithmetic
+    return examine(
+        question.evaluable,
+        question.facts,
+        digits=options.digits,
+        thorough=thorough,
+        arithmetic=options.arithmetic,
     )
-    found = outcome(question.evaluable, question.facts)
-    if thorough and isinstance(found, NoValue) and question.claim.op == "rel":
-        # An integral that is too hard to evaluate may still have a proved value.
-        if worked_out := in_closed_form(question.claim, question.facts):
-            closed, conditions_met = worked_out
-            exact = outcome(closed, (*question.facts, *conditions_met))
-            return exact if isinstance(exact, Counterexample) else found
-    return found
+
+
+def _by_closed_forms(question: Question, options: Options) -> Counterexample | None:
+    """An integral that is too hard to evaluate may still have a proved value."""
+    if question.claim.op != "rel" or not (worked := in_closed_form(question.claim, question.facts)):
+        return None
+    closed, conditions_met = worked
+    found = _examined(replace(question, claim=closed).given(conditions_met), options)
+    return found if isinstance(found, Counterexample) else None
 
 
 def _cross_checked(
@@ -132,31 +134,14 @@ def _cross_checked(
             "a proof was found, but the cross-check disagrees, which is a fault in stepcheck "
             f"or in a lemma of yours ({describe(found)})"
         )
-    if isinstance(found, NoValue) and not _can_hold(question.given(granted)):
-        return _vacuous(question)
+    if isinstance(found, NoValue) and not vacuity.can_hold(question.given(granted)):
+        return vacuity.verdict(question)
     if isinstance(found, NoValue) and proof.domain:
         nowhere = _examined(question.given(granted), options)  # a side may be real nowhere
         if isinstance(nowhere, Counterexample):
             return _refuted(question, nowhere, options, granted)
     check = found if isinstance(found, Agreement) else None
     return verdicts.proved(question, proof, granted, check, options.lemmas)
-
-
-def _vacuous(question: Question) -> Judgement:
-    if question.premises and _can_hold(replace(question, claim=question.claim.args[1])):
-        return unchecked("no solution of the premise was found, and without one it proves nothing")
-    return unchecked("the facts seem to contradict each other, and then they prove nothing")
-
-
-def _can_hold(question: Question) -> bool:
-    """Facts on unknown functions and moments cannot be searched, so they are left out."""
-    searchable = [
-        fact
-        for fact in (*question.facts, *question.premises)
-        if fact.op in ("rel", "and", "or")
-        and not any(p.op in ("call", "sum_over", "distribution", *MOMENTS) for p in subterms(fact))
-    ]
-    return not searchable or satisfiable(searchable)
 
 
 def _refuted(
@@ -178,7 +163,11 @@ def _refuted(
 
         with suppress(Unclear):  # an edit may make nonsense of a definition
             fix = suggest_fix(question.written, example, unfold, proves, facts)
-    return verdicts.refuted(question, example, fix)
+    refutation = verdicts.refuted(question, example, fix)
+    if doubts.has_unstated_laws([question.claim, *question.facts]):
+        judgement = unchecked(f"no proof was found, and {doubts.UNSTATED_LAWS}")
+        return replace(judgement, suspicion=refutation)
+    return refutation
 
 
 def _approximation(question: Question, options: Options) -> Judgement:

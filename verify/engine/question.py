@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from verify.engine import dependence, randomness
+from verify.engine import dependence, doubts, randomness
 from verify.engine.definitions import Definitions, Unclear, names_in
 from verify.results import Fact
 from verify.terms import (
@@ -14,17 +14,15 @@ from verify.terms import (
     INFINITY,
     MOMENTS,
     Term,
+    as_limit,
     conjuncts,
-    fresh,
     node,
     rel,
     subterms,
     sym,
-    transform,
     unknowns,
 )
 from verify.terms.distributions import law
-from verify.terms.text import to_text
 
 
 @dataclass(frozen=True)
@@ -50,73 +48,77 @@ class Question:
         return randomness.under_laws(self.claim, self.facts, frozenset(v.name for v in self.random))
 
 
+Sourced = list[tuple[Term, Fact]]  # parts of facts, each with the fact that it comes from
+
+
 def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True) -> Question:
     definitions = Definitions(follow_binders=follow_binders)
     relevant = _relevant(written, [(part, f) for f in facts for part in conjuncts(f.term)])
-    ranges = [part for part, _ in relevant if part.name != "=" and part.free == unknowns(part)]
+    others, about_moments = _adopt(definitions, relevant)
+    claim = _with_limits(definitions.unfold(written))
+    kept = _relevant(claim, _unfolded(definitions, claim, others, about_moments), also_closed=True)
+    missed = definitions.missed([claim, *(part for part, _ in kept)])
+    kept += [
+        (rel(d.head, "=", definitions.peek(d.body)), d.fact) for d in missed if not d.head.free
+    ]
+    terms, random = _with_randomness(claim, [part for part, _ in kept])
+    premises = conjuncts(claim.args[0]) if claim.op in ("implies", "iff") else []
+    ties = dependence.ties(claim, [*(part for part, _ in relevant), *premises])
+    spelled_out = dependence.with_functions(claim)
+    return Question(
+        written,
+        spelled_out,
+        terms,
+        tuple(dict.fromkeys([*definitions.used, *(fact for _, fact in kept)])),
+        definitions,
+        random,
+        doubt=next(doubts.about(claim, facts, ties, missed), ""),
+        held_fixed=dependence.held_fixed(spelled_out, ties),
+    )
+
+
+def _adopt(definitions: Definitions, facts: Sourced) -> tuple[Sourced, Sourced]:
+    """Returns the facts that are no definitions, and the definitions of moments."""
+    ranges = [part for part, _ in facts if part.name != "=" and part.free == unknowns(part)]
     restricted = frozenset().union(*(part.free for part in ranges))
     others, about_moments = [], []
-    for part, fact in relevant:
+    for part, fact in facts:
         is_equation = part.op == "rel" and part.name == "="
         head = definitions.adopt(part, fact, restricted) if is_equation else None
         if head is None:
             others.append((part, fact))
         elif head.op in MOMENTS:
             about_moments.append((part, fact))
-    claim = _with_limits(definitions.unfold(written))
-    unfolded = [(definitions.peek(part), fact) for part, fact in others]
-    unfolded += definitions.requirements()
+    general = [(part, fact) for part, fact in others if part.op == "rel" and part.name != "~"]
+    others += [(each, f) for part, f in general for each in definitions.instances(part, restricted)]
+    return others, about_moments
+
+
+def _unfolded(
+    definitions: Definitions, claim: Term, others: Sourced, about_moments: Sourced
+) -> Sourced:
     has_law = {part.args[0].name for part, _ in others if part.name == "~"}
-    unfolded += [
-        (_inside_only(definitions, part), fact)
-        for part, fact in about_moments
-        # E[X] = μ still matters inside E[(X - μ)²], and Var(X) = v says that v ≥ 0.
-        if _has_moments(claim) or has_law & unknowns(part) or _limits_a_symbol(part)
+    return [
+        *((definitions.peek(part), fact) for part, fact in others),
+        *definitions.requirements(),
+        *(
+            (_inside_only(definitions, part), fact)
+            for part, fact in about_moments
+            # E[X] = μ still matters inside E[(X - μ)²], and Var(X) = v says that v ≥ 0.
+            if _has_moments(claim) or has_law & unknowns(part) or _limits_a_symbol(part)
+        ),
     ]
-    kept = _relevant(claim, unfolded, also_closed=True)
-    missed = definitions.missed([claim, *(part for part, _ in kept)])
-    kept += [
-        (rel(d.head, "=", definitions.peek(d.body)), d.fact) for d in missed if not d.head.free
-    ]
-    terms = [part for part, _ in kept]
-    for term in terms.copy():
-        if term.name == "~" and term.args[1].op == "distribution":
-            terms += law(term.args[1], sym("x")).conditions
-    random: list[Term] | None = []
-    if any(map(_has_moments, (claim, *terms))):
-        if (random := randomness.random_variables(claim, terms)) is None:
-            raise Unclear("it is not clear which symbol is random")
-        terms.append(node("random", *random))
-    sources = tuple(dict.fromkeys([*definitions.used, *(fact for _, fact in kept)]))
-    stated = [part for part, _ in relevant]
-    if claim.op in ("implies", "iff"):
-        stated += conjuncts(claim.args[0])
-    ties = dependence.ties(claim, stated)
-    doubts = [f"{to_text(other)} may depend on {to_text(binder.args[1])}" for binder, other in ties]
-    if (spelled_out := dependence.with_functions(claim)) != claim:
-        doubts.append("it differentiates a function that is not defined")
-    if _has_infinite_arithmetic(claim):
-        doubts.append("it does arithmetic with ∞")
-    doubts += [f"what is given of {to_text(d.head)} may bear on it" for d in missed if d.head.free]
-    doubts += [f"{to_text(name)} may be a sequence" for name in dependence.sequences(claim, facts)]
-    held = [
-        rel(node("derivative", other, binder.args[1], binder.args[1]), "=", 0)
-        for binder, other in ties
-        if other.name in unknowns(spelled_out)
-        and (other.op == "call" or other.name in spelled_out.free)
-        if (binder.op == "derivative" and binder.style != "partial")
-        or other.name.strip("}").endswith(binder.args[1].name)
-    ]
-    return Question(
-        written,
-        spelled_out,
-        tuple(terms),
-        sources,
-        definitions,
-        tuple(random or ()),
-        doubt=next(iter(doubts), ""),
-        held_fixed=tuple(dict.fromkeys(held)),
-    )
+
+
+def _with_randomness(claim: Term, facts: list[Term]) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
+    """The facts, with what their distributions require and what is random; and the latter."""
+    laws = [f.args[1] for f in facts if f.name == "~" and f.args[1].op == "distribution"]
+    facts = [*facts, *(c for each in laws for c in law(each, sym("x")).conditions)]
+    if not any(map(_has_moments, (claim, *facts))):
+        return tuple(facts), ()
+    if (random := randomness.random_variables(claim, facts)) is None:
+        raise Unclear("it is not clear which symbol is random")
+    return (*facts, node("random", *random)), tuple(random)
 
 
 @lru_cache(maxsize=1024)
@@ -129,12 +131,6 @@ def _limits_a_symbol(equation: Term) -> bool:
     return other.op == "sym" and (moment.op != "expect" or bool(moment.args[0].args))
 
 
-def _has_infinite_arithmetic(term: Term) -> bool:
-    if term.op in ("add", "mul") and (INFINITY in term.args or -INFINITY in term.args):
-        return True
-    return any(map(_has_infinite_arithmetic, term.args[:1] if term.op in BINDERS else term.args))
-
-
 def _with_limits(term: Term) -> Term:
     """1/∞ and e^(-∞) are how authors write a limit."""
     if term.op in BINDERS or term.op == "interval":
@@ -144,8 +140,7 @@ def _with_limits(term: Term) -> Term:
         return term
     is_whole = term.op in ("div", "pow", "fn") and parts.count(INFINITY) == 1
     if is_whole and not any(part.op in BINDERS for part in parts):
-        x = fresh("x", term.free)
-        return node("limit", transform(term, lambda p: x if p == INFINITY else p), x, INFINITY)
+        return as_limit(term)
     return term.with_args(map(_with_limits, term.args))
 
 
@@ -158,9 +153,7 @@ def _inside_only(definitions: Definitions, equation: Term) -> Term:
     )
 
 
-def _relevant(
-    claim: Term, facts: list[tuple[Term, Fact]], *, also_closed: bool = False
-) -> list[tuple[Term, Fact]]:
+def _relevant(claim: Term, facts: Sourced, *, also_closed: bool = False) -> Sourced:
     """The facts that share a name with the claim, or with another such fact."""
     names = set(unknowns(claim))
     names |= {part.args[1].name for part in subterms(claim) if part.op in ("limit", "derivative")}

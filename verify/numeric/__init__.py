@@ -3,12 +3,13 @@
 It shares no rewriting with `verify.proof`. See docs/numeric.md for the method and its limits.
 """
 
-from verify.numeric.examination import examine, quick_counterexample
-from verify.numeric.outcomes import Agreement, NoValue, Outcome
+from verify.numeric.examination import examine, quick_counterexample, seems_false
+from verify.numeric.outcomes import TOO_MUCH_WORK, Agreement, NoValue, Outcome
 from verify.numeric.queries import satisfiable, value_of
 from verify.numeric.sieve import Sieve
 
 __all__ = [
+    "TOO_MUCH_WORK",
     "Agreement",
     "NoValue",
     "Outcome",
@@ -16,5 +17,6 @@ __all__ = [
     "examine",
     "quick_counterexample",
     "satisfiable",
+    "seems_false",
     "value_of",
 ]

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from itertools import islice
 
 from verify.numeric.evaluation.frame import Frame, Key, Point, Work
-from verify.numeric.evaluation.shape import interned, shape
+from verify.numeric.evaluation.shape import has_double_integral, interned, shape
 from verify.numeric.numbers.arithmetic import load
 from verify.numeric.numbers.values import Exhausted, Failure, Undefined, Value
-from verify.numeric.outcomes import Agreement, NoValue, Outcome
+from verify.numeric.outcomes import TOO_MUCH_WORK, Agreement, NoValue, Outcome
 from verify.numeric.search.antiderivatives import without_antiderivatives
 from verify.numeric.search.comparing import bits_for
 from verify.numeric.search.facts import flattened
@@ -19,7 +19,7 @@ from verify.numeric.search.points import simple_points
 from verify.numeric.search.proportion import constant_ratio, likely_variables, shared_unknowns
 from verify.numeric.search.showing import both_values
 from verify.numeric.search.standins import RARE_OUTCOMES, concrete, needs_standins
-from verify.numeric.search.trial import TOO_MUCH_WORK, Refuted, Trial
+from verify.numeric.search.trial import Refuted, Trial
 from verify.results.judgement import Counterexample
 from verify.terms import MOMENTS, Term, rel
 
@@ -30,7 +30,9 @@ HUNT_STEPS = 1_200_000
 
 _FULL_DIGITS = 100
 _LEAST_DIGITS = 30
-_DEARER = 8  # 100 digits of an integral against 30
+_ROUGH_DIGITS = 6
+_ROUGH_STEPS = 600_000
+_DEARER = 8  # 100 digits of an integral against 30, or 30 of a double one against a few
 _SCALE_BITS = 12_000  # the most that are added to see 7 beside 10^600
 _CHEAP_BITS = 1200  # where nothing converges slowly, far more than the digits claimed are compared
 
@@ -74,11 +76,22 @@ def quick_counterexample(
     claim: Term, facts: Sequence[Term] = (), *, arithmetic: str = "arb"
 ) -> Counterexample | None:
     """A very cheap try at two simple points. What it finds is confirmed as fully as ever."""
+    return _glance(claim, facts, arithmetic, confirms=True)
 
+
+def seems_false(claim: Term, facts: Sequence[Term] = ()) -> bool:
+    """The same try, with negative values too. It is unconfirmed, and only saves a search."""
+    return _glance(claim, facts, "arb", confirms=False) is not None
+
+
+def _glance(
+    claim: Term, facts: Sequence[Term], arithmetic: str, *, confirms: bool
+) -> Counterexample | None:
     def plan(trial: Callable[[int], Trial]) -> Outcome:
         first = trial(0)
-        first.steps_left = QUICK_STEPS
-        first.try_simple(2, QUICK_STEPS)
+        first.steps_left, first.confirms = QUICK_STEPS, confirms
+        if first.try_simple(2, QUICK_STEPS) and not (confirms or first.is_costly):
+            first.try_negative(QUICK_STEPS)
         return NoValue("")
 
     with working(_LEAST_DIGITS, arithmetic) as frame:
@@ -173,9 +186,26 @@ def _together(outcomes: Iterator[Outcome]) -> Outcome:
 
 
 def _cross_check(trial: Trial, digits: int) -> Outcome:
-    trial.steps_left = steps = CHECK_STEPS * max(1, digits // _LEAST_DIGITS) ** 3
-    points = trial.try_varied(3, digits, bits_for(digits), steps if trial.is_closed else steps // 2)
-    return Agreement(digits, points) if points else NoValue(trial.reason)
+    steps = CHECK_STEPS * max(1, digits // _LEAST_DIGITS) ** 3
+    each = steps if trial.is_closed else steps // 2
+    rough: Outcome | None = None
+    if has_double_integral(trial.claim):
+        # A few digits are a check too, and tell whether all of them are within reach.
+        rough, cost = _roughly(trial)
+        if cost * _DEARER > each:
+            return rough
+    trial.steps_left = steps
+    points = trial.try_varied(3, digits, bits_for(digits), each)
+    return Agreement(digits, points) if points else rough or NoValue(trial.reason)
+
+
+def _roughly(trial: Trial) -> tuple[Outcome, int]:
+    """A few digits at varied points, and the steps that one point needs, as far as is known."""
+    trial.steps_left = _ROUGH_STEPS
+    points = trial.try_varied(3, _ROUGH_DIGITS, bits_for(_ROUGH_DIGITS), _ROUGH_STEPS)
+    if not points:
+        return NoValue(trial.reason), _ROUGH_STEPS if trial.reason == TOO_MUCH_WORK else 0
+    return Agreement(_ROUGH_DIGITS, points), (_ROUGH_STEPS - trial.steps_left) // points
 
 
 def _hunt(trial_with: Callable[[int], Trial], digits: int) -> Outcome:
@@ -200,7 +230,15 @@ def _hunt(trial_with: Callable[[int], Trial], digits: int) -> Outcome:
         if held and claim.name in INEQUALITIES and not trial.is_costly:
             trial.steps_left = steps // 2
             trial.try_tightest(held[0][0])
-    outcome = _agreement(trials[-1], digits)
+    last = trials[-1]
+    if last.is_costly and (last.doubt or not held):
+        # Agreement is ruled out, or may be out of reach, so a few digits are tried first.
+        rough, cost = _roughly(last)
+        if cost * _DEARER > CHECK_STEPS:
+            return NoValue(last.doubt or TOO_MUCH_WORK)
+        if last.doubt and isinstance(rough, Agreement):
+            return NoValue(last.doubt)
+    outcome = _agreement(last, digits)
     doubt = next((trial.doubt for trial in trials if trial.doubt), "")
     return NoValue(doubt) if doubt and isinstance(outcome, Agreement) else outcome
 

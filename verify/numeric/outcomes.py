@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from verify.results.judgement import Counterexample
 
+TOO_MUCH_WORK = "it needs more work than one step is allowed"
+
 
 @dataclass(frozen=True)
 class Agreement:

@@ -6,6 +6,6 @@ with their side conditions shown. It stops when its counted work is spent, and i
 """
 
 from verify.proof.evaluation import in_closed_form
-from verify.proof.prover import WORK, NoProof, Proof, prove
+from verify.proof.prover import WORK, NoProof, Proof, prove, wishes_for
 
-__all__ = ["WORK", "NoProof", "Proof", "in_closed_form", "prove"]
+__all__ = ["WORK", "NoProof", "Proof", "in_closed_form", "prove", "wishes_for"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from verify.proof import (
@@ -24,7 +25,7 @@ from verify.proof.context import Context, Ledger, Requirement, Undefined
 from verify.proof.sharing import Case
 from verify.proof.work import OutOfWork, limited_to
 from verify.results import SideCondition
-from verify.terms import INFINITY, MOMENTS, Term, conjuncts, node, rel, subterms, unknowns
+from verify.terms import INFINITY, MOMENTS, NEGATED, Term, conjuncts, node, rel, subterms, unknowns
 from verify.terms.lemma import Identity
 
 WORK = 8_000  # counted steps for one claim
@@ -44,13 +45,27 @@ class Proof:
 @dataclass(frozen=True)
 class NoProof:
     wishes: tuple[Term, ...]  # facts that some rule lacked
+    is_final: bool = True  # more work would change nothing
 
 
 def prove(
     claim: Term, known: Sequence[Term] = (), trusted: Sequence[Identity] = (), work: int = WORK
 ) -> Proof | NoProof:
     """Prove that the claim holds wherever its sides are defined and the known facts hold."""
-    search = _Search(tuple(known), tuple(trusted))
+    return _outcome(claim, tuple(known), tuple(trusted), work, is_false=False)
+
+
+def wishes_for(claim: Term, known: Sequence[Term], work: int) -> NoProof:
+    """What the rules lack, for a claim that has a counterexample and so is worth no search."""
+    result = _outcome(claim, tuple(known), (), work, is_false=True)
+    return NoProof(result.wishes if isinstance(result, NoProof) else (), is_final=False)
+
+
+@lru_cache(maxsize=256)
+def _outcome(
+    claim: Term, known: tuple[Term, ...], trusted: tuple[Identity, ...], work: int, is_false: bool
+) -> Proof | NoProof:
+    search = _Search(known, trusted, is_false)
     with limited_to(work) as budget:
         try:
             found = search.statement(claim, ()) or search.by_alternatives(claim)
@@ -60,7 +75,7 @@ def prove(
         wishes = dict.fromkeys(
             showing.lettered(showing.to_condition(*wish)) for wish in search.wishes
         )
-        return NoProof(tuple(wishes))
+        return NoProof(tuple(wishes), is_final=budget.steps >= 0)
     used = search.used
     rules = tuple(dict.fromkeys(rule for ledger in used for rule in ledger.rules))
     discharged = {key: shown for ledger in used for key, shown in ledger.discharged.items()}
@@ -89,6 +104,7 @@ class _Defined(NamedTuple):
 class _Search:
     known: tuple[Term, ...]
     trusted: tuple[Identity, ...]
+    is_false: bool
     used: list[Ledger] = field(default_factory=list)
     excluded: list[Form] = field(default_factory=list)
     wishes: dict[Requirement, None] = field(default_factory=dict)
@@ -146,11 +162,10 @@ class _Search:
 
     def either(self, options: tuple[Term, ...], case: Case) -> bool:
         """Each option in turn, given that the others fail."""
-        opposite = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
         for option in options:
-            others = [o for o in options if o != option and o.op == "rel" and o.name in opposite]
+            others = [o for o in options if o != option and o.op == "rel" and o.name in NEGATED]
             others = [o for o in others if self.is_defined(o.args, case)]
-            denied = [rel(o.args[0], opposite[o.name], o.args[1]) for o in others]
+            denied = [rel(o.args[0], NEGATED[o.name], o.args[1]) for o in others]
             if self.statement(option, (*denied, *case)):
                 return True
         return False
@@ -195,7 +210,8 @@ class _Search:
             splits |= ctx.ledger.splits
             if not ctx.ledger.met_binder:
                 break
-        return len(branches) < DEEPEST_SPLIT and self.by_cases(ctx, [*splits], claim, case)
+        may_split = len(branches) < DEEPEST_SPLIT and not self.is_false
+        return may_split and self.by_cases(ctx, [*splits], claim, case)
 
     def attempt(self, ctx: Context, claim: Term, case: Case) -> bool:
         sides, needs = [], []
@@ -212,6 +228,8 @@ class _Search:
             ctx.ledger.splits |= dict.fromkeys(lost or ())
             return False
         gap = sides[1] - sides[0] if "<" in claim.name else sides[0] - sides[1]
+        if self.is_false:
+            return zero.holds_plainly(ctx, gap, claim.name.replace("<", ">"))
         shared = [r for r in needs[0] | needs[1] if r[1] in (">", ">=", "!=", "integer")]
         wanted = claim.name.replace("<", ">")
         if not (zero.holds(ctx, gap, wanted) or domains.by_contradiction(ctx, gap, wanted)):

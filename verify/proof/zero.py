@@ -25,7 +25,7 @@ def vanishes(ctx: Context, form: Form) -> bool:
 
 def holds(ctx: Context, form: Form, relation: str) -> bool:
     """The relation is "=", ">=", ">" or "!="."""
-    if _plainly(ctx, form, relation):
+    if holds_plainly(ctx, form, relation):
         return True
     ledger = ctx.ledger
     if ledger.depth >= DEEPEST or relation == "!=" or form.number is not None:
@@ -42,7 +42,7 @@ def holds(ctx: Context, form: Form, relation: str) -> bool:
         ledger.depth -= 1
 
 
-def _plainly(ctx: Context, form: Form, relation: str) -> bool:
+def holds_plainly(ctx: Context, form: Form, relation: str) -> bool:
     form = powers.without_even_abs(form)
     if relation != "=":
         if signs.holds(ctx, form, relation):
@@ -117,7 +117,7 @@ def _by_matching(ctx: Context, form: Form, relation: str) -> bool:
             else:
                 spend()
                 pairs = zip(atom.args, other.args, strict=True)
-                same = all(_plainly(ctx, a - b, "=") for a, b in pairs)
+                same = all(holds_plainly(ctx, a - b, "=") for a, b in pairs)
             if same:
                 changed = rebuilding.replace(ctx, form, {atom: powers.value_of(other)})
                 return changed != form and holds(ctx, changed, relation)

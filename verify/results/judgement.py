@@ -74,6 +74,7 @@ class Judgement:
     facts: tuple[Fact, ...] = ()  # those that the verdict used
     counterexample: Counterexample | None = None
     fix: Fix | None = None
+    suspicion: Judgement | None = None  # a refutation that needs more evidence than its point
     digits: int = 0  # of agreement; 0 when the sides could not be evaluated
     points: int = 0
     timed_out: bool = False  # the clock fired, so the verdict must not be cached

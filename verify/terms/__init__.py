@@ -20,6 +20,7 @@ from verify.terms.term import (
     DISTRIBUTIONS,
     FUNCTIONS,
     MOMENTS,
+    NEGATED,
     RELATIONS,
     RUNNING_LETTERS,
     Operand,
@@ -27,7 +28,16 @@ from verify.terms.term import (
     Term,
     as_term,
 )
-from verify.terms.walk import conjuncts, fresh, match, substitute, subterms, transform, unknowns
+from verify.terms.walk import (
+    as_limit,
+    conjuncts,
+    fresh,
+    match,
+    substitute,
+    subterms,
+    transform,
+    unknowns,
+)
 
 __all__ = [
     "BINDERS",
@@ -35,6 +45,7 @@ __all__ = [
     "FUNCTIONS",
     "INFINITY",
     "MOMENTS",
+    "NEGATED",
     "ONE",
     "OTHERWISE",
     "PI",
@@ -45,6 +56,7 @@ __all__ = [
     "Operand",
     "Span",
     "Term",
+    "as_limit",
     "as_term",
     "conjuncts",
     "fn",

@@ -55,6 +55,7 @@ MOMENTS = frozenset({"expect", "var", "cov", "prob"})
 # The letters that mean "any value" as an argument: f(x) > 0 is general, and f(a) > 0 is not.
 RUNNING_LETTERS = frozenset({*"ijknpstuvwxyz", r"\theta"})
 RELATIONS = ("=", "!=", "<", "<=", ">", ">=", "approx", "propto", "in", "~")
+NEGATED = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 # The parameters of each built-in function. `max` and `min` take two or more.
 FUNCTIONS: dict[str, str] = {
@@ -97,7 +98,7 @@ class Term:
     """One node. `span` (offsets in the text read) and `style` (a hint for printing, such as
     "/" on a `div`) take no part in equality."""
 
-    __slots__ = ("_free", "_hash", "args", "name", "op", "span", "style")
+    __slots__ = ("_free", "_hash", "_parts", "args", "name", "op", "span", "style")
 
     def __init__(
         self,
@@ -114,6 +115,7 @@ class Term:
         self.style = style
         self._hash = hash((op, name, args))
         self._free: frozenset[str] | None = None
+        self._parts: list[Term] | None = None
 
     def __hash__(self) -> int:
         return self._hash
@@ -154,6 +156,16 @@ class Term:
             else:
                 self._free = frozenset().union(*(a.free for a in self.args))
         return self._free
+
+    @property
+    def inner_parts(self) -> list[Term]:
+        """All that is inside it, in the order written. With itself, the list would be a cycle."""
+        if self._parts is None:
+            self._parts, pending = [], list(self.args[::-1])
+            while pending:
+                self._parts.append(current := pending.pop())
+                pending += current.args[::-1]
+        return self._parts
 
     def with_args(self, args: Iterable[Term]) -> Term:
         return Term(self.op, tuple(args), self.name, self.span, self.style)

@@ -5,17 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache
 
-from verify.terms.build import sym
+from verify.terms.build import INFINITY, node, sym
 from verify.terms.term import BINDERS, Term
 
 
 def subterms(term: Term) -> Iterator[Term]:
     """The term and all that is inside it, in the order written."""
-    pending = [term]
-    while pending:
-        current = pending.pop()
-        yield current
-        pending.extend(reversed(current.args))
+    return iter((term, *term.inner_parts))
 
 
 @lru_cache(maxsize=4096)
@@ -35,6 +31,12 @@ def fresh(name: str, taken: Collection[str]) -> Term:
     while name in taken:
         name += "'"
     return sym(name)
+
+
+def as_limit(term: Term) -> Term:
+    """A term with ∞ in it, as the limit that it stands for."""
+    x = fresh("x", term.free)
+    return node("limit", transform(term, lambda p: x if p == INFINITY else p), x, INFINITY)
 
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:

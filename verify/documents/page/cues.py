@@ -14,8 +14,13 @@ DENIES = _any(
     r"wrong\w*|false\w*|incorrect\w*|mistaken\w*|(?:common|typical|classic|the|a) "
     r"(?:mistake|error) (?:is|would|of|here)|fallacy|erroneous\w*|tempting|naive\w*|whether"
     r"|contradiction|absurd|impossible|no solutions?"
-    r"|(?:not|n't|n’t|never|cannot) (?:\w+ )?(?:true|the case|holds?|valid|correct|follows?|write"
-    r"|say|conclude|claim|imply|implies|mean|have|assume|an identity)"
+    r"|(?:not|n't|n’t|never|cannot) (?:\w+ )?(?:true|the case|holds?|valid|correct|follows?"
+    r"|an identity)"
+)
+# These deny only what comes after them.
+FORBIDS = _any(
+    r"(?:not|n't|n’t|never|cannot) (?:\w+ )?(?:write|say|conclude|claim|imply|implies|mean|have"
+    r"|assume)"
 )
 OTHER_NUMBERS = _any(
     r"modulo|mod|binary (?:arith|add)\w+|in binary|hexadecimal|boolean|finite field"

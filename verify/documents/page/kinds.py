@@ -41,6 +41,7 @@ def array_kinds(claim: Term, memory: Memory) -> set[str]:
         kind, scope = memory.arrays.get(claim.name, ("", Scope(open=False)))
         return {kind} if scope.open else set()
     parts = () if claim.op in ("call", "index") else claim.args
+    parts = parts[:1] if claim.op.endswith("_over") else parts
     return {kind for part in parts for kind in array_kinds(part, memory)}
 
 

@@ -20,8 +20,9 @@ from verify.documents.page.names import (
 from verify.documents.page.openings import earlier_chains, informed, opening_site
 from verify.documents.page.place import Place, compared, task_for
 from verify.documents.page.support import attempts_for
+from verify.documents.rows import Run
 from verify.documents.sites import NOT_CHECKED, Site, given, unchecked, unread
-from verify.documents.tasks import Attempt
+from verify.documents.tasks import Attempt, Task
 from verify.results import Fact
 from verify.terms import MOMENTS, ZERO, Term, node, rel, subterms, unknowns
 
@@ -41,9 +42,19 @@ def link_site(place: Place, at: int) -> Site:
     if right.term is None or (left.term is None and not (opens and earlier_chains(place, left))):
         return unread(link, (left, right))
     if opens:
-        return opening_site(place, right.term)
+        return _among_neighbours(opening_site(place, right.term), run, at)
     assert left.term
-    return _later(place, at, left.term, right.term)
+    return _among_neighbours(_later(place, at, left.term, right.term), run, at)
+
+
+def _among_neighbours(site: Site, run: Run, at: int) -> Site:
+    if isinstance(site.work, Task):
+        is_equal = [link.sign == "=" for link in run.links[max(at - 1, 0) : at + 2]]
+        before = run.sides[at - 1].term if at and is_equal[0] else None
+        after = run.sides[at + 2].term if at + 1 < len(run.links) and is_equal[-1] else None
+        attempts = (replace(a, before=before, after=after) for a in site.work.attempts)
+        site.work = replace(site.work, attempts=tuple(attempts))
+    return site
 
 
 def _later(place: Place, at: int, left: Term, right: Term) -> Site:

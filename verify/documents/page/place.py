@@ -40,7 +40,8 @@ class Place:
     @property
     def denied(self) -> bool:
         words = f"{self.passage.lead[-120:]} {self.sequel}"
-        return bool(cues.DENIES.search(words) or cues.OTHER_NUMBERS.search(words)) or self.run.units
+        denies = cues.DENIES.search(words) or cues.FORBIDS.search(self.passage.lead[-120:])
+        return bool(denies or cues.OTHER_NUMBERS.search(words)) or self.run.units
 
 
 def task_for(

@@ -15,7 +15,7 @@ from flint import fmpq
 
 from verify.numeric.evaluation.curve import Curve
 from verify.numeric.evaluation.shape import JUMPS, shape
-from verify.numeric.numbers.values import Failure, Value, sign
+from verify.numeric.numbers.values import Failure, Imprecise, Value, sign
 from verify.terms import E
 
 _DEPTHS = (128, 256, 512)
@@ -58,6 +58,14 @@ def remote_values(curve: Curve, place: Callable[[Value], Value], weight: int) ->
     return values
 
 
+def _weighted(curve: Curve, x: Value, weight: Value) -> Value:
+    with suppress(Imprecise):
+        value = curve.function()(x) * weight
+        sign(value)
+        return value
+    return curve.precisely(x, 2 * _BITS) * weight  # exp(x^4) needs every bit of x^4
+
+
 def growth(curve: Curve, place: Callable[[Value], Value], weight: int) -> Growth | None:
     """The growth of t^weight * f(place(t)), or None where it cannot be told safely."""
     kinds = shape(curve.body.term).kinds
@@ -72,10 +80,10 @@ def growth(curve: Curve, place: Callable[[Value], Value], weight: int) -> Growth
     ar = curve.ar
     try:
         with curve.frame.precision(_BITS):
-            f, far = curve.function(), [fmpq(2) ** depth for depth in _DEPTHS]
+            far = [fmpq(2) ** depth for depth in _DEPTHS]
             if curve.oscillates_at(place(far[-1])):
                 return None
-            values = [f(place(t)) * t**weight for t in far]
+            values = [_weighted(curve, place(t), t**weight) for t in far]
             side = sign(values[0])
             if not side or any(sign(value) != side for value in values):
                 return None

@@ -132,6 +132,7 @@ class _Rule:
         self.start = high if self.direction < 0 else low
         self.width = integer(1) if self.direction else high - low
         self.goal = curve.goal
+        self.may_retry = not curve.body.is_costly
         self.is_wave = bool(self.direction and curve.body.phases) and not curve.body.is_costly
         self.is_exact = exact = all(isinstance(end, (fmpq, Infinite)) for end in (low, high))
         self.kind = self._map()
@@ -160,18 +161,21 @@ class _Rule:
 
     def _node(self, position: int) -> Node:
         ar, unit_position = self.ar, position if self.direction else abs(position)
-        distance, weight = _unit_node(ar, ar.bits, unit_position, self.kind)
+        distance, weight = _unit_node(ar, bits := ar.bits, unit_position, self.kind)
         end, inwards = self._end(position)
-        offset = distance * self.width * inwards
         depth = abs(ar.size(distance))
+        if self.width != 1 or type(self.width) is not fmpq:
+            distance, weight = distance * self.width, weight * self.width
+        offset = distance if inwards > 0 else -distance
         if end == 0:
-            return ar.centre(offset), weight * self.width, depth
-        if ar.size(offset) < ar.error(end) + 8:
+            return ar.centre(offset), weight, depth
+        size = ar.size(offset)
+        if size < ar.error(end) + 8:
             raise Imprecise("the end of an integral is not known closely enough")
-        shared = max(0, ar.size(end) - ar.size(offset))
-        with self.curve.frame.precision(ar.bits + shared):
+        shared = max(0, ar.size(end) - size)
+        with self.curve.frame.precision(bits + shared):
             place = ar.centre(offset + end)
-        return place, weight * self.width, max(shared, depth)
+        return place, weight, max(shared, depth)
 
     def _add(self, position: int, slack: int = 0) -> Value:
         node = self.nodes.get(position)
@@ -179,11 +183,13 @@ class _Rule:
             node = self.nodes[position] = self._node(position)
         place, weight, depth = node
         ar = self.ar
-        may_retry = 12 < depth < _DEEPEST_RETRY and not self.curve.body.is_costly
+        may_retry = self.may_retry and 12 < depth < _DEEPEST_RETRY
         try:
             term = (self.curve.roughly(place, slack) if slack > 0 else self.f(place)) * weight
             size = ar.size(term)
-            retry = may_retry and ar.error(term) > max(size, self.peak) - self.goal
+            retry = may_retry and ar.error(term) + self.goal > (
+                size if size > self.peak else self.peak
+            )
         except Imprecise:
             if not may_retry:
                 raise

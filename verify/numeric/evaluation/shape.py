@@ -59,6 +59,11 @@ def is_costly(term: Term) -> bool:
     )
 
 
+def has_double_integral(term: Term) -> bool:
+    bodies = (part.args[0] for part in subterms(term) if part.op == "integral")
+    return shape(term).height > 1 and any("integral" in shape(body).kinds for body in bodies)
+
+
 def counts_in(term: Term) -> tuple[Term, ...]:
     """The indices of a cell, or the limits of a sum or product."""
     return term.args if term.op == "index" else term.args[2:] if term.op in ("sum", "prod") else ()

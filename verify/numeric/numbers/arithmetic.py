@@ -42,10 +42,12 @@ class Arithmetic(ABC):
         """The mantissa and binary exponent of the centre of a ball."""
 
     @abstractmethod
-    def ball_size(self, x: Value) -> int: ...
+    def size(self, x: Value) -> int:
+        """An integer n with |x| < 2**n, and nearly the least."""
 
     @abstractmethod
-    def ball_error(self, x: Value) -> int: ...
+    def error(self, x: Value) -> int:
+        """The size of the radius."""
 
     @abstractmethod
     def widen(self, x: Value, error: int) -> Value:
@@ -73,17 +75,10 @@ class Arithmetic(ABC):
             return self.from_exact(x)
         raise Unsure("a part of it is not finite")
 
-    def size(self, x: Value) -> int:
-        """An integer n with |x| < 2**n, and nearly the least."""
-        if type(x) is self.ball_type:
-            return self.ball_size(x)
-        if type(x) is fmpq:
-            return int(x.p.bit_length() - x.q.bit_length() + 1) if x else NOTHING
-        return self.ball_size(self.ball(x))
-
-    def error(self, x: Value) -> int:
-        """The size of the radius."""
-        return NOTHING if type(x) is fmpq else self.ball_error(self.ball(x))
+    def exact_size(self, x: Value) -> int:
+        if type(x) is not fmpq:
+            raise Unsure("a part of it is not finite")
+        return int(x.p.bit_length() - x.q.bit_length() + 1) if x else NOTHING
 
     def centre(self, x: Value) -> Value:
         return self.midpoint(self.ball(x))

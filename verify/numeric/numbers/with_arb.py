@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import frexp
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from verify.numeric.numbers.arithmetic import Arithmetic
 from verify.numeric.numbers.values import NOTHING, Imprecise, Value
@@ -29,9 +29,6 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
 
 
 def _size(bound: Value) -> int:
-    rough = float(bound)
-    if 1e-300 < rough < 1e300:
-        return frexp(rough)[1]
     if not bound.is_finite():
         raise Imprecise("a number is too large, or all its digits were lost")
     mantissa, exponent = bound.man_exp()
@@ -55,15 +52,21 @@ class ArbArithmetic(Arithmetic):
         return x.mid()
 
     def dyadic(self, x: Value) -> tuple[int, int]:
-        self.ball_size(x)  # refuses what is not finite
+        self.size(x)  # refuses what is not finite
         mantissa, exponent = x.mid().man_exp()
         return int(mantissa), int(exponent)
 
-    def ball_size(self, x: Value) -> int:
-        return _size(x.abs_upper())
+    def size(self, x: Value) -> int:
+        if type(x) is not arb:
+            return self.exact_size(x)
+        rough = float(bound := x.abs_upper())
+        return frexp(rough)[1] if 1e-300 < rough < 1e300 else _size(bound)
 
-    def ball_error(self, x: Value) -> int:
-        return _size(x.rad())
+    def error(self, x: Value) -> int:
+        if type(x) is fmpq:
+            return NOTHING
+        rough = float(bound := self.ball(x).rad())
+        return frexp(rough)[1] if 1e-300 < rough < 1e300 else _size(bound)
 
     def widen(self, x: Value, error: int) -> Value:
         return self.ball(x) + arb(0, (1, error)) if error > NOTHING // 2 else self.ball(x)
@@ -75,4 +78,6 @@ class ArbArithmetic(Arithmetic):
         return base**exponent
 
     def apply(self, name: str, *args: Value) -> Value:
+        if len(args) == 1 and type(args[0]) is arb:
+            return _FUNCTIONS[name](args[0])
         return _FUNCTIONS[name](*map(self.ball, args))

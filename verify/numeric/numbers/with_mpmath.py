@@ -156,6 +156,13 @@ def _log(x: Real) -> Real:
     return Real(_raw_log(x.raw, _bits), x.error - x.size + 1)
 
 
+@lru_cache(maxsize=1 << 15)
+def _real_power(base: Raw, its_error: int, exponent: Raw, error: int, bits: int) -> Real:
+    """Neighbouring steps integrate the same powers, at the same nodes."""
+    result: Real = _log(Real(base, its_error, rounded=False)) * Real(exponent, error, rounded=False)
+    return _exp(result)
+
+
 def _sqrt(x: Real) -> Real:
     raw = libmp.mpf_sqrt(x.raw, _bits, "n")
     return Real(raw, _size(raw) + x.error - x.size)
@@ -248,11 +255,14 @@ class MpmathArithmetic(Arithmetic):
         negative, mantissa, exponent, _ = x.raw
         return int(-mantissa if negative else mantissa), exponent
 
-    def ball_size(self, x: Value) -> int:
-        return int(x.size if x.size > x.error + _MARGIN else self.ball_error(x))
+    def size(self, x: Value) -> int:
+        if type(x) is not Real:
+            return self.exact_size(x)
+        return x.size if x.size > x.error + _MARGIN else self.error(x)
 
-    def ball_error(self, x: Value) -> int:
-        return int(x.error + _MARGIN) if x.error > _EXACT else NOTHING
+    def error(self, x: Value) -> int:
+        error = NOTHING if type(x) is fmpq else self.ball(x).error
+        return error + _MARGIN if error > _EXACT else NOTHING
 
     def widen(self, x: Value, error: int) -> Value:
         x = self.ball(x)
@@ -275,7 +285,8 @@ class MpmathArithmetic(Arithmetic):
 
     def _new_power(self, base: Real, exponent: Value) -> Value:
         if exponent.q != 1 or exponent.height_bits() > 32:
-            return _exp(_log(base) * exponent)
+            real = _convert(exponent)
+            return _real_power(base.raw, base.error, real.raw, real.error, _bits)
         n = int(exponent.p)
         raw = libmp.mpf_pow_int(base.raw, n, _bits, "n")
         lost = base.error - base.size + n.bit_length()

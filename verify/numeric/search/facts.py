@@ -49,6 +49,7 @@ class Facts:
         # The domain of a single cell starts from that of its family.
         for fact in sorted(facts, key=lambda fact: not _every_index(fact)):
             self._add(fact)
+        self.has_dice = any("outcome" in shape(term).kinds for term in everything)
         looped = [t for t in everything if not shape(t).kinds.isdisjoint(("sum", "prod", "index"))]
         parts = [part for term in looped for part in _parts_with_scope(term, frozenset())]
         self._imply_integers(parts)

@@ -15,6 +15,7 @@ from verify.numeric.search.domains import seeded
 from verify.numeric.search.facts import Facts
 from verify.terms import Term, node
 
+NEGATIVE = 2  # the attempt at a varied point whose values are negative where they can be
 _CELL_PATTERNS = 7
 _LAST_CONSTANT_PATTERN = 4
 
@@ -69,6 +70,8 @@ def varied_point(facts: Facts, attempt: int) -> Point:
     def draw(key: Key) -> Value:
         # Data are mixed from the start: equal signs would hide too much.
         style = attempt if isinstance(key, str) else 4 * attempt + 4
+        if facts.has_dice and facts.domain(key).whole:
+            style = 0  # Each further variable multiplies the outcomes.
         return facts.domain(key).varied(style, seeded(str(key), attempt))
 
     return Point(draw)

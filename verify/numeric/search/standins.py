@@ -146,8 +146,6 @@ def _replace_functions(setting: Setting, variant: int) -> None:
     if "inf" in kinds and not kinds.isdisjoint(("limit", "bar", "derivative")):
         setting.cannot_confirm = "the functions that were tried all vanish at infinity"
     bases = [name.partition("|")[0] for name, _ in calls]
-    if any("|" in name for name, _ in calls) or len(set(bases)) < len(bases):
-        setting.cannot_refute = "functions such as p(x|y) obey laws that are not stated"
     if any(base.rstrip("}").endswith(_CONDITIONAL_MOMENTS) for base in bases if "{" in base):
         raise Unsure("conditional moments are not evaluated")
     numbers = _replace_single_values(setting)

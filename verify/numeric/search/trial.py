@@ -13,17 +13,23 @@ from verify.numeric.evaluation.curve import Curve
 from verify.numeric.evaluation.frame import Frame, Key, Point, Work
 from verify.numeric.evaluation.shape import domain_conditions, is_costly, shape
 from verify.numeric.numbers.values import Exhausted, Failure, Infinite, NotReal, Undefined, Unsure
+from verify.numeric.outcomes import TOO_MUCH_WORK
 from verify.numeric.search.comparing import Comparison, bits_for, compare, confirm
 from verify.numeric.search.facts import Facts
 from verify.numeric.search.margins import Margin
 from verify.numeric.search.nowhere import is_real_nowhere
-from verify.numeric.search.points import scattered_points, simple_points, sweeps, varied_point
+from verify.numeric.search.points import (
+    NEGATIVE,
+    scattered_points,
+    simple_points,
+    sweeps,
+    varied_point,
+)
 from verify.numeric.search.showing import both_values, point_terms, value_text
 from verify.numeric.search.solving import Solver
 from verify.numeric.search.standins import Setting
 from verify.results.judgement import Counterexample
 
-TOO_MUCH_WORK = "it needs more work than one step is allowed"
 _ROUGH_BITS = 50
 _FINE_BITS = 420
 _MODERATE_BITS = 14  # of a parameter of an integral or a series
@@ -55,7 +61,9 @@ class Trial:
         self.is_costly = is_costly(self.claim)
         self.reason = "no point was found that satisfies the facts"
         self.doubt = setting.cannot_confirm  # why agreement at the other points is not enough
+        self.confirms = True  # a failure, and makes it simple, before it is raised
         self.steps_left = 0
+        self._overruns = 0
         self.spare = Work(_CONFIRMING_STEPS)
         self._real_somewhere = False
         self._unreal_at: Point | None = None
@@ -72,6 +80,7 @@ class Trial:
             yield Frame(point, self.ar, work, careful)
         except Exhausted:
             self.reason = TOO_MUCH_WORK
+            self._overruns += 1
         except Failure as failure:
             self.reason = str(failure)
         finally:
@@ -99,6 +108,8 @@ class Trial:
             if not Solver(self.facts, frame).covers(point, found.reads):
                 raise Unsure("a fact on every index could not be honoured")
             if found.holds is False:
+                if not self.confirms:
+                    self._refute(point, found)
                 simpler, failure = self._simplest(point, found, bits)
                 if simpler is not point:
                     self._second_look(simpler, failure, bits)
@@ -150,6 +161,8 @@ class Trial:
             raise Unsure(self.doubt)
         if self.setting.has_functions and Infinite in (type(found.left), type(found.right)):
             raise Unsure("it diverges for the functions that were tried")
+        if not self.confirms:
+            raise Refuted(Counterexample((), "", ""))
         raise Refuted(
             self.shown(point, found.reads, *both_values(self.ar, found.left, found.right))
         )
@@ -165,6 +178,9 @@ class Trial:
         first = list(islice(simple, max(1, count // 3)))
         scattered = islice(scattered_points(self.facts), 0 if self.is_closed else count // 3 + 1)
         return self._try(islice(chain(first, scattered, simple), count), steps)
+
+    def try_negative(self, steps: int) -> None:
+        self._try([] if self.is_closed else [varied_point(self.facts, NEGATIVE)], steps)
 
     def _try(
         self, points: Iterable[Point], steps: int, pinned: Key | None = None
@@ -220,10 +236,11 @@ class Trial:
     ) -> int:
         """Returns the number of different points at which the claim held to so many digits."""
         seen: set[str] = set()
+        self._overruns = 0
         varied = (varied_point(self.facts, attempt) for attempt in range(3 * wanted + 8))
         points = chain(varied, islice(simple_points(self.facts), 16))
         for turn, start in enumerate(islice(points, 1 if self.is_closed else None)):
-            if len(seen) >= wanted or self.steps_left <= 0:
+            if len(seen) >= wanted or self.steps_left <= 0 or self._overruns > len(seen) + 1:
                 break
             if self._unreal_at is not None:
                 with self.allowing(_SIMPLIFYING_STEPS, start) as frame:

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from itertools import chain
 from math import floor
 
 from verify.proof.work import spend
@@ -62,12 +63,15 @@ BINDING = frozenset({"sum", "prod", "integral", "sum_over", "integral_over"})
 
 
 class Form:
-    __slots__ = ("_key", "_variables", "terms")
+    __slots__ = ("_factors", "_hash", "_key", "_variables", "terms")
+    _key: str | None
+    _variables: frozenset[str] | None
+    _factors: list[Factor] | None
+    _hash: int | None
 
     def __init__(self, terms: dict[Monomial, Number]) -> None:
         self.terms = terms
-        self._key: str | None = None
-        self._variables: frozenset[str] | None = None
+        self._key = self._variables = self._factors = self._hash = None
 
     @property
     def key(self) -> str:
@@ -79,7 +83,10 @@ class Form:
         return self.key
 
     def __hash__(self) -> int:
-        return hash(self.key)
+        if self._hash is None:  # A set reuses the monomials' hashes, and a fraction's is slow.
+            weights = [c if type(c) is int else c.numerator for c in self.terms.values()]
+            self._hash = hash(frozenset(self.terms)) + sum(weights)
+        return self._hash
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Form) and self.terms == other.terms
@@ -139,9 +146,9 @@ class Form:
 
     def factors(self) -> list[Factor]:
         """The distinct powers of atoms at the top level, in a fixed order."""
-        if len(self.terms) == 1:
-            return list(*self.terms)
-        return list(dict.fromkeys([factor for monomial in self.terms for factor in monomial]))
+        if self._factors is None:
+            self._factors = list(dict.fromkeys(chain.from_iterable(self.terms)))
+        return self._factors
 
     def mapped(self, change: Callable[[Atom, Exponent], Form]) -> Form:
         """The form with each power of an atom replaced."""
@@ -175,7 +182,9 @@ class Form:
         if not isinstance(other, Form):
             if other == 1:
                 return self
-            return Form({m: _tidy(c * other) for m, c in self.terms.items()} if other else {})
+            return Form(
+                {m: _tidy(_times(c, other)) for m, c in self.terms.items()} if other else {}
+            )
         if self is ONE or other is ONE:
             return other if self is ONE else self
         if (products := len(self.terms) * len(other.terms)) > 7:
@@ -186,7 +195,8 @@ class Form:
         for left, a in self.terms.items():
             for right, b in other.terms.items():
                 scale, monomial = _merge(left, right)
-                terms[monomial] = terms.get(monomial, 0) + a * b * scale
+                c = _times(_times(a, b), scale)
+                terms[monomial] = terms[monomial] + c if monomial in terms else c
         return Form({monomial: _tidy(c) for monomial, c in terms.items() if c})
 
     __rmul__ = __mul__
@@ -215,6 +225,11 @@ def _text(exponent: Exponent) -> str:
 def spelling(monomial: Monomial) -> str:
     """A key that orders monomials in the same way on every run."""
     return "".join([f"*{atom}^{{{_text(exponent)}}}" for atom, exponent in monomial])
+
+
+def _times(a: Number, b: Number) -> Number:
+    """Arithmetic on fractions is slow, and most coefficients are 1."""
+    return a if type(b) is int and b == 1 else b if type(a) is int and a == 1 else a * b
 
 
 def _tidy(number: Number) -> Number:
@@ -312,8 +327,11 @@ def coefficients(form: Form, atom: Atom) -> list[Form] | None:
     """The form as a polynomial in the atom, constant first, if it is one of modest degree."""
     found: dict[int, dict[Monomial, Number]] = {}
     for monomial, coefficient in form.terms.items():
-        degree = dict(monomial).get(atom, 0)
-        rest = tuple([factor for factor in monomial if factor[0] != atom])
+        degree: Exponent = 0
+        rest = monomial
+        for place, (other, exponent) in enumerate(monomial):
+            if other == atom:
+                degree, rest = exponent, monomial[:place] + monomial[place + 1 :]
         if not isinstance(degree, int) or not 0 <= degree <= 40:
             return None
         found.setdefault(degree, {})[rest] = coefficient

@@ -137,6 +137,8 @@ def _search(ctx: Context, form: Form, signs: int) -> int:
         if not _is_just(factored, form):
             signs &= termwise(ctx, factored)
     signs = _by_facts(ctx, form, signs)
+    if len(form.terms) == 1:
+        return signs
     if signs & NULL:
         signs &= _between_roots(ctx, form)
     if (signs & NEGATIVE and signs & POSITIVE) or signs in (NOT_NEGATIVE, NOT_POSITIVE):

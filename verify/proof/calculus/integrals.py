@@ -160,10 +160,11 @@ def by_antiderivative(
 def between_ends(
     ctx: Context, inner: Context, x: Atom, body: Form, guess: Form, low: Form, high: Form
 ) -> Form | None:
-    """The fundamental theorem: F is smooth inside the range, F' is the body, and F has limits."""
+    """The fundamental theorem: F is smooth inside the range, F' is the body, and F has limits.
+
+    The caller has shown that the body is continuous.
+    """
     if not continuity.is_continuous(inner, guess, x, smoothly=True):
-        return None
-    if not continuity.is_continuous(inner, body, x):
         return None
     if not zero.vanishes(inner, derivatives.derivative(inner, guess, x) - body):
         return None

@@ -190,6 +190,8 @@ def by_parts(ctx: Context, form: Form) -> bool:
     ctx.smooth_unknowns = True
     inner, x = binders.scope(ctx, "integral", low, high)
     body = _joint_body(inner, weights, x)
+    if not continuity.is_continuous(inner, body, x):
+        return False
     for guess in _products(x, body):
         slope = derivatives.derivative(inner.aside(), guess, x)
         scale = factorise(body * powers.inverse(inner, slope)) if slope else as_form(x)

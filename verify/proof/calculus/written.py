@@ -19,7 +19,7 @@ from verify.proof.algebra.polynomials import is_zero
 from verify.proof.calculus import binders, derivatives, integrals, limits
 from verify.proof.context import Context, Undefined
 from verify.terms import INFINITY as UNBOUNDED
-from verify.terms import Term, fresh, node, subterms, transform
+from verify.terms import Term, as_limit, node, subterms
 
 LONGEST_WRITTEN_OUT = 1_000
 
@@ -126,9 +126,7 @@ def tends_to(ctx: Context, limit: Term, infinity: Term) -> bool:
 
 def at_infinity(ctx: Context, end: Term) -> Form:
     """An end such as (∞ - μ)/σ, which a substitution leaves, is read as a limit."""
-    x = fresh("x", end.free)
-    limit = node("limit", transform(end, lambda p: x if p == UNBOUNDED else p), x, UNBOUNDED)
-    approach = _approaching(ctx, limit, INFINITY, 1)
+    approach = _approaching(ctx, as_limit(end), INFINITY, 1)
     direction = limits.direction_of_growth(*approach, INFINITY, 1)
     return INFINITY * direction if direction else limits.limit(*approach, INFINITY, 1)
 

@@ -1,0 +1,56 @@
+"""Why a point at which the sides differ may still be no counterexample."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from verify.engine import dependence
+from verify.engine.definitions import Definition
+from verify.results import Fact
+from verify.terms import BINDERS, INFINITY, Term, subterms
+from verify.terms.text import to_text
+
+UNSTATED_LAWS = "functions such as p(x|y) obey laws that are not stated"
+
+
+def about(
+    claim: Term,
+    facts: Sequence[Fact],
+    ties: Sequence[tuple[Term, Term]],
+    missed: Sequence[Definition],
+) -> Iterator[str]:
+    for binder, other in ties:
+        yield f"{to_text(other)} may depend on {to_text(binder.args[1])}"
+    if dependence.with_functions(claim) != claim:
+        yield "it differentiates a function that is not defined"
+    if _has_infinite_arithmetic(claim):
+        yield "it does arithmetic with ∞"
+    for definition in missed:
+        if definition.head.free:
+            yield f"what is given of {to_text(definition.head)} may bear on it"
+    for name in _sequences(claim, facts):
+        yield f"{to_text(name)} may be a sequence"
+
+
+def has_unstated_laws(terms: Sequence[Term]) -> bool:
+    """Whether a function is conditional, or takes now more arguments and now fewer."""
+    calls = {(p.name, len(p.args)) for term in terms for p in subterms(term) if p.op == "call"}
+    names = {name for name, _ in calls}
+    return len(names) < len(calls) or any("|" in name for name in names)
+
+
+def _has_infinite_arithmetic(term: Term) -> bool:
+    if term.op in ("add", "mul") and (INFINITY in term.args or -INFINITY in term.args):
+        return True
+    return any(map(_has_infinite_arithmetic, term.args[:1] if term.op in BINDERS else term.args))
+
+
+def _sequences(claim: Term, facts: Sequence[Fact]) -> Iterator[Term]:
+    """Names such as a_n in `a_n = 2n`, where the claim has a_m, which may be another term of it."""
+    for equation in [fact.term for fact in facts if fact.term.name == "="]:
+        head, body = equation.args
+        stem, _, index = head.name.partition("_")
+        if head.op == "sym" and index in body.free:
+            pattern = re.escape(stem) + "_[a-z]"
+            yield from (head for name in claim.free - {head.name} if re.fullmatch(pattern, name))

@@ -1,0 +1,41 @@
+"""Facts that contradict each other prove nothing, and refute nothing."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from verify.engine.proving import BRIEF
+from verify.engine.question import Question
+from verify.engine.verdicts import unchecked
+from verify.numeric import satisfiable
+from verify.proof import Proof, prove
+from verify.results import Judgement
+from verify.terms import MOMENTS, NEGATED, rel, subterms, unknowns
+
+
+def verdict(question: Question) -> Judgement:
+    if question.premises and can_hold(replace(question, claim=question.claim.args[1])):
+        return unchecked("no solution of the premise was found, and without one it proves nothing")
+    return unchecked("the facts seem to contradict each other, and then they prove nothing")
+
+
+def can_hold(question: Question) -> bool:
+    """Facts on unknown functions and moments cannot be searched, so they are left out."""
+    searchable = [
+        fact
+        for fact in (*question.facts, *question.premises)
+        if fact.op in ("rel", "and", "or")
+        and not any(p.op in ("call", "sum_over", "distribution", *MOMENTS) for p in subterms(fact))
+    ]
+    return not searchable or satisfiable(searchable)
+
+
+def has_impossible_moment(question: Question) -> bool:
+    """Whether the other facts rule out a number that is given for a moment."""
+    for fact in question.facts:
+        if fact.name in NEGATED and fact.args[0].op in MOMENTS and not unknowns(fact.args[1]):
+            denial = rel(fact.args[0], NEGATED[fact.name], fact.args[1])
+            others = [other for other in question.facts if other != fact]
+            if isinstance(prove(denial, others, work=BRIEF), Proof):
+                return True
+    return False
