@@ -18,6 +18,7 @@ _OPPOSITES = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _MIXED_UP = [("sin", "cos"), ("sinh", "cosh"), ("min", "max"), ("floor", "ceil"), ("erf", "erfc")]
 _PARTNERS = dict(_MIXED_UP) | {b: a for a, b in _MIXED_UP}
 _NOT_NUMBERS = ("rel", "and", "or", "set", "interval", "finite_set")
+_RANGES = ("sum", "prod", "integral")
 _TWO = as_term(2)
 
 Path = tuple[tuple[Term, int], ...]  # the parents of a part, outermost first, and its place in each
@@ -51,7 +52,10 @@ def _candidates(claim: Term) -> Iterator[Fix]:
     yield from (Fix(claim, turned, turned) for turned in _turned(claim))
     tried = {claim}
     # The right side first: the left has usually been checked already, by the step before.
-    for side, edits in ((1, _slips), (1, _larger_slips), (0, _slips), (0, _larger_slips)):
+    order = [(1, _slips), (1, _larger_slips), (0, _slips), (0, _larger_slips)]
+    if any(p.op in _RANGES and p.args[2] == p.args[3] for p in subterms(claim.args[0])):
+        order.insert(0, order.pop(2))  # A range from n to n is a slip by itself.
+    for side, edits in order:
         opposite = set(subterms(claim.args[1 - side]))
         ranked = []
         for old, path, is_shared in _sites(claim.args[side], ((claim, side),), opposite):
@@ -79,7 +83,7 @@ def _sites(term: Term, path: Path, opposite: set[Term]) -> Iterator[tuple[Term, 
 def _says_nothing(new: Term, path: Path) -> bool:
     """Nobody writes a + 0, 1x or x^1, or a sum from n to n. Another edit drops the operand."""
     parent, place = path[-1]
-    if parent.op in ("sum", "prod", "integral") and place > 1:
+    if parent.op in _RANGES and place > 1:
         return new == parent.args[5 - place]
     if new == ZERO:
         return parent.op in ("add", "neg")
