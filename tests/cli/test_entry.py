@@ -8,7 +8,7 @@ from verify.cli.entry import COMMANDS
 from verify.extras import install_command
 from verify.saving import write_atomically
 
-HEAVY = {"sympy", "mpmath", "flint", "rich", "pebble", "pydantic", "jinja2", "matplotlib"}
+HEAVY = {"sympy", "mpmath", "flint", "rich", "multiprocessing", "pydantic", "jinja2", "matplotlib"}
 
 
 def imported_by(*words):

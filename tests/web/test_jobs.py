@@ -1,60 +1,77 @@
 import asyncio
 import os
 import time
+from functools import partial
 
 import pytest
 from starlette.exceptions import HTTPException
 
 from verify.web import jobs as module
-from verify.web.jobs import Jobs
-from verify.workers.pool import Pool
+from verify.web.jobs import Jobs, Stopped
+from verify.workers.worker import Worker
 
 FOREVER = 600
 
 
-def staying():
-    return asyncio.Event().wait()
+def stuck():
+    yield "begun"
+    time.sleep(FOREVER)
 
 
-def with_jobs(scenario, size, seconds=FOREVER):
-    with Pool(1) as first, Pool(1) as second:
-        asyncio.run(asyncio.wait_for(scenario(Jobs([first, second][:size], seconds)), 60))
+def dying():
+    yield "begun"
+    os._exit(1)
+
+
+def process_id():
+    yield os.getpid()
+
+
+def run(jobs, job, seconds=FOREVER):
+    return jobs.run(job, seconds, asyncio.Event().wait())
+
+
+def with_jobs(scenario, size):
+    with Worker() as first, Worker() as second:
+        asyncio.run(asyncio.wait_for(scenario(Jobs([first, second][:size])), 60))
 
 
 def test_others_are_answered_while_one_request_is_stuck():
     async def scenario(jobs):
-        stuck = asyncio.create_task(jobs.run(staying(), time.sleep, FOREVER))
+        first = asyncio.create_task(run(jobs, stuck))
         await asyncio.sleep(0)
-        assert await asyncio.gather(*(jobs.run(staying(), abs, -n) for n in range(3))) == [0, 1, 2]
-        assert not stuck.done()
+        others = (run(jobs, partial(range, n)) for n in (1, 2, 3))
+        assert await asyncio.gather(*others) == [0, 1, 2]
+        assert not first.done()
 
     with_jobs(scenario, size=2)
 
 
 def test_one_writer_keeps_one_worker():
     async def scenario(jobs):
-        assert len({await jobs.run(staying(), os.getpid) for _ in range(4)}) == 1
+        assert len({await run(jobs, process_id) for _ in range(4)}) == 1
 
     with_jobs(scenario, size=2)
 
 
-def test_a_job_that_is_late_or_dies_is_explained():
+@pytest.mark.parametrize(("job", "reason"), [(stuck, "limit of 1 s"), (dying, "killed")])
+def test_a_job_that_is_late_or_dies_keeps_what_it_had_done(job, reason):
     async def scenario(jobs):
-        with pytest.raises(HTTPException, match="limit of 1 s"):
-            await jobs.run(staying(), time.sleep, FOREVER)
-        with pytest.raises(HTTPException, match="killed"):
-            await jobs.run(staying(), os._exit, 1)
+        with pytest.raises(Stopped, match=reason) as stopped:
+            await run(jobs, job, seconds=1)
+        assert stopped.value.so_far == ["begun"]
 
-    with_jobs(scenario, size=1, seconds=1)
+    with_jobs(scenario, size=1)
 
 
 def test_an_abandoned_job_gives_up_its_worker(monkeypatch):
     monkeypatch.setattr(module, "GRACE_SECONDS", 0.01)
 
     async def scenario(jobs):
-        with pytest.raises(HTTPException):
-            await jobs.run(asyncio.sleep(0.1), time.sleep, FOREVER)
-        assert await jobs.run(staying(), abs, -1) == 1
+        before = await run(jobs, process_id)
+        with pytest.raises(HTTPException, match="Nobody waits"):
+            await jobs.run(stuck, FOREVER, asyncio.sleep(0.1))
+        assert await run(jobs, process_id) != before
 
     with_jobs(scenario, size=1)
 
@@ -63,10 +80,10 @@ def test_the_queue_is_bounded(monkeypatch):
     monkeypatch.setattr(module, "MOST_WAITING", 1)
 
     async def scenario(jobs):
-        stuck = asyncio.create_task(jobs.run(staying(), time.sleep, FOREVER))
+        first = asyncio.create_task(run(jobs, stuck))
         await asyncio.sleep(0)
         with pytest.raises(HTTPException, match="busy"):
-            await jobs.run(staying(), abs, -1)
-        stuck.cancel()
+            await run(jobs, process_id)
+        first.cancel()
 
     with_jobs(scenario, size=1)

@@ -14,7 +14,6 @@ def work(order):
     if order == "hang":
         sum(range(10**15))  # one call into C, which no Python handler interrupts
     if order == "die":
-        time.sleep(0.2)  # a death that pebble sees before the job's start is left to the clock
         os.kill(os.getpid(), signal.SIGKILL)
     if order == "raise":
         raise ValueError("no")
@@ -36,7 +35,7 @@ if __name__ == "__main__":
     results = run_all(work, orders, jobs=jobs, seconds=1, advance=lambda: ticks.append(1))
     assert len(ticks) == len(orders) and not multiprocessing.active_children()
     results = [r.reason if isinstance(r, Lost) else r for r in results]
-    print(json.dumps([results, "pebble" in sys.modules]))
+    print(json.dumps([results, "verify.workers.spread" in sys.modules]))
 """
 
 
@@ -72,7 +71,7 @@ def test_a_bad_job_costs_only_itself(run, mode):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
-def test_only_long_work_starts_a_pool(run):
+def test_only_long_work_is_spread(run):
     assert run("default", [1, 2]) == [[2, 4], False]
     workers, pooled = run("default", ["pid"] * 40)
     assert pooled

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import gc
 import json
-import os
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import AsyncIterator, Collection
 from contextlib import ExitStack, asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -19,15 +19,17 @@ from starlette.staticfiles import StaticFiles
 
 from verify.web import library, practice, scratchpad
 from verify.web.guard import Guard
-from verify.web.jobs import Jobs, start_workers_afresh
-from verify.web.rendering import Answer, templates
-from verify.workers.pool import Pool
+from verify.web.jobs import Jobs, Stopped, start_workers_afresh
+from verify.web.rendering import templates
+from verify.workers import cores
+from verify.workers.worker import Job, Worker
 
 MOST_CHARACTERS = 20_000
 SECONDS = 20.0  # for one request
+SALVAGE_SECONDS = 10.0  # more, to show the lines that were decided before it was stopped
 _MOST_BYTES = 12 * MOST_CHARACTERS + 100  # JSON may spell one character in twelve bytes
 # Never fewer than three, so that a stuck request leaves workers for the others.
-_WORKERS = max(3, min(8, os.cpu_count() or 1))
+_WORKERS = max(3, min(8, cores()))
 
 
 def create_app(*, exercises: Path | None = None, names: Collection[str] = ()) -> Starlette:
@@ -39,13 +41,13 @@ def create_app(*, exercises: Path | None = None, names: Collection[str] = ()) ->
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         start_workers_afresh(__name__, "verify.engine")
-        with ExitStack() as pools:
-            workers = [pools.enter_context(Pool(1, _warm_up)) for _ in range(_WORKERS)]
+        with ExitStack() as stack:
+            workers = [stack.enter_context(Worker(_warm_up)) for _ in range(_WORKERS)]
             for worker in workers:
-                worker.submit(os.getpid, timeout=SECONDS)  # the first job starts it
-            app.state.jobs = Jobs(workers, SECONDS)
+                worker.start()
+            app.state.jobs = Jobs(workers)
             # The library has a worker of its own, so that only one ever loads SymPy for it.
-            app.state.librarian = Jobs([pools.enter_context(Pool(1))], SECONDS)
+            app.state.librarian = Jobs([stack.enter_context(Worker())])
             yield
 
     app = Starlette(
@@ -67,7 +69,7 @@ def create_app(*, exercises: Path | None = None, names: Collection[str] = ()) ->
 
 
 def _warm_up() -> None:
-    scratchpad.check_text(scratchpad.EXAMPLE)
+    list(scratchpad.check_text(scratchpad.EXAMPLE))
     gc.freeze()  # or each full collection stalls an answer while it walks every loaded module
 
 
@@ -83,7 +85,12 @@ async def _stylesheet(request: Request) -> Response:
 
 
 async def _check(request: Request) -> Response:
-    return await _judged(request, scratchpad.check_text)
+    text = await _text(request)
+    try:
+        return await _answer(request, partial(scratchpad.check_text, text), SECONDS)
+    except Stopped as stopped:
+        job = partial(scratchpad.cut_short, text, stopped.so_far, stopped.lost)
+        return await _answer(request, job, SALVAGE_SECONDS)
 
 
 async def _exercise(request: Request) -> Response:
@@ -92,24 +99,33 @@ async def _exercise(request: Request) -> Response:
         raise HTTPException(404, "There is no exercise of that name.")
     if request.method != "POST":
         return JSONResponse(practice.statement(exercise))
-    return await _judged(request, practice.grade, exercise)
+    text = await _text(request)
+    try:
+        return await _answer(request, partial(practice.grade, exercise, text), SECONDS)
+    except Stopped as stopped:
+        job = partial(practice.grade_openings, exercise, text, stopped.lost)
+    try:
+        return await _answer(request, job, SALVAGE_SECONDS)
+    except Stopped as stopped:
+        if not stopped.so_far:
+            raise
+        return JSONResponse(stopped.so_far[-1])
 
 
 async def _library(request: Request) -> Response:
     name, known = request.path_params.get("name"), request.app.state.library
     if name not in known:
-        job = (library.derivation, name) if name else (library.menu,)
-        answer = await request.app.state.librarian.run(_disconnection(request), *job)
+        job = partial(library.derivation, name) if name else library.menu
+        answer = await request.app.state.librarian.run(job, SECONDS, _disconnection(request))
         if answer is None:
             raise HTTPException(404, "There is no derivation of that name.")
         known[name] = answer
     return JSONResponse(known[name])
 
 
-async def _judged(request: Request, judge: Callable[..., Answer], *arguments: object) -> Response:
-    text = await _text(request)
+async def _answer(request: Request, job: Job, seconds: float) -> Response:
     jobs: Jobs = request.app.state.jobs
-    return JSONResponse(await jobs.run(_disconnection(request), judge, *arguments, text))
+    return JSONResponse(await jobs.run(job, seconds, _disconnection(request)))
 
 
 async def _disconnection(request: Request) -> None:

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import asyncio
 import multiprocessing
-from collections.abc import Awaitable, Callable, Iterable
-from concurrent.futures import BrokenExecutor
-from typing import Any, TypeVar
+import time
+from collections.abc import Awaitable, Iterable
+from typing import Any
 
-from pebble import ProcessExpired
 from starlette.exceptions import HTTPException
 
 from verify.workers.limits import Lost
-from verify.workers.pool import Pool
-
-Result = TypeVar("Result")
+from verify.workers.worker import Done, Job, Worker
 
 MOST_WAITING = 200
 GRACE_SECONDS = 1.0  # for a job that nobody waits for: a killed worker forgets what it has proved
+
+
+class Stopped(HTTPException):
+    """The job did not come to its end. `so_far` is what it had yielded."""
+
+    def __init__(self, lost: Lost, so_far: list[Any]) -> None:
+        super().__init__(422, f"Nothing was checked: {lost.reason}. Try fewer or simpler lines.")
+        self.lost, self.so_far = lost, so_far
 
 
 def start_workers_afresh(*modules: str) -> None:
@@ -33,46 +38,59 @@ def start_workers_afresh(*modules: str) -> None:
 class Jobs:
     """Requests queue here, so one that is abandoned costs nothing.
 
-    Each worker is a pool of one. The last to be used is taken first, since it remembers the
-    verdicts of the lines that have not changed.
+    The last worker to be used is taken first, since it remembers the verdicts of the lines that
+    have not changed.
     """
 
-    def __init__(self, workers: Iterable[Pool], seconds: float) -> None:
-        self._free: asyncio.LifoQueue[Pool] = asyncio.LifoQueue()
+    def __init__(self, workers: Iterable[Worker]) -> None:
+        self._free: asyncio.LifoQueue[Worker] = asyncio.LifoQueue()
         for worker in workers:
             self._free.put_nowait(worker)
-        self._seconds = seconds
         self._waiting = 0
 
-    async def run(
-        self, abandoned: Awaitable[object], function: Callable[..., Result], *arguments: object
-    ) -> Result:
+    async def run(self, job: Job, seconds: float, abandoned: Awaitable[object]) -> Any:
+        """The last thing that the job yields. Raises Stopped if it is late or its worker dies."""
         gone = asyncio.ensure_future(abandoned)
         self._waiting += 1
         try:
             if self._waiting > MOST_WAITING:
                 raise HTTPException(503, "The server is busy. Try again in a moment.")
-            worker = await self._free.get()
-            try:
-                if gone.done():
-                    raise HTTPException(408, "Nobody waits for this answer.")
-                job = worker.submit(function, *arguments, timeout=self._seconds)
-                return await self._finish(asyncio.wrap_future(job), gone)
-            finally:
-                self._free.put_nowait(worker)
+            return await self._run(await self._free.get(), job, seconds, gone)
         finally:
             self._waiting -= 1
             gone.cancel()
 
-    async def _finish(self, job: asyncio.Future[Result], gone: asyncio.Future[object]) -> Result:
+    async def _run(
+        self, worker: Worker, job: Job, seconds: float, gone: asyncio.Future[Any]
+    ) -> Any:
+        unwanted = HTTPException(408, "Nobody waits for this answer.")
         try:
-            either: list[asyncio.Future[Any]] = [job, gone]
-            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-            return await asyncio.wait_for(job, GRACE_SECONDS)
-        except TimeoutError:
-            reason = Lost.late(self._seconds).reason
-        except (ProcessExpired, BrokenExecutor, MemoryError):
-            reason = Lost.killed().reason
+            if gone.done():
+                raise unwanted
+            worker.start()  # not in the thread, or there might be nothing to kill yet
+        except Exception:
+            self._free.put_nowait(worker)
+            raise
+        work = asyncio.get_running_loop().run_in_executor(None, _to_its_end, worker, job, seconds)
+        work.add_done_callback(lambda _: self._free.put_nowait(worker))
+        try:
+            await asyncio.wait([work, gone], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait([work], timeout=GRACE_SECONDS)
         finally:
-            job.cancel()
-        raise HTTPException(422, f"Nothing was checked: {reason}. Try fewer or simpler lines.")
+            if not work.done():
+                worker.kill()
+        if not work.done():
+            raise unwanted
+        *values, ending = work.result()
+        if isinstance(ending, Lost):
+            raise Stopped(ending, values)
+        return values[-1]
+
+
+def _to_its_end(worker: Worker, job: Job, seconds: float) -> list[object]:
+    worker.begin(job, seconds)
+    deadline = time.monotonic() + seconds
+    messages = [worker.receive(deadline)]
+    while not isinstance(messages[-1], Done | Lost):
+        messages.append(worker.receive(deadline))
+    return messages

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from verify.reports.entries import entry
@@ -14,20 +15,21 @@ if TYPE_CHECKING:
     from verify.chains import Derivation
 
 
-def menu() -> Answer:
+def menu() -> Iterator[Answer]:
     chains = [Chain((), d.name, d.title, topic=d.topic, kind=d.kind) for d in _offered().values()]
-    return {"html": fragment("menu", grouped(chains))}
+    yield {"html": fragment("menu", grouped(chains))}
 
 
-def derivation(name: str) -> Answer | None:
+def derivation(name: str) -> Iterator[Answer | None]:
     offered = _offered()
     if name not in offered:
-        return None
+        yield None
+        return
     chain = offered[name].certify()
     correction = offered[chain.corrects].certify() if chain.corrects in offered else None
     shown = entry(chain, correction=correction)
     shown.figures = figures_for(chain)
-    return {"html": fragment("derivation", shown)}
+    yield {"html": fragment("derivation", shown)}
 
 
 def _offered() -> dict[str, Derivation]:

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from verify.grading import Exercise, ExerciseError, bundled, grade_text, load_exercise, load_sheet
+from verify.grading.marks import Mark, for_review
 from verify.reports.prose import prose
 from verify.results import Verdict
 from verify.web.lines import marked
 from verify.web.rendering import Answer, fragment
+from verify.workers import Lost
 
+_MOST_OPENINGS = 50
 # Each status takes the colour and the mark of a verdict.
 _LOOKS = {
     "correct": Verdict.PROVED,
@@ -38,10 +43,23 @@ def statement(exercise: Exercise) -> Answer:
     return {"html": fragment("statement", exercise.title, paragraphs, solution)}
 
 
-def grade(exercise: Exercise, text: str) -> Answer:
-    if not text.strip():
-        return {"status": "Each line is marked as you write it."}
-    mark = grade_text(exercise, text)
+def grade(exercise: Exercise, text: str) -> Iterator[Answer]:
+    if text.strip():
+        yield _answer(exercise, grade_text(exercise, text), text)
+    else:
+        yield {"status": "Each line is marked as you write it."}
+
+
+def grade_openings(exercise: Exercise, text: str, lost: Lost) -> Iterator[Answer]:
+    """Answers to ever more of a text that `grade` did not finish. None of them gives points."""
+    lines = text.rstrip().split("\n")
+    for count in range(0, len(lines), 1 + len(lines) // _MOST_OPENINGS):
+        opening = "\n".join(lines[:count])
+        mark = for_review(f"nothing from line {count + 1} on was marked: {lost.reason}")
+        yield _answer(exercise, replace(mark, report=grade_text(exercise, opening).report), opening)
+
+
+def _answer(exercise: Exercise, mark: Mark, text: str) -> Answer:
     look, points = _LOOKS[mark.status], round(mark.score * exercise.points, 2)
     # No plots: the curve of a side could be that of the answer.
     answer = marked(mark.report, text, assumes=False)

@@ -1,4 +1,4 @@
-"""One forked worker. It starts in a few milliseconds, where a pool takes over a hundred."""
+"""One forked worker. A small job is done sooner than `multiprocessing` could be imported."""
 
 from __future__ import annotations
 

@@ -11,7 +11,7 @@ from verify.workers.alone import run_alone
 from verify.workers.limits import STEP_SECONDS, Item, Lost, Result
 
 TRIAL_SECONDS = 0.1  # of working alone, to learn the pace
-WORTH_A_POOL = 0.8  # seconds of work left
+WORTH_SPREADING = 0.8  # seconds of work left
 
 
 def cores() -> int:
@@ -42,7 +42,7 @@ def run_all(
                 results.append(result)
                 advance()
                 spent, left = time.monotonic() - start, len(items) - len(results)
-                slow = spent > TRIAL_SECONDS and spent / len(results) * left > WORTH_A_POOL
+                slow = spent > TRIAL_SECONDS and spent / len(results) * left > WORTH_SPREADING
                 if slow and min(jobs, left) > 1:
                     break
     if rest := items[len(results) :]:

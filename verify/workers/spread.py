@@ -1,28 +1,34 @@
-"""Share a list of items among the workers of a pool.
+"""Share a list of items among several workers.
 
 Neighbours travel together, since a job has a cost of its own and neighbouring steps share a line.
-When such a group fails we cannot tell which item did it, so each is tried again by itself.
+Results come back one by one, so the item that a worker was lost on is known.
 """
 
 from __future__ import annotations
 
 import time
-from collections import Counter, deque
-from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from multiprocessing.connection import wait
 from typing import Any
 
-from verify.workers.limits import PATIENCE, Item, Lost, Result, attempt, die_after
-from verify.workers.pool import Pool
+from verify.workers.limits import PATIENCE, Item, Lost, Result
+from verify.workers.worker import Done, Worker
 
-AHEAD = 3  # groups queued for each worker, so that none waits for the parent
 LARGEST_GROUP = 32
-HAND_BACK_SECONDS = 0.25  # a group that has taken this long returns the rest of its items
-GROUP_SECONDS = 3.0  # the limit for a group; only an item by itself gets the full time
-RETRIES = 2  # of an item that was merely in the pool when it broke
+HAND_BACK_SECONDS = 0.25  # a group that has taken this long leaves the rest of its items to others
 
 # A worker gets all items once, as it starts: they share much, and a fork copies them for free.
 _work: tuple[Callable[[Any], Any], Sequence[Any]]
+
+
+@dataclass
+class _Share:
+    owed: range  # the indexes whose results have not come yet
+    deadline: float  # for the first of them
 
 
 def run_spread(
@@ -32,51 +38,60 @@ def run_spread(
     seconds: float,
     advance: Callable[[], object],
 ) -> list[Result | Lost]:
-    indexes = range(len(items))
-    length = max(1, min(LARGEST_GROUP, len(items) // (8 * size)))
-    waiting = deque(indexes[start : start + length] for start in indexes[::length])
-    running: dict[Future[Any], range] = {}
-    results: dict[int, Result | Lost] = {}
-    breaks: Counter[range] = Counter()
-    with Pool(size, _receive, function, items) as pool:
-        while waiting or running:
-            while waiting and len(running) < AHEAD * size:
-                group = waiting.popleft()
-                limit = seconds if len(group) == 1 else min(seconds, GROUP_SECONDS)
-                running[pool.submit(_run, group, limit, timeout=limit * PATIENCE)] = group
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                group, error = running.pop(future), future.exception()
-                if error is None:
-                    done = future.result()
-                elif len(group) > 1:
-                    waiting.extendleft(range(index, index + 1) for index in reversed(group))
-                    continue
-                elif isinstance(error, BrokenExecutor) and breaks[group] < RETRIES:
-                    breaks[group] += 1
-                    done = []
-                else:
-                    code = getattr(error, "exitcode", 0)
-                    late = isinstance(error, TimeoutError)
-                    done = [Lost.late(seconds) if late else Lost.died(code, seconds)]
-                for index, result in zip(group, done, strict=False):
-                    results[index] = result
-                    advance()
-                if rest := group[len(done) :]:
-                    waiting.appendleft(rest)
-    return [results[index] for index in indexes]
+    results: dict[int, Any] = {}
+    with ExitStack() as stack:
+        prepare = partial(_keep, function, items)
+        workers = [stack.enter_context(Worker(prepare)) for _ in range(size)]
+        for index, result in _as_they_come(workers, _groups(len(items), size), seconds):
+            results[index] = result
+            advance()
+    return [results[index] for index in range(len(items))]
 
 
-def _receive(function: Callable[[Any], Any], items: Sequence[Any]) -> None:
+def _groups(count: int, size: int) -> deque[range]:
+    length = max(1, min(LARGEST_GROUP, count // (8 * size)))
+    return deque(range(count)[start : start + length] for start in range(0, count, length))
+
+
+def _as_they_come(
+    idle: list[Worker], waiting: deque[range], seconds: float
+) -> Iterator[tuple[int, object]]:
+    busy: dict[Worker, _Share] = {}
+    while waiting or busy:
+        while waiting and idle:
+            worker, group = idle.pop(), waiting.popleft()
+            worker.begin(partial(_results, group), seconds)
+            busy[worker] = _Share(group, time.monotonic() + seconds * PATIENCE)
+        for worker in _due(busy):
+            share = busy[worker]
+            message = worker.receive(share.deadline)
+            if share.owed and not isinstance(message, Done):
+                yield share.owed[0], message
+                share = busy[worker] = _Share(share.owed[1:], time.monotonic() + seconds * PATIENCE)
+            if isinstance(message, Done | Lost):
+                del busy[worker]
+                idle.append(worker)
+                if share.owed:
+                    waiting.appendleft(share.owed)
+
+
+def _due(busy: dict[Worker, _Share]) -> list[Worker]:
+    """Waits for those that have something to say, or are out of time."""
+    soonest = min(share.deadline for share in busy.values())
+    ready = wait([worker.pipe for worker in busy], soonest - time.monotonic())
+    now = time.monotonic()
+    return [each for each, share in busy.items() if each.pipe in ready or share.deadline <= now]
+
+
+def _keep(function: Callable[[Any], Any], items: Sequence[Any]) -> None:
     global _work
     _work = function, items
 
 
-def _run(group: range, seconds: float) -> list[Any]:
-    die_after(seconds)
+def _results(group: range) -> Iterator[object]:
     function, items = _work
-    results, deadline = [], time.monotonic() + HAND_BACK_SECONDS
+    deadline = time.monotonic() + HAND_BACK_SECONDS
     for index in group:
-        results.append(attempt(function, items[index]))
+        yield function(items[index])
         if time.monotonic() > deadline:
-            break
-    return results
+            return

@@ -1,0 +1,133 @@
+"""A process that does one job after another, under any start method, and can be killed.
+
+It shares no pipe and no lock with any other. So its death is seen at once, whenever it comes, and
+costs nothing that it has already sent. The pools of `concurrent.futures` and pebble lack that.
+"""
+
+from __future__ import annotations
+
+import multiprocessing
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Self
+
+from verify.workers.limits import Lost, attempt, confine, die_after
+
+Job = Callable[[], Iterable[object]]  # it must pickle, and so must all that it yields
+
+
+class Done:
+    """Follows the last value of a job."""
+
+
+def _nothing() -> None:
+    pass
+
+
+class Worker:
+    """A process starts when one is needed, and calls `prepare` first. Leaving `with` kills it."""
+
+    pipe: Connection
+
+    def __init__(self, prepare: Callable[[], object] = _nothing) -> None:
+        self._prepare = prepare
+        self._process: BaseProcess | None = None
+        self._seconds = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def start(self) -> None:
+        if self._process and self._process.is_alive():
+            return
+        self._stop()
+        # A fork copies `prepare` for free. Otherwise it takes our pipe, where a death is seen.
+        forks = multiprocessing.get_start_method() == "fork"
+        self.pipe, theirs = multiprocessing.Pipe()
+        arguments = theirs, self.pipe, self._prepare if forks else None
+        process = multiprocessing.Process(target=_serve, args=arguments, daemon=True)
+        with theirs, _ctrl_c_held_back():
+            process.start()
+            self._process = process
+        if not forks:
+            self._send(self._prepare)
+
+    def begin(self, job: Job, seconds: float) -> None:
+        """The job has so many `seconds` on the processor for each value."""
+        self.start()
+        self._seconds = seconds
+        self._send((job, seconds))
+
+    def receive(self, deadline: float) -> object:
+        """The job's next value, or its end: `Done` or `Lost`. `deadline` is by `time.monotonic`."""
+        try:
+            if self.pipe.poll(max(0, deadline - time.monotonic())):
+                return self.pipe.recv()
+        except (EOFError, OSError):
+            return Lost.died(self._stop(), self._seconds)
+        self._stop()
+        return Lost.late(self._seconds)
+
+    def kill(self) -> None:
+        """Another thread may call this, to cut a `receive` short."""
+        if process := self._process:
+            process.kill()
+
+    def _send(self, message: object) -> None:
+        with suppress(ConnectionError):  # `receive` will say that it died
+            self.pipe.send(message)
+
+    def _stop(self) -> int:
+        """Returns the exit code."""
+        process, self._process = self._process, None
+        if process is None:
+            return 0
+        process.kill()
+        process.join()
+        self.pipe.close()
+        return process.exitcode or 0
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A new process inherits this, so it prints no traceback before it can ignore the key."""
+    if sys.platform == "win32":
+        yield
+        return
+    if multiprocessing.get_start_method() != "fork":
+        resource_tracker.ensure_running()  # which lets the key through as it starts
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _serve(pipe: Connection, parents_end: Connection, prepare: Callable[[], object] | None) -> None:
+    parents_end.close()  # or we would not see the parent go
+    confine()
+    with suppress(EOFError, ConnectionError):
+        (prepare or pipe.recv())()
+        while True:
+            job, seconds = pipe.recv()
+            ending = attempt(partial(_send_values, pipe, seconds), job)
+            die_after(0)
+            pipe.send(ending)
+
+
+def _send_values(pipe: Connection, seconds: float, job: Job) -> Done:
+    die_after(seconds)
+    for value in job():
+        pipe.send(value)
+        die_after(seconds)
+    return Done()
