@@ -53,14 +53,18 @@ def start(write):
             process.communicate()
 
 
-def stuck(start, write, method):
-    write("a.md", PAGE)
-    process = start(write("run.py", STICKING), method, "check", "a.md", "--format=json")
+def wait_for_worker(process):
     deadline = time.monotonic() + 60
     while not os.path.exists("worker"):
         assert process.poll() is None, process.communicate()
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+def stuck(start, write, method):
+    write("a.md", PAGE)
+    process = start(write("run.py", STICKING), method, "check", "a.md", "--format=json")
+    wait_for_worker(process)
     with open("worker") as note:
         return process, int(note.read())
 
@@ -138,3 +142,31 @@ def test_colour_only_on_a_terminal(write):
     os.close(screen)
     os.close(terminal)
     assert b"\x1b" not in subprocess.run(command, capture_output=True, env=environment).stdout
+
+
+# The real command, but its worker sticks just before a feedback file is moved into place.
+STICKING_WRITER = """
+import os, pathlib, sys, tempfile, time
+from verify.cli import main
+
+def sticking(draft, path, replace=pathlib.Path.replace):
+    if path.suffix == ".html":
+        tempfile.mkdtemp()  # as for TeX
+        pathlib.Path("worker").touch()
+        time.sleep(600)
+    replace(draft, path)
+
+pathlib.Path.replace = sticking
+sys.exit(main())
+"""
+
+
+def test_ctrl_c_leaves_no_half_written_feedback(start, write, monkeypatch, tmp_path):
+    write("ann.txt", "E[p] = 1/2")
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
+    process = start("-c", STICKING_WRITER, "grade", "uniform-mean", "ann.txt", "-o", "out")
+    wait_for_worker(process)
+    os.killpg(process.pid, signal.SIGINT)
+    assert process.wait(timeout=60) == 130
+    assert os.listdir("out/feedback") == os.listdir(tmp_path / "temporary") == []

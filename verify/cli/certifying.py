@@ -11,7 +11,7 @@ from difflib import get_close_matches
 from itertools import islice
 
 from verify.chains import Derivation, LoadError, load_file
-from verify.cli.errors import CLEAN, FAILED, UsageError
+from verify.cli.endings import CLEAN, FAILED, UsageError
 from verify.cli.terminal import progress
 from verify.engine import Options
 from verify.results import Judgement, Problem, Report

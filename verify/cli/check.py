@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Sequence
 
-from verify.cli.errors import UsageError
+from verify.cli.endings import UsageError
 from verify.cli.options import STDIN, add_jobs, add_output_options, whole_number
 
 TYPE_CHECKING = False  # `--help` need not wait for `typing`

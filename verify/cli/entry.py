@@ -11,7 +11,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from verify.cli.errors import FAILED, INTERRUPTED, PIPE_CLOSED, UsageError
+from verify.cli.endings import FAILED, INTERRUPTED, PIPE_CLOSED, UsageError
 
 COMMANDS = {
     "check": "proofread the mathematics in LaTeX, Markdown, notebooks or plain text",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from verify.cli.errors import CLEAN, UsageError
+from verify.cli.endings import CLEAN, UsageError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

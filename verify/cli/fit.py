@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify.cli.errors import CLEAN, UsageError
+from verify.cli.endings import CLEAN, UsageError
 from verify.cli.sample_file import Column, SampleFileError, read_sample
 
 if TYPE_CHECKING:

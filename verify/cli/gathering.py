@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from verify.cli.errors import UsageError
+from verify.cli.endings import UsageError
 from verify.cli.options import STDIN
 from verify.documents import Document, decode, find_files, load, parse
 from verify.documents.files.loading import MAX_BYTES

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from verify.cli.errors import CLEAN, FAILED, FINDINGS
+from verify.cli.endings import CLEAN, FAILED, FINDINGS
 from verify.cli.terminal import print_lines
 from verify.results import Report, Verdict
 from verify.results.findings import passes

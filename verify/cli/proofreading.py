@@ -8,7 +8,7 @@ from dataclasses import replace
 from importlib import import_module
 from itertools import islice
 
-from verify.cli.errors import UsageError
+from verify.cli.endings import UsageError
 from verify.cli.gathering import Input
 from verify.cli.output import print_report
 from verify.cli.terminal import progress

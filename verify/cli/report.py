@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.cli import certify, check
-from verify.cli.errors import UsageError
+from verify.cli.endings import UsageError
 from verify.cli.options import STDIN
 
 if TYPE_CHECKING:

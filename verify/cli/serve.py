@@ -6,7 +6,7 @@ import argparse
 import socket
 from pathlib import Path
 
-from verify.cli.errors import CLEAN, UsageError
+from verify.cli.endings import CLEAN, UsageError
 from verify.cli.options import whole_number
 
 PORT = 8642

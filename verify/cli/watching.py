@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NoReturn
 
-from verify.cli.errors import UsageError
+from verify.cli.endings import UsageError
 from verify.cli.gathering import gather
 from verify.cli.proofreading import proofread_and_print
 from verify.documents import find_files

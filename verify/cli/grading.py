@@ -1,0 +1,84 @@
+"""Mark the submissions that `grade` was given, and print the marks."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from verify.cli import class_folder
+from verify.cli.endings import CLEAN, FAILED, FINDINGS, UsageError
+from verify.cli.terminal import print_lines, progress
+from verify.grading import Exercise, ExerciseError, gradebook, load_sheet
+from verify.grading.classes import Result, grade_class, jobs_for
+from verify.grading.marks import NOTHING
+from verify.grading.submissions import collect
+from verify.results.formats.text import Line, printable
+from verify.saving import write_atomically
+
+_COLOURS = {"correct": "proved", "incorrect": "refuted", "incomplete": "conditional"}
+
+
+def grade_and_print(args: argparse.Namespace) -> int:
+    sheet = _sheet(args.exercise, args.reveal)
+    if args.out:
+        class_folder.check(args.out)
+    submissions = collect(
+        args.paths, filter(None, [args.out, args.gradescope, Path(args.exercise)])
+    )
+    if not submissions and not args.gradescope:
+        raise UsageError(f"no submissions were found in {', '.join(args.paths)}")
+    jobs = jobs_for(sheet, submissions)
+    with_steps = bool(args.out or args.verbose or args.gradescope)
+    with progress(len(jobs), "Marking") as advance:
+        results = grade_class(
+            sheet, jobs, workers=args.jobs, with_steps=with_steps, advance=advance
+        )
+    if args.gradescope:
+        _write_for_gradescope(args.gradescope, sheet, results)
+    if args.format == "json":
+        print(json.dumps(gradebook.as_json(results), indent=2))
+    else:
+        _print(results, args.verbose)
+    if args.out:
+        class_folder.write(args.out, results, args.feedback, args.jobs)
+    if any(submission.is_missing for submission in submissions):
+        return FAILED
+    return CLEAN if all(result.mark.status == "correct" for result in results) else FINDINGS
+
+
+def _sheet(name: str, reveal: bool) -> tuple[Exercise, ...]:
+    try:
+        sheet = load_sheet(name)
+    except ExerciseError as error:
+        raise UsageError(error) from error
+    return tuple(each.model_copy(update={"reveal": True}) for each in sheet) if reveal else sheet
+
+
+def _write_for_gradescope(path: Path, sheet: Sequence[Exercise], results: Sequence[Result]) -> None:
+    handed_in = results or [Result("", exercise, "", NOTHING) for exercise in sheet]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, json.dumps(gradebook.for_gradescope(handed_in), indent=2).encode())
+
+
+def _print(results: Sequence[Result], verbose: bool) -> None:
+    is_sheet = len({result.exercise.id for result in results}) > 1
+    is_class = len({result.student for result in results}) > 1
+    lines: list[Line] = []
+    for result in results:
+        mark = result.mark
+        place = printable(result.file or result.student)
+        place += f":{mark.first_error_line}" if mark.first_error_line else ""
+        place += f" [{result.exercise.id}]" * is_sheet
+        status = mark.status, _COLOURS.get(mark.status, "unchecked")
+        score = f", {result.points:g} of {result.exercise.points:g}"
+        reason = f": {printable(mark.slip)}" if is_class and mark.slip and not verbose else ""
+        lines.append([(place, "place"), (": ", ""), status, (score + reason, "")])
+        if verbose or not is_class:
+            lines += [[(f"  {printable(remark)}", "")] for remark in mark.remarks]
+        if verbose and mark.report.steps:
+            lines += [[(f"  {row}", "")] for row in mark.report.render(verbose=True).splitlines()]
+    if is_class:
+        lines += [[], *([(line, "")] for line in gradebook.summary(results))]
+    print_lines(lines)
