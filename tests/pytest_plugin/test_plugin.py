@@ -58,6 +58,11 @@ def test_documents_are_collected_only_on_request(project):
     project.runpytest("--stepcheck-documents").assert_outcomes(passed=1, failed=1)
 
 
+def test_a_chapter_is_tested_once_as_part_of_its_book(project):
+    project.makefile(".tex", book=r"\newcommand{\two}{2} \input{part}", part=r"$x + x = \two x$")
+    project.runpytest("--stepcheck-documents").assert_outcomes(passed=1)
+
+
 def test_the_report_holds_what_the_run_checked(project):
     other = CHAINS.format(ending="+ 1").replace("Square", "Left out")
     project.makepyfile(test_mine=CHAINS.format(ending="+ 1"), test_other=other)

@@ -47,6 +47,19 @@ def test_a_users_own_chains_are_reported(folder):
     assert [reason.strip() for reason in shown(folder, ".reason")] == ["collect"]
 
 
+def test_chains_and_documents_are_both_counted(folder, capsys):
+    (folder / "mine.py").write_text(CHAINS)
+    assert main(["report", "mine.py", "notes.md", "-o", "out.html"]) == 1
+    assert "3 steps in 1 derivation and 1 file" in capsys.readouterr().out
+
+
+def test_the_status_follows_the_settings(folder):
+    (folder / "notes.md").write_text(r"$$\sqrt{x^2} = x$$")
+    assert main(["report", "notes.md", "-o", "out.html"]) == 0
+    (folder / "pyproject.toml").write_text("[tool.stepcheck]\nrequire = 'proved'")
+    assert main(["report", "notes.md", "-o", "out.html"]) == 1
+
+
 def test_an_erratum_brings_its_correction(folder):
     assert main(["report", "mom-code-erratum", "-o", "out.html"]) == 0
     assert shown(folder, "h1, h4") == [

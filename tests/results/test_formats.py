@@ -96,6 +96,12 @@ def test_a_fix_can_be_pasted(side, new, advice):
     assert fix_advice(step) == advice
 
 
+def test_a_fix_says_which_of_two_like_parts_it_means():
+    y = sym("y")
+    step = refuted(2, y, x**3 + x, "23", Fix(x, 2 * x, rel(y, "=", x**3 + 2 * x)))
+    assert fix_advice(step).endswith(", which gives x^3 + 2x")
+
+
 def test_what_each_requirement_accepts():
     def failing(require):
         return {verdict for verdict in Verdict if not passes(other(verdict), require)}

@@ -3,13 +3,8 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
 
 from verify.cli.options import add_output_options, whole_number
-
-TYPE_CHECKING = False  # `--help` need not wait for `typing`
-if TYPE_CHECKING:
-    from verify.results import Report
 
 DIGITS = 30
 
@@ -22,12 +17,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a bundled derivation or topic, or a file of your own (default: the whole library)",
     )
     parser.add_argument("--list", action="store_true", help="name the derivations; prove nothing")
-    add_options(parser)
+    add_digits(parser)
     add_output_options(parser, "proved")
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    """Those that `certify_targets` reads."""
+def add_digits(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--digits",
         type=whole_number(DIGITS, 1000),
@@ -37,16 +31,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def certify_targets(targets: Sequence[str], args: argparse.Namespace) -> Report:
-    from verify.cli.certifying import certify
-
-    return certify(targets, args.digits)
-
-
 def run(args: argparse.Namespace) -> int:
-    from verify.cli.certifying import print_list
+    from verify.cli.certifying import certify, print_list
     from verify.cli.output import print_report
 
     if args.list:
         return print_list(args.targets, args.format)
-    return print_report(certify_targets(args.targets, args), args.require or "proved", args)
+    return print_report(certify(args.targets, args.digits), args.require or "proved", args)

@@ -3,14 +3,9 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
 
 from verify.cli.endings import UsageError
 from verify.cli.options import STDIN, add_jobs, add_output_options, whole_number
-
-TYPE_CHECKING = False  # `--help` need not wait for `typing`
-if TYPE_CHECKING:
-    from verify.results import Report
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    """Those that `check_paths` reads."""
+    """Those that `gather` and `proofread` read."""
     parser.add_argument(
         "--assume",
         action="append",
@@ -48,13 +43,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_jobs(parser)
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
     parser.set_defaults(stdin_name="<stdin>")
-
-
-def check_paths(paths: Sequence[str], args: argparse.Namespace) -> Report:
-    from verify.cli.gathering import gather
-    from verify.cli.proofreading import proofread
-
-    return proofread(gather(paths, args), args)
 
 
 def run(args: argparse.Namespace) -> int:

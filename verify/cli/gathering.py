@@ -14,7 +14,9 @@ from verify.cli.endings import UsageError
 from verify.cli.options import STDIN
 from verify.documents import Document, decode, find_files, load, parse
 from verify.documents.files.loading import MAX_BYTES
+from verify.projects import outermost, project_root
 from verify.results import Problem
+from verify.results.findings import ACCEPTED
 from verify.settings import Settings, SettingsError, settings_for
 from verify.workers import Lost, attempt
 
@@ -37,7 +39,7 @@ def gather(paths: Sequence[str], args: argparse.Namespace) -> list[Input]:
 
     @cache
     def root_of(folder: Path) -> Path | None:
-        return _project_root(folder, settings_in(folder), folders)
+        return project_root(folder, settings_in(folder), folders)
 
     if "" in paths:
         raise UsageError("a path is empty; write . for this folder")
@@ -53,7 +55,7 @@ def gather(paths: Sequence[str], args: argparse.Namespace) -> list[Input]:
     if not inputs:
         why = "[tool.stepcheck] excludes all of this" if files else "no documents are in here"
         return [Input(Document(paths[0], problems=(Problem(paths[0], why),)), Settings())]
-    return _without_included(inputs)
+    return [inputs[index] for index in outermost([each.document for each in inputs])]
 
 
 def _load(file: Path, root: Path | None) -> Document:
@@ -72,31 +74,6 @@ def _standard_input(name: str) -> Document:
     return parse(decode(data), name)
 
 
-def _project_root(folder: Path, settings: Settings, named: Sequence[str]) -> Path | None:
-    """How far an `\\input` may reach: the folder with our settings, else the repository, else the
-    folder that was named."""
-    folder = Path(os.path.abspath(folder))
-    places = [folder, *folder.parents]
-    home = os.path.expanduser("~")  # which some keep under git
-    roots = [
-        *([settings.file.parent] if settings.file else []),
-        *(place for place in places if os.path.exists(place / ".git") and str(place) != home),
-        *(place for place in reversed(places) if str(place) in map(os.path.abspath, named)),
-    ]
-    if not roots:
-        return None
-    # Included files are shown by their path from the root, so keep that short.
-    return Path(os.path.relpath(roots[0])) if roots[0].drive == Path.cwd().drive else roots[0]
-
-
-def _without_included(inputs: list[Input]) -> list[Input]:
-    """A chapter is checked as part of its book, where it has its macros and earlier results."""
-    covered: set[Path] = set()
-    kept = set()
-    # A document includes more than any that it includes. Of a loop, this keeps one.
-    for index in sorted(range(len(inputs)), key=lambda i: -len(inputs[i].document.included)):
-        document = inputs[index].document
-        if not covered or Path(os.path.realpath(document.file)) not in covered:
-            kept.add(index)
-            covered.update(document.included)
-    return [inputs[index] for index in sorted(kept)]
+def requirement(inputs: Sequence[Input]) -> str:
+    """Where the documents of one run differ, the strictest holds."""
+    return min((each.settings.require for each in inputs), key=lambda key: len(ACCEPTED[key]))

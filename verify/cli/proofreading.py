@@ -9,12 +9,11 @@ from importlib import import_module
 from itertools import islice
 
 from verify.cli.endings import UsageError
-from verify.cli.gathering import Input
+from verify.cli.gathering import Input, requirement
 from verify.cli.output import print_report
 from verify.cli.terminal import progress
 from verify.documents import Document, Outcome, Plan, Task, decide, plan
 from verify.results import Judgement, Report
-from verify.results.findings import ACCEPTED
 from verify.workers import Lost, attempt, run_all
 
 # Both count blocks: formulas and runs of prose.
@@ -28,8 +27,7 @@ def proofread_and_print(inputs: Sequence[Input], args: argparse.Namespace) -> in
     report = proofread(inputs, args)
     if args.line:
         report, args.verbose = _touching(report, args.line), True
-    strictest = min((each.settings.require for each in inputs), key=lambda key: len(ACCEPTED[key]))
-    return print_report(report, args.require or strictest, args)
+    return print_report(report, args.require or requirement(inputs), args)
 
 
 def proofread(inputs: Sequence[Input], args: argparse.Namespace) -> Report:

@@ -75,3 +75,11 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     from verify.pytest_plugin.documents import collect
 
     return collect(file_path, parent)
+
+
+@pytest.hookimpl(tryfirst=True)  # before -k chooses among them
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    if config.option.stepcheck_documents:
+        from verify.pytest_plugin.documents import without_included
+
+        items[:] = without_included(items)

@@ -9,6 +9,7 @@ from typing import Any
 import pytest
 
 from verify.documents import SUFFIXES, check_document, load
+from verify.projects import outermost, project_root
 from verify.pytest_plugin.steps import StepItem
 from verify.results import Chain, Step, Verdict
 from verify.results.wording import problem_place
@@ -27,16 +28,25 @@ def collect(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     return DocumentTests.from_parent(parent, path=path, settings=settings)
 
 
+def without_included(items: list[pytest.Item]) -> list[pytest.Item]:
+    """The steps of a chapter are tested once, as part of its book."""
+    parents = dict.fromkeys(item.parent for item in items)
+    files = [parent for parent in parents if isinstance(parent, DocumentTests)]
+    included = set(files) - {files[index] for index in outermost([f.document for f in files])}
+    return [item for item in items if item.parent not in included]
+
+
 class DocumentTests(pytest.File):
     def __init__(self, *, settings: Settings, **node: Any) -> None:
         super().__init__(**node)
         self.settings = settings
+        root = project_root(self.path.parent, settings, [str(self.config.rootpath)])
+        self.document = load(self.path, root and root.absolute())
 
     def collect(self) -> Iterator[pytest.Item]:
-        document = load(self.path, self.config.rootpath)
         try:
             report = check_document(
-                document, assume=self.settings.assume, strict=self.settings.strict
+                self.document, assume=self.settings.assume, strict=self.settings.strict
             )
         except ValueError as error:
             raise self.CollectError(str(error)) from error

@@ -88,7 +88,11 @@ def fix_advice(step: Step) -> str:
         base = (around, position) == ("pow", 0)
         return f"({write(term)})" if (tight or base) and term.op in ("add", "neg") else write(term)
 
-    return f"replace {in_place(fix.old)} with {in_place(fix.new)}"
+    advice = f"replace {in_place(fix.old)} with {in_place(fix.new)}"
+    for side, mended in zip(step.claim.args if step.claim else (), fix.claim.args, strict=False):
+        if side != mended and list(subterms(side)).count(fix.old) > 1:  # then say which is meant
+            return f"{advice}, which gives {write(mended)}"
+    return advice
 
 
 def _position(part: Term, whole: Term | None) -> tuple[str, int]:
@@ -115,7 +119,9 @@ def summary(report: Report) -> str:
     parts = [f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict]]
     if errata:
         parts.append(counted(errata, "confirmed erratum", "confirmed errata"))
-    named = sum(bool(chain.name) for chain in report.chains)
-    files = len({step.file for step in steps})
-    where = counted(named, "derivation") if named else counted(files, "file")
+    sources = {
+        "derivation": sum(bool(chain.name) for chain in report.chains),
+        "file": len({s.file for chain in report.chains if not chain.name for s in chain.steps}),
+    }
+    where = " and ".join(counted(count, noun) for noun, count in sources.items() if count)
     return f"{counted(len(steps), 'step')} in {where}: {', '.join(parts)}."

@@ -1,0 +1,82 @@
+"""Certify or check what `report` was given, and write the report."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from verify.cli.endings import UsageError
+from verify.cli.gathering import gather, requirement
+from verify.cli.options import STDIN
+from verify.cli.output import exit_status
+from verify.cli.proofreading import proofread
+from verify.extras import missing_extra
+from verify.reports import ReportError, check_destination, figures, is_foreign, write_report
+from verify.results import Chain, Report
+from verify.results.wording import problem_place, summary
+
+DEFAULT_TOPIC = "beta"
+
+
+def write_and_tell(args: argparse.Namespace) -> int:
+    out = args.output
+    try:
+        check_destination(out, fragment=args.fragment)
+        if is_foreign(out) and not args.force:
+            raise UsageError(f"{out} is not a report of ours; choose another name, or add --force")
+        report, status = _judged(args)
+        for problem in report.problems:
+            print(f"{problem_place(problem)}: {problem.message}", file=sys.stderr)
+        if not report.chains and any(problem.unreadable for problem in report.problems):
+            raise UsageError(f"there is nothing to report, so {out} was not written")
+        heading = args.title or _chapter(report.chains, args.targets)
+        write_report(report, out, heading=heading, solutions=args.solutions, fragment=args.fragment)
+    except ReportError as error:
+        raise UsageError(error) from error
+    if any(map(figures.illustration, report.chains)) and not figures.canvas.can_draw():
+        print(f"The figures were left out: {missing_extra('matplotlib')}", file=sys.stderr)
+    print(f"Wrote {out}. {summary(report)}")
+    return status
+
+
+def _judged(args: argparse.Namespace) -> tuple[Report, int]:
+    """The derivations and then the documents, and the worse status of `certify` and `check`."""
+    documents = [target for target in args.targets if _is_document(target)]
+    chains = [target for target in args.targets if target not in documents]
+    certified = _certified(chains, args.digits) if chains or not documents else Report()
+    status = exit_status(certified, "proved")
+    if not documents:
+        return certified, status
+    inputs = gather(documents, args)
+    checked = proofread(inputs, args)
+    both = Report(certified.chains + checked.chains, certified.problems + checked.problems)
+    return both, max(status, exit_status(checked, requirement(inputs)))
+
+
+def _certified(targets: Sequence[str], digits: int) -> Report:
+    """An erratum that was asked for by name brings the derivation that corrects it."""
+    from verify.cli.certifying import certify  # documents need not wait for SymPy
+
+    report = certify(targets or [DEFAULT_TOPIC], digits)
+    wanted = {chain.corrects for chain in report.chains if chain.name in targets and chain.corrects}
+    missing = sorted(wanted - {chain.name for chain in report.chains})
+    return certify([*targets, *missing], digits) if missing else report
+
+
+def _is_document(target: str) -> bool:
+    """The names in the library have no dots and no slashes."""
+    if target.lower().endswith(".py"):
+        return False
+    if target == STDIN or any(mark in target for mark in "./\\"):
+        return True
+    return os.path.exists(target)
+
+
+def _chapter(chains: Sequence[Chain], targets: Sequence[str]) -> str:
+    """Each topic of the library is a distribution."""
+    topics = {chain.topic for chain in chains}
+    if len(topics) == 1 and not any(target.lower().endswith(".py") for target in targets):
+        return "".join(f"The {topic.capitalize()} distribution" for topic in topics if topic)
+    return ""
