@@ -16,7 +16,7 @@ from verify.chains.certifying import excluded_by, step_of
 from verify.chains.citing import inherit
 from verify.chains.lemma import Lemma
 from verify.chains.moves import Check, Move, Plan, Record, Result
-from verify.chains.setting import Setting, can_be_defined
+from verify.chains.setting import Setting, all_of, can_be_defined
 from verify.chains.written import Facts, Place, Scribe, place_of, term_of, unreadable, values_of
 from verify.engine import RULES
 from verify.results import Chain, Judgement, Step
@@ -261,7 +261,7 @@ class Derivation:
         results = self._conclusions or [self.result]
         supposed = dict.fromkeys(s for result in results for s in result.setting.suppositions)
         shown = [_under(excluded_by(result.move, digits), result.statement) for result in results]
-        claim = _under(list(supposed), _all_of(shown))
+        claim = _under(list(supposed), all_of(shown))
         stated = {move.plan.statement for move in self._record.moves}
         facts = self._setting.assumptions + self._setting.definitions
         return Chain(
@@ -284,7 +284,7 @@ class Derivation:
     def _statement(self, written: Facts) -> Term:
         facts = self._scribe.facts(written)
         self._setting = replace(self._setting, assumptions=self._scribe.assumptions)
-        return _all_of(facts)
+        return all_of(facts)
 
     def _define(self, name: Term, meaning: Term) -> Term:
         if not can_be_defined(name):
@@ -328,8 +328,8 @@ class Derivation:
         for result in results:
             self._setting = inherit(result, self._setting, self._used)
         plan = plan if isinstance(plan, Plan) else plan()
-        if reason.lower().replace(" ", "-") in RULES:
-            rules.append(reason.lower().replace(" ", "-"))
+        if (named := reason.lower().replace(" ", "-")) in RULES:
+            rules.append(named)
         names = [*rules, *(lemma.name for lemma in lemmas), *(r.record.name for r in results)]
         place = place_of(sys._getframe(2))
         before = self._opened if self._line is not None else place
@@ -366,11 +366,7 @@ def _under(conditions: Sequence[Term], statement: Term) -> Term:
     premises = [condition for condition in conditions if condition != statement]
     if not premises:
         return statement
-    return node("implies", _all_of(premises), statement)
-
-
-def _all_of(facts: Sequence[Term]) -> Term:
-    return facts[0] if len(facts) == 1 else node("and", *facts)
+    return node("implies", all_of(premises), statement)
 
 
 def _register(derivation: Derivation, caller: FrameType | None) -> None:

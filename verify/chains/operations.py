@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from verify.chains.moves import Check, Plan
-from verify.chains.setting import Setting, parameters
+from verify.chains.setting import Setting, all_of, parameters
 from verify.terms import Term, fn, node, rel, substitute, subterms, sym
 from verify.terms.sympy_bridge import derivative
 from verify.terms.text import to_text
@@ -63,50 +63,63 @@ def changed_variables(
     The assumptions on the old and on the new variables are the two ranges. The maps must be smooth
     and carry each range into the other, each must undo the other, and the Jacobian must not vanish.
     """
-    old_range = [fact for fact in setting.assumptions if not fact.free.isdisjoint(inverse)]
-    new_range = [fact for fact in setting.assumptions if not fact.free.isdisjoint(maps)]
+    old_range, new_range = (_range_of(variables, setting) for variables in (inverse, maps))
     source, target = (
         replace(setting, assumptions=tuple(a for a in setting.assumptions if a not in other))
         for other in (new_range, old_range)
     )
-    equations = [rel(sym(new), "=", value) for new, value in maps.items()]
-    premise = node("and", *equations) if len(equations) > 1 else equations[0]
-    plans, conditions = [], []
-    for old, value in inverse.items():
-        undone = rel(substitute(value, maps), "=", sym(old))
-        shown = node("implies", premise, rel(sym(old), "=", value))
-        plans.append(Plan(shown, shown, Check(undone, source)))
-        conditions.append(Check(undone, source, "the inverse undoes the map"))
-    slopes = [derivative(value, sym(x)) for value in inverse.values() for x in maps]
-    scale = rel(node("det", *slopes) if len(slopes) > 1 else slopes[0], "=", jacobian)
-    plans.append(Plan(scale, scale, Check(scale, target)))
-    for new, value in maps.items():
-        redone = rel(substitute(value, inverse), "=", sym(new))
-        conditions.append(Check(redone, target, "the map undoes the inverse"))
-    conditions += [
+    scale = rel(_jacobian_of(inverse, maps), "=", jacobian)
+    undone, redone = _round_trips(inverse, maps), _round_trips(maps, inverse)
+    premise = all_of([rel(sym(new), "=", value) for new, value in maps.items()])
+    arrows = [node("implies", premise, rel(sym(old), "=", value)) for old, value in inverse.items()]
+    conditions = (
+        *(Check(claim, source, "the inverse undoes the map") for claim in undone),
+        *(Check(claim, target, "the map undoes the inverse") for claim in redone),
         *(Check(substitute(f, maps), source, "the map lands in the new range") for f in new_range),
         *(Check(substitute(f, inverse), target, "the map covers the new range") for f in old_range),
         Check(scale, target, "this is the Jacobian"),
         Check(rel(jacobian, "!=", 0), target, "the Jacobian does not vanish"),
-    ]
-    statement = rel(name, "=", substitute(density, inverse) * fn("abs", jacobian))
-    obstacle = _obstacle(setting, {*maps, *inverse})
-    if not all(map(_is_smooth, (*maps.values(), *inverse.values()))):
-        obstacle = "the maps may not be smooth"
-    if (
-        set(old_range) & set(new_range)
-        or any(not term.free.isdisjoint(maps) for term in (density, *maps.values()))
-        or any(not term.free.isdisjoint(inverse) for term in (jacobian, *inverse.values()))
-    ):
-        obstacle = "the old and the new variables are mixed"
-    last = Plan(
-        statement,
-        statement,
-        conditions=tuple(conditions),
-        refusal=obstacle and f"the variables cannot be changed, as {obstacle}",
-        rule="change-of-variables",
     )
-    return [*plans, last]
+    statement = rel(name, "=", substitute(density, inverse) * fn("abs", jacobian))
+    obstacle = _obstacle_to_change(density, maps, inverse, jacobian, setting)
+    refusal = obstacle and f"the variables cannot be changed, as {obstacle}"
+    return [
+        *(Plan(a, a, Check(claim, source)) for a, claim in zip(arrows, undone, strict=True)),
+        Plan(scale, scale, Check(scale, target)),
+        Plan(statement, statement, None, conditions, refusal, rule="change-of-variables"),
+    ]
+
+
+def _range_of(variables: Collection[str], setting: Setting) -> list[Term]:
+    return [fact for fact in setting.assumptions if not fact.free.isdisjoint(variables)]
+
+
+def _jacobian_of(functions: Mapping[str, Term], variables: Collection[str]) -> Term:
+    slopes = [derivative(value, sym(x)) for value in functions.values() for x in variables]
+    return node("det", *slopes) if len(slopes) > 1 else slopes[0]
+
+
+def _round_trips(outer: Mapping[str, Term], inner: Mapping[str, Term]) -> list[Term]:
+    """The claims that `outer` undoes `inner`."""
+    return [rel(substitute(value, inner), "=", sym(name)) for name, value in outer.items()]
+
+
+def _obstacle_to_change(
+    density: Term,
+    maps: Mapping[str, Term],
+    inverse: Mapping[str, Term],
+    jacobian: Term,
+    setting: Setting,
+) -> str:
+    in_the_old = (density, *maps.values(), *_range_of(inverse, setting))
+    in_the_new = (jacobian, *inverse.values())
+    if any(not term.free.isdisjoint(maps) for term in in_the_old) or any(
+        not term.free.isdisjoint(inverse) for term in in_the_new
+    ):
+        return "the old and the new variables are mixed"
+    if not all(map(_is_smooth, (*maps.values(), *inverse.values()))):
+        return "the maps may not be smooth"
+    return _obstacle(setting, {*maps, *inverse})
 
 
 def _obstacle(setting: Setting, variables: Collection[str]) -> str:

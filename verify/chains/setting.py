@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from verify.results import Fact
-from verify.terms import Term, fresh, substitute, subterms, unknowns
+from verify.terms import Term, fresh, node, substitute, subterms, unknowns
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,10 @@ class Setting:
             tuple(_instance(d, parameters(d), values) for d in self.definitions),
             tuple(_instance(s, indices(s), values) for s in self.suppositions),
         )
+
+
+def all_of(facts: Sequence[Term]) -> Term:
+    return facts[0] if len(facts) == 1 else node("and", *facts)
 
 
 def particular(fact: Term, origin: str = "") -> Fact:
