@@ -26,7 +26,7 @@ def test_help_imports_nothing_heavy(command):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
 def test_a_small_check_imports_only_what_it_needs(write):
     write("a.md", "$$(x + 1)^2 = x^2 + 2x + 1$$")
-    assert imported_by("check", "a.md") & HEAVY == {"flint"}
+    assert imported_by("check", "a.md") & {*HEAVY, "shutil"} == {"flint"}
     assert not imported_by("check", "a.md") & HEAVY  # from the cache
 
 

@@ -85,7 +85,7 @@ def _program() -> str:
     for folder, subfolders, names in os.walk(os.path.dirname(verify.__file__)):
         subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
         for name in sorted(name for name in names if name.endswith(".py")):
-            with open(os.path.join(folder, name), "rb") as source:
+            with open(os.path.join(folder, name), "rb", buffering=0) as source:
                 digest.update(source.read())
     # The folder's name holds the version; importlib.metadata would take 30 ms to tell it.
     for module, distribution in _LIBRARIES.items():

@@ -10,8 +10,9 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from functools import partial
 
-from verify.cli.endings import FAILED, INTERRUPTED, PIPE_CLOSED, UsageError
+from verify.cli.endings import CLEAN, FAILED, INTERRUPTED, PIPE_CLOSED, UsageError
 
 COMMANDS = {
     "check": "proofread the mathematics in LaTeX, Markdown, notebooks or plain text",
@@ -66,34 +67,38 @@ def _status(argv: Sequence[str]) -> int:
 
 
 def _run(argv: Sequence[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="stepcheck",
-        description="A proofreader for mathematics: it proves or refutes each step.",
-        epilog="Exit status: 0 nothing wrong, 1 findings, 2 bad usage or an unreadable file.",
-    )
+    if argv and argv[0] in COMMANDS:
+        return _run_command(argv[0], argv[1:])
+    parser = _parser("stepcheck", "a proofreader for mathematics: it proves or refutes each step")
+    parser.epilog = "Exit status: 0 nothing wrong, 1 findings, 2 bad usage or an unreadable file."
     parser.add_argument("--version", action="store_true", help="print the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, purpose in COMMANDS.items():
-        description = f"{purpose[0].upper()}{purpose[1:]}."
-        command = commands.add_parser(name, help=purpose, description=description)
-        if argv and argv[0] == name:
-            module = importlib.import_module(f"verify.cli.{name}")
-            module.configure(command)
-            return int(module.run(_parse(command, argv[1:])))
+        commands.add_parser(name, help=purpose)
     if not parser.parse_args(argv).version:
         parser.print_help(sys.stderr)
         return FAILED
     from importlib.metadata import version
 
     print("stepcheck", version("stepcheck"))
-    return 0
+    return CLEAN
 
 
-def _parse(command: argparse.ArgumentParser, argv: Sequence[str]) -> argparse.Namespace:
-    """Options may stand between paths, except where argparse cannot allow it."""
-    if any(action.nargs == argparse.PARSER for action in command._actions):
-        return command.parse_args(argv)
-    return command.parse_intermixed_args(argv)
+def _run_command(name: str, argv: Sequence[str]) -> int:
+    module = importlib.import_module(f"verify.cli.{name}")
+    parser = _parser(f"stepcheck {name}", COMMANDS[name])
+    module.configure(parser)
+    # Options may stand between paths, except where argparse cannot allow it.
+    has_actions = any(action.nargs == argparse.PARSER for action in parser._actions)
+    parse = parser.parse_args if has_actions else parser.parse_intermixed_args
+    return int(module.run(parse(argv)))
+
+
+def _parser(program: str, purpose: str) -> argparse.ArgumentParser:
+    # To ask for the terminal's width, argparse would import `shutil` in every run.
+    layout = partial(argparse.HelpFormatter, width=78)
+    description = f"{purpose[0].upper()}{purpose[1:]}."
+    return argparse.ArgumentParser(program, description=description, formatter_class=layout)
 
 
 def _explain(error: Exception) -> str:

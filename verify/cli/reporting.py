@@ -15,7 +15,7 @@ from verify.cli.proofreading import proofread
 from verify.extras import missing_extra
 from verify.reports import ReportError, check_destination, figures, is_foreign, write_report
 from verify.results import Chain, Report
-from verify.results.wording import problem_place, summary
+from verify.results.wording import located, summary
 
 DEFAULT_TOPIC = "beta"
 
@@ -28,7 +28,7 @@ def write_and_tell(args: argparse.Namespace) -> int:
             raise UsageError(f"{out} is not a report of ours; choose another name, or add --force")
         report, status = _judged(args)
         for problem in report.problems:
-            print(f"{problem_place(problem)}: {problem.message}", file=sys.stderr)
+            print(located(problem), file=sys.stderr)
         if not report.chains and any(problem.unreadable for problem in report.problems):
             raise UsageError(f"there is nothing to report, so {out} was not written")
         heading = args.title or _chapter(report.chains, args.targets)

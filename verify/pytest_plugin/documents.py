@@ -12,7 +12,7 @@ from verify.documents import SUFFIXES, check_document, load
 from verify.projects import outermost, project_root
 from verify.pytest_plugin.steps import StepItem
 from verify.results import Chain, Step, Verdict
-from verify.results.wording import problem_place
+from verify.results.wording import located
 from verify.settings import Settings, SettingsError, settings_for
 
 
@@ -52,7 +52,7 @@ class DocumentTests(pytest.File):
             raise self.CollectError(str(error)) from error
         for problem in report.problems:
             if problem.unreadable:
-                raise self.CollectError(f"{problem_place(problem)}: {problem.message}")
+                raise self.CollectError(located(problem))
         steps = ((chain, step) for chain in report.chains for step in chain.steps)
         for number, (chain, step) in enumerate(steps, start=1):
             yield DocumentStep.from_parent(

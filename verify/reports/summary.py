@@ -11,7 +11,7 @@ from importlib.metadata import version
 from verify.reports.entries import Entry, Item, numbered
 from verify.reports.rows import rule_name
 from verify.results import Report, Verdict
-from verify.results.wording import problem_place
+from verify.results.wording import located
 
 _MEANINGS = {
     Verdict.PROVED: "by an exact argument, with every side condition discharged",
@@ -52,14 +52,9 @@ def summarise(report: Report, errata: Sequence[Entry]) -> Summary:
     return Summary(tallies(report), list(_items(report, errata)), counts[Verdict.REFUTED], doubts)
 
 
-def _problems(report: Report) -> Iterator[Item]:
-    for problem in report.problems:
-        yield Item("Problem", [f"{problem_place(problem)}: {problem.message}"])
-
-
 def _items(report: Report, errata: Sequence[Entry]) -> Iterator[Item]:
     judgements = [step.judgement for step in report.steps]
-    yield from _problems(report)
+    yield from (Item("Problem", [located(problem)]) for problem in report.problems)
     yield from _findings(report)
     for entry in errata:
         yield Item("Errata" if entry is errata[0] else "", [*entry.title, f" ({entry.number})"])

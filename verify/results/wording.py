@@ -27,6 +27,10 @@ def problem_place(problem: Problem) -> str:
     return problem.file if problem.line is None else f"{problem.file}:{problem.line}"
 
 
+def located(problem: Problem) -> str:
+    return f"{problem_place(problem)}: {problem.message}"
+
+
 def describe(example: Counterexample) -> str:
     point = ", ".join(f"{to_text(name)} = {to_text(value)}" for name, value in example.point)
     values = f"the left is {example.left} and the right is {example.right}"

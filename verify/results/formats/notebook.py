@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from verify.results.judgement import Verdict
 from verify.results.report import Report, Step
-from verify.results.wording import describe, headline, problem_place, summary
+from verify.results.wording import describe, headline, located, summary
 from verify.terms.latex import to_latex
 
 
@@ -18,7 +18,7 @@ def to_markdown(report: Report) -> str:
         if chain.title:
             blocks.append(f"**{_text(chain.title)}**")
         blocks += ["\n".join(_item(step)) for step in chain.steps]
-    blocks += [_text(f"{problem_place(p)}: {p.message}") for p in report.problems]
+    blocks += [_text(located(problem)) for problem in report.problems]
     return "\n\n".join([*blocks, summary(report)])
 
 

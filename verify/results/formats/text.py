@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from verify.results.findings import Finding, findings, passes
 from verify.results.judgement import Verdict
-from verify.results.report import Chain, Excerpt, Report
+from verify.results.report import Chain, Excerpt, Problem, Report
 from verify.results.wording import counted, details, headline, place, problem_place, summary
 
 Piece = tuple[str, str]  # a text, and its role: a verdict, "place", "margin", "label" or ""
@@ -24,23 +24,29 @@ def plain(lines: Iterable[Line]) -> str:
 def report_lines(report: Report, require: str, show: Collection[Verdict] = ()) -> Iterator[Line]:
     """The findings, the other steps whose verdict is in `show`, the problems and the summary."""
     found = findings(report.steps, require)
+    lines = [*_step_lines(report, found, require, show), *map(_problem_line, report.problems)]
+    yield from lines
+    if lines and lines[-1]:
+        yield []
+    yield _closing(report, len(found))
+
+
+def _step_lines(
+    report: Report, found: Iterable[Finding], require: str, show: Collection[Verdict]
+) -> Iterator[Line]:
     finding_of = {id(finding.step): finding for finding in found}
     for chain in report.chains:
         if chain.name:
             yield _chain_line(chain, require)
         for step in chain.steps:
-            if finding := finding_of.get(id(step)):
-                yield from finding_lines(finding)
+            if id(step) in finding_of or step.verdict in show:
+                yield from finding_lines(finding_of.get(id(step), Finding(step)))
                 yield []
-            elif step.verdict in show:
-                yield from finding_lines(Finding(step))
-                yield []
-    for problem in report.problems:
-        kind = ("error", "refuted") if problem.unreadable else ("warning", "conditional")
-        yield _opening(problem_place(problem), kind, problem.message)
-    if report.problems or any(chain.name for chain in report.chains):
-        yield []
-    yield _closing(report, len(found))
+
+
+def _problem_line(problem: Problem) -> Line:
+    kind = ("error", "refuted") if problem.unreadable else ("warning", "conditional")
+    return _opening(problem_place(problem), kind, problem.message)
 
 
 def finding_lines(finding: Finding) -> Iterator[Line]:
