@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import verify
 from verify.reading import read
 from verify.reports.entries import entry
 from verify.reports.prose import mathematical, prose
@@ -88,3 +89,9 @@ def test_only_readable_mathematics_between_dollars_is_typeset():
 def test_lone_letters_are_symbols_but_words_are_not():
     parts = mathematical("Take a sample of n, e.g. Euler's, with α.")
     assert [part for part in parts if not isinstance(part, str)] == [sym("n"), sym(r"\alpha")]
+
+
+def test_a_fix_that_makes_the_sides_alike_shows_one_side():
+    (row,) = rows(verify.check(r"$$\sin x + x \cos x = \sin x - x \cos x$$", strict=True).steps)
+    *_, words, mended, _ = row.findings[-1]
+    assert (words, mended) == (", which gives ", row.step.claim.args[0])

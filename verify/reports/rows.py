@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from verify.reading import read
 from verify.reports.prose import Prose, mathematical, terms
 from verify.results import Counterexample, Excerpt, Fix, Step, Verdict
-from verify.results.wording import headline
+from verify.results.wording import headline, mended_side
 from verify.terms import Term, rel
 from verify.terms.latex import to_latex
 
@@ -121,8 +121,7 @@ def _value(text: str) -> str | Term:
 
 def _fix(fix: Fix, claim: Term) -> Prose:
     edit: Prose = ["Fix (proved): write ", fix.new, " in place of ", fix.old]
-    changed = [side for side in fix.claim.args if side not in claim.args]
-    mended = changed[0] if len(changed) == 1 else fix.claim
+    _, mended = mended_side(fix, claim)
     return [*edit, "."] if mended == fix.new else [*edit, ", which gives ", mended, "."]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.results.findings import Finding
-from verify.results.judgement import Counterexample, Fact, Verdict
+from verify.results.judgement import Counterexample, Fact, Fix, Verdict
 from verify.results.report import Problem, Report, Step
 from verify.terms import ZERO, Term, subterms
 from verify.terms.latex import to_latex
@@ -93,10 +93,16 @@ def fix_advice(step: Step) -> str:
         return f"({write(term)})" if (tight or base) and term.op in ("add", "neg") else write(term)
 
     advice = f"replace {in_place(fix.old)} with {in_place(fix.new)}"
-    for side, mended in zip(step.claim.args if step.claim else (), fix.claim.args, strict=False):
-        if side != mended and list(subterms(side)).count(fix.old) > 1:  # then say which is meant
-            return f"{advice}, which gives {write(mended)}"
-    return advice
+    before, after = mended_side(fix, step.claim or fix.claim)
+    is_ambiguous = list(subterms(before)).count(fix.old) > 1
+    return f"{advice}, which gives {write(after)}" if is_ambiguous else advice
+
+
+def mended_side(fix: Fix, claim: Term) -> tuple[Term, Term]:
+    """The side that the fix changes, before and after; the whole claim if that is not one side."""
+    pairs = zip(claim.args, fix.claim.args, strict=False)
+    changed = [(before, after) for before, after in pairs if before != after]
+    return changed[0] if len(changed) == 1 else (claim, fix.claim)
 
 
 def _position(part: Term, whole: Term | None) -> tuple[str, int]:
