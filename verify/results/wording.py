@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.results.findings import Finding
-from verify.results.judgement import Counterexample, Fact, Verdict
+from verify.results.judgement import Counterexample, Fact, Fix, Verdict
 from verify.results.report import Problem, Report, Step
 from verify.terms import ZERO, Term, subterms
 from verify.terms.latex import to_latex
@@ -25,6 +25,10 @@ def place(step: Step) -> str:
 
 def problem_place(problem: Problem) -> str:
     return problem.file if problem.line is None else f"{problem.file}:{problem.line}"
+
+
+def located(problem: Problem) -> str:
+    return f"{problem_place(problem)}: {problem.message}"
 
 
 def describe(example: Counterexample) -> str:
@@ -88,7 +92,17 @@ def fix_advice(step: Step) -> str:
         base = (around, position) == ("pow", 0)
         return f"({write(term)})" if (tight or base) and term.op in ("add", "neg") else write(term)
 
-    return f"replace {in_place(fix.old)} with {in_place(fix.new)}"
+    advice = f"replace {in_place(fix.old)} with {in_place(fix.new)}"
+    before, after = mended_side(fix, step.claim or fix.claim)
+    is_ambiguous = list(subterms(before)).count(fix.old) > 1
+    return f"{advice}, which gives {write(after)}" if is_ambiguous else advice
+
+
+def mended_side(fix: Fix, claim: Term) -> tuple[Term, Term]:
+    """The side that the fix changes, before and after; the whole claim if that is not one side."""
+    pairs = zip(claim.args, fix.claim.args, strict=False)
+    changed = [(before, after) for before, after in pairs if before != after]
+    return changed[0] if len(changed) == 1 else (claim, fix.claim)
 
 
 def _position(part: Term, whole: Term | None) -> tuple[str, int]:
@@ -115,7 +129,9 @@ def summary(report: Report) -> str:
     parts = [f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict]]
     if errata:
         parts.append(counted(errata, "confirmed erratum", "confirmed errata"))
-    named = sum(bool(chain.name) for chain in report.chains)
-    files = len({step.file for step in steps})
-    where = counted(named, "derivation") if named else counted(files, "file")
+    sources = {
+        "derivation": sum(bool(chain.name) for chain in report.chains),
+        "file": len({s.file for chain in report.chains if not chain.name for s in chain.steps}),
+    }
+    where = " and ".join(counted(count, noun) for noun, count in sources.items() if count)
     return f"{counted(len(steps), 'step')} in {where}: {', '.join(parts)}."
