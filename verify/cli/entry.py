@@ -33,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Of bs4 we use only the decoder. Its CSS engine is optional, and a sixth of our start-up.
     sys.modules["soupsieve"] = None  # type: ignore[assignment]
     warnings.filterwarnings("ignore", "The soupsieve package is not installed")
-    gc.set_threshold(50_000)  # terms are many, and hold no cycles
+    gc.set_threshold(300_000, 30)  # terms are many, and hold no cycles
     status = _status(sys.argv[1:])
     gc.freeze()  # or Python would search them all once more as it exits
     return status
