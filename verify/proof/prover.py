@@ -129,7 +129,7 @@ class _Search:
                 )
             case "rel" if claim.name == "=" and claim.args[0].op == "limit" and _is_infinite(claim):
                 return self.directly(case, lambda ctx: written.tends_to(ctx, *claim.args))
-            case "rel" if claim.name in signs.ALLOWED:
+            case "rel" if claim.name in signs.ALLOWED and not _is_infinite(claim):
                 return self.relation(written.by_slopes(claim), case)
         return False
 

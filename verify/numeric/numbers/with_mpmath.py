@@ -13,7 +13,7 @@ from typing import Any
 
 from flint import fmpq
 from mpmath import MPContext, libmp
-from mpmath.libmp import fzero, mpf_add, mpf_div, mpf_mul, mpf_neg, mpf_sub
+from mpmath.libmp import fzero, mpf_add, mpf_div, mpf_neg, mpf_sub
 
 from verify.numeric.numbers.arithmetic import Arithmetic
 from verify.numeric.numbers.values import NOTHING, Imprecise, Infinite, Unsure, Value
@@ -28,6 +28,15 @@ _bits = 53
 
 def _size(raw: Raw) -> int:
     return raw[2] + raw[3] if raw[1] else NOTHING
+
+
+def _product(left: Raw, right: Raw) -> Raw:
+    """Rounded to odd, which keeps a mantissa normal for a third of the cost of `mpf_mul`."""
+    mantissa = left[1] * right[1]
+    length = mantissa.bit_length()
+    if (extra := length - _bits) <= 0:
+        return (left[0] ^ right[0], mantissa, left[2] + right[2], length) if length else fzero
+    return left[0] ^ right[0], mantissa >> extra | 1, left[2] + right[2] + extra, _bits
 
 
 class Real:
@@ -68,10 +77,10 @@ class Real:
         # The relative errors. Their product counts when neither number has a digit.
         mine, theirs = self.error - self.size, other.error - other.size
         if mine < 0 > theirs:
-            raw = mpf_mul(self.raw, other.raw, _bits, "n")
+            raw = _product(self.raw, other.raw)
             return Real(raw, raw[2] + raw[3] + (mine if mine > theirs else theirs))
         error = max(self.error + other.size, other.error + self.size, self.error + other.error)
-        return Real(mpf_mul(self.raw, other.raw, _bits, "n"), error)
+        return Real(_product(self.raw, other.raw), error)
 
     def __truediv__(self, other: Value) -> Value:
         if type(other) is not Real:
@@ -114,6 +123,8 @@ class Real:
         return self._order(other) == 0
 
     def __ne__(self, other: object) -> bool:
+        if type(other) is int and not other:
+            return self.size > self.error + _MARGIN
         return self._order(other) in (1, -1)
 
 
@@ -143,8 +154,13 @@ def _exp(x: Real) -> Real:
         if x < 0 and x.size > 2:
             return Real(fzero, -(1 << min(x.size - 2, _LARGEST_EXPONENT)))
         raise Imprecise("a number is too large, or all its digits were lost")
-    raw = libmp.mpf_exp(x.raw, _bits, "n")
-    return Real(raw, _size(raw) + x.error)
+    raw = _raw_exp(x.raw, _bits)
+    return Real(raw, raw[2] + raw[3] + x.error)
+
+
+@lru_cache(maxsize=8192)
+def _raw_exp(raw: Raw, bits: int) -> Any:
+    return libmp.mpf_exp(raw, bits, "n")
 
 
 @lru_cache(maxsize=8192)
@@ -276,7 +292,7 @@ class MpmathArithmetic(Arithmetic):
             return _exp(_log(base) * exponent)
         # In a series the same base is raised to one power after another.
         last = base.last_power
-        if last and last[1] == _bits and last[0] + 1 == exponent and base.error < _EXACT:
+        if last and last[1] == _bits and base.error < _EXACT and last[0] + 1 == exponent:
             result = last[2] * base
         else:
             result = self._new_power(base, exponent)
@@ -287,7 +303,8 @@ class MpmathArithmetic(Arithmetic):
         if exponent.q != 1 or exponent.height_bits() > 32:
             real = _convert(exponent)
             return _real_power(base.raw, base.error, real.raw, real.error, _bits)
-        n = int(exponent.p)
+        if (n := int(exponent.p)) == 2:
+            return base * base
         raw = libmp.mpf_pow_int(base.raw, n, _bits, "n")
         lost = base.error - base.size + n.bit_length()
         if lost > -_MARGIN:
@@ -295,6 +312,6 @@ class MpmathArithmetic(Arithmetic):
         return Real(raw, _size(raw) + lost)
 
     def apply(self, name: str, *args: Value) -> Value:
-        balls = [self.ball(x) for x in args]
-        direct = _WITH_KNOWN_SLOPE.get(name)
-        return direct(*balls) if direct else _by_nudging(name, balls)
+        if direct := _WITH_KNOWN_SLOPE.get(name):
+            return direct(self.ball(*args))
+        return _by_nudging(name, [self.ball(x) for x in args])
