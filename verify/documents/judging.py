@@ -22,7 +22,7 @@ Answers = list[tuple[Attempt, Judgement]]
 
 def decide(task: Task) -> Outcome:
     answers: Answers = []
-    for attempt in chain(_in_order(task.attempts), _defence(task, answers)):
+    for attempt in chain(_in_order(task.attempts, answers), _defence(task, answers)):
         answer = _judged(attempt, task.strict)
         if answer.verdict in CONFIRMED:
             return Outcome(attempt.agreed) if attempt.agreed else _outcome(attempt, answer)
@@ -41,7 +41,7 @@ def _with_suspicion(attempt: Attempt, answer: Judgement) -> tuple[Attempt, Judge
     return attempt, replace(answer, suspicion=None)
 
 
-def _in_order(attempts: Sequence[Attempt]) -> Iterator[Attempt]:
+def _in_order(attempts: Sequence[Attempt], answers: Answers) -> Iterator[Attempt]:
     """Conditions that the page once stated are tried before the engine searches for its own."""
     searches = 0
     pending = list(attempts)
@@ -59,7 +59,8 @@ def _in_order(attempts: Sequence[Attempt]) -> Iterator[Attempt]:
                 yield replace(attempt, thorough=False)
             yield pending.pop(0)
         searches += attempt.thorough
-        spent = searches > _MOST_SEARCHES and not attempt.accuses
+        is_accused = attempt.is_guess and any(_refutes(answer) for _, answer in answers)
+        spent = searches > _MOST_SEARCHES and not (attempt.accuses or is_accused)
         yield replace(attempt, thorough=False) if spent else attempt
 
 

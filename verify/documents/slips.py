@@ -24,7 +24,11 @@ def is_slip(claim: Term, fix: Fix | None) -> bool:
         return False
     at = int(claim.args[0] == fix.claim.args[0])
     written, mended, other = claim.args[at], fix.claim.args[at], claim.args[1 - at]
-    if mended.op == "rel" and mended.args[0] == mended.args[1]:
+    # Nobody meant to write a = a, or to make a factor that both sides have vanish.
+    if mended == other or (mended.op == "rel" and mended.args[0] == mended.args[1]):
+        return False
+    shared = [x for x in written.args if x in other.args and written.op == other.op == "mul"]
+    if any(part is fix.old for factor in shared for part in subterms(factor)):
         return False
     if _parts(written, "prob") != _parts(mended, "prob") and not _parts(other, "prob"):
         return False

@@ -20,6 +20,7 @@ class Attempt:
     lapsed: tuple[Fact, ...] = ()  # those of the facts that are no longer in force
     thorough: bool = False  # worth a search for conditions and for a counterexample
     accuses: bool = False  # a counterexample to this is a counterexample to the step
+    is_guess: bool = False  # at what the author left unsaid, so it is tried last
     doubt: str = ""  # why a counterexample needs more evidence of a slip
     strays: tuple[str, ...] = ()  # the doubt is void if their side does not depend on these
     sources: tuple[Fact, ...] = ()  # already put into the claim

@@ -14,6 +14,7 @@ from verify.terms import (
     RUNNING_LETTERS,
     Term,
     fresh,
+    is_unknown_moment,
     match,
     rel,
     substitute,
@@ -202,6 +203,8 @@ def _slots(head: Term) -> frozenset[str]:
         return head.free if head.args[2].op == "sym" else frozenset()
     if head.op in MOMENTS:
         return _free_indices(head)
+    if is_unknown_moment(head):
+        return frozenset()  # E[x|y] = m says nothing of E[x²|y].
     return frozenset(arg.name for arg in head.args if arg.op == "sym")
 
 

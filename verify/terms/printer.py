@@ -75,8 +75,6 @@ class Printer(ABC):
                 return self.form("neg", self._summand(args[0]))
             case "div":
                 return self._quotient(term)
-            case "pow" if term.style == "unwritten":
-                return self.show(args[0])
             case "pow":
                 return self._base(args[0]) + self.script("^", self.show(args[1]))
             case "expect" | "var" | "cov" | "prob":

@@ -8,6 +8,8 @@ from functools import lru_cache
 from verify.terms.build import INFINITY, node, sym
 from verify.terms.term import BINDERS, Term
 
+_MOMENT_NAMES = (r"\mathrm{E}", r"\mathrm{Var}", r"\mathrm{Cov}")
+
 
 def subterms(term: Term) -> Iterator[Term]:
     """The term and all that is inside it, in the order written."""
@@ -18,6 +20,11 @@ def subterms(term: Term) -> Iterator[Term]:
 def unknowns(term: Term) -> frozenset[str]:
     """The names of the free symbols, indexed families and functions that the author named."""
     return term.free | {part.name for part in subterms(term) if part.op in ("index", "call")}
+
+
+def is_unknown_moment(term: Term) -> bool:
+    """As E[x|y] is. It is read as a function, and obeys laws that a function need not."""
+    return term.op == "call" and term.name.startswith(_MOMENT_NAMES)
 
 
 def transform(term: Term, change: Callable[[Term], Term]) -> Term:

@@ -31,6 +31,7 @@ from verify.documents.tasks import Attempt, Task
 from verify.results import Judgement
 from verify.terms import BINDERS, MOMENTS, ZERO, Term, node, rel, subterms, sym, unknowns
 
+_MAY_BE_A_STEP = "it may hold a further step"
 _ORDER = {"<": "<", "<=": "<", ">": ">", ">=": ">"}
 
 
@@ -63,6 +64,13 @@ def following_site(place: Place, premise: list[Run], either: list[Run], solving:
     place = replace(place, setting=replace(place.setting, premise=premise))
     accuses = bool(run.arrow) or (solving and not cues.SYSTEM.search(place.passage.lead))
     attempts, otherwise = _implications(place, written, accuses)
+    if stationary := _where_it_vanishes(premise[-1], written):
+        at_zero = _implications(place, stationary, accuses)[0]
+        attempts = [replace(attempt, accuses=False, thorough=False) for attempt in attempts]
+        attempts += [
+            replace(a, note="setting the derivative to zero", doubt=a.doubt or _MAY_BE_A_STEP)
+            for a in at_zero
+        ]
     if (
         not run.arrow
         and len(before.free) > 1
@@ -83,6 +91,21 @@ def following_site(place: Place, premise: list[Run], either: list[Run], solving:
             own = [replace(a, accuses=a.accuses and not a.doubt) for a in own]
             attempts, otherwise = [*own, *attempts], alone.work.otherwise
     return Site(link, sides, written, task_for(place, attempts, otherwise, sides[-4:]))
+
+
+def _where_it_vanishes(premise: Run, written: Term) -> Term | None:
+    """Authors go from a derivative straight to the equation that makes it zero."""
+    head, value, after = premise.sides[0].term, premise.sides[-1].term, written.args[1]
+    if not (head and value and head.op == "derivative" and unknowns(value) and after.name == "="):
+        return None
+    if any(part.op == "derivative" for part in subterms(after)) or ZERO in after.args:
+        return None
+    is_value = is_name(head) and all(link.sign == "=" for link in premise.links)
+    has_variable = head.args[1].name in map(estimated, after.free)
+    has_function = not unknowns(after).isdisjoint(unknowns(head.args[0]) - value.free)
+    if is_value and has_variable and not has_function and written.op == "implies":
+        return written.with_args([rel(value, "=", ZERO), after])
+    return None
 
 
 def _is_a_solution(statement: Term) -> bool:
@@ -240,7 +263,7 @@ def _implications(
         other = after.args[after.args[0] == ZERO]
         same = node("iff", rel(before.args[1], "=", ZERO), rel(other, "=", ZERO))
         attempts = compared(place, before.args[1], "=", other, accuses=False)
-        attempts += attempts_for(same, place.setting, doubt="it may hold a further step")
+        attempts += attempts_for(same, place.setting, doubt=_MAY_BE_A_STEP)
         return [replace(attempt, agreed=hypothesis) for attempt in attempts], hypothesis
     operated = _operators(before) != _operators(after)
     operated = operated or (

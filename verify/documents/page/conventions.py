@@ -4,31 +4,31 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 
 from verify.documents.page.memory import Entry, Memory
 from verify.documents.page.names import Key, only_names
 from verify.reading import ReadError, read
 from verify.reading.vocabulary import DISTRIBUTION_WORDS
 from verify.results import Fact
-from verify.terms import INFINITY, ONE, Term, fn, node, rel, substitute, subterms, sym, transform
+from verify.terms import (
+    DISTRIBUTIONS,
+    INFINITY,
+    ONE,
+    Term,
+    fn,
+    node,
+    rel,
+    substitute,
+    subterms,
+    sym,
+    transform,
+)
+from verify.terms.distributions import law
 from verify.terms.text import to_text
 
 _CONVENTIONAL = re.compile(r"\\(?:bar|overline|math|text)|[FM]_|f")
 _AVERAGE = re.compile(r"\\(?:bar|overline)\{(.*)\}")
 _OF_A_VARIABLE = re.compile(r"([fFM])_\{?(?:\\mathrm\{)?([A-Z])\}?\}?")
-# In x, with the parameters a and b.
-_DENSITIES = {
-    "normal": r"\frac{1}{\sqrt{2 \pi b}} \exp(-\frac{(x - a)^2}{2 b})",
-    "lognormal": r"\frac{1}{x \sqrt{2 \pi b}} \exp(-\frac{(\log x - a)^2}{2 b})",
-    "gamma": r"\frac{b^a}{\Gamma(a)} x^{a - 1} \exp(-b x)",
-    "beta": r"\frac{1}{B(a, b)} x^{a - 1} (1 - x)^{b - 1}",
-    "exponential": r"a \exp(-a x)",
-    "poisson": r"\frac{a^x \exp(-a)}{x!}",
-    "binomial": r"\binom{a}{x} b^x (1 - b)^{a - x}",
-    "bernoulli": r"a^x (1 - a)^{1 - x}",
-    "chi_squared": r"\frac{x^{a/2 - 1} \exp(-x/2)}{2^{a/2} \Gamma(a/2)}",
-}
 _OVER = {"integral_over": "integral", "sum_over": "sum"}
 _X, _A, _B = map(sym, "xab")
 
@@ -156,12 +156,13 @@ def _slope(call: Term) -> Iterator[Fact]:
 def _function(call: Term, memory: Memory) -> Iterator[Fact]:
     head, _, bar = call.name.partition("|")
     word = re.sub(r"\\math[a-z]+|\\text|^f_|[^A-Za-z0-9]", "", head).lower()
-    law = DISTRIBUTION_WORDS.get(word) if len(head) > 1 else None
-    if bar == "1" and law in _DENSITIES:
-        parameters = [_A, _B][: len(_density(law).free) - 1]
+    kind = DISTRIBUTION_WORDS.get(word) if len(head) > 1 else None
+    if bar == "1" and kind and kind != "uniform":
+        parameters = [_A, _B][: len(DISTRIBUTIONS[kind].split())]
         if len(parameters) == len(call.args) - 1:
-            meaning = f"{to_text(sym(head))} is the {law.replace('_', '-')} density"
-            definition = rel(call.with_args([_X, *parameters]), "=", _density(law))
+            density = law(node("distribution", *parameters, name=kind), _X).density
+            meaning = f"{to_text(sym(head))} is the {kind.replace('_', '-')} density"
+            definition = rel(call.with_args([_X, *parameters]), "=", density)
             yield Fact(definition, origin=f"convention: {meaning}")
     elif (match := _OF_A_VARIABLE.fullmatch(call.name)) and len(call.args) == 1:
         yield from _of_a_variable(call.name, match[1], sym(match[2]), memory)
@@ -182,14 +183,8 @@ def _of_a_variable(name: str, letter: str, variable: Term, memory: Memory) -> It
     else:
         facts = memory.conditions_for([variable.name]) + memory.declared_for([variable.name])
         laws = [f.term.args[1] for f in facts if f.term.name == "~" and f.term.args[0] == variable]
-        if not laws or laws[0].name not in _DENSITIES:
+        if not laws or laws[0].op != "distribution" or laws[0].name == "uniform":
             return
-        values = dict(zip("xab", (point, *laws[0].args), strict=False))
-        value, meaning = substitute(_density(laws[0].name), values), "density"
+        value, meaning = law(laws[0], point).density, "density"
     origin = f"convention: {to_text(sym(name))} is the {meaning} of {to_text(variable)}"
     yield Fact(rel(node("call", point, name=name), "=", value), origin=origin)
-
-
-@cache
-def _density(law: str) -> Term:
-    return read(_DENSITIES[law])

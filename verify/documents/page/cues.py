@@ -55,7 +55,15 @@ REDEFINES = _any(
     r"|for §|with §|at §|second|next|other|general\w*|normali[sz]\w+|approximat\w+|ignor\w+"
     r"|dropp?\w*|up to|rescal\w+|reparam\w+|shift\w*|build|correct\w*"
     r"|(?:un)?biased|adjusted|modified|weighted|pooled|version|variant|alternative\w*|limit"
-    r"|distribution (?:is|reads)|defined as|part|question|^and$|two|lines?|curves?"
+    r"|distribution (?:is|reads)|defined as|above|below|outside|beyond|otherwise|elsewhere"
+    r"|part|question|^and$|two|lines?|curves?"
+)
+# The same calculation goes on.
+CONTINUES = _any(
+    r"thus|hence|therefore|so|then|now|finally|simplif\w+|expand\w*|rearrang\w+|rewrit\w+|becomes?"
+    r"|substitut\w+|insert\w*|plugg\w+|using|appl\w+|gives?|giving|yield\w*|get|obtain|arrive"
+    r"|have|find|follows|equivalent\w*|i\.e|that is|or|reduces|evaluat\w+|factor\w*|collect\w*"
+    r"|combin\w+|cancel\w*|multipl\w+|divid\w+|completing|written|expressed|develop\w*"
 )
 QUOTES = _any(r"distribution (?:is|reads)|defined as|recall|states|formula")
 # It is still to be shown.

@@ -19,6 +19,7 @@ _TRANSPOSED = re.compile(
     rf"{_LETTER}\^\{{?(?:\\top|\\intercal|\\(?:mathrm|mathsf|text)\{{T\}}|T\}}?\s*[A-Z])"
 )
 _IDENTITY = re.compile(r"(?<![A-Za-z_])I(?:_[a-z])?\s*-\s*([A-Z])(?![A-Za-z_(])")
+_CONDITIONAL = re.compile(r"(?<![A-Za-z_])p\}?(?:\\left)?\([^()]*(?:[|,]|\\vert|\\mid)")
 _MOMENT = re.compile(r"E|Var|Cov|langle")
 
 
@@ -43,6 +44,11 @@ def array_kinds(claim: Term, memory: Memory) -> set[str]:
     parts = () if claim.op in ("call", "index") else claim.args
     parts = parts[:1] if claim.op.endswith("_over") else parts
     return {kind for part in parts for kind in array_kinds(part, memory)}
+
+
+def is_overloaded(passages: Iterable[Passage]) -> bool:
+    """Whether some p(...) is conditional or joint."""
+    return any(_CONDITIONAL.search(passage.formula.text) for passage in passages)
 
 
 def introduced(passages: Iterable[Passage]) -> set[str]:

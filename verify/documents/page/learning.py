@@ -6,10 +6,18 @@ from collections.abc import Sequence
 
 from verify.documents.page.functions import application
 from verify.documents.page.memory import Entry, Memory, Scope, Value
-from verify.documents.page.names import defined_by, function_of, has_parameters, is_name, mentions
+from verify.documents.page.names import (
+    defined_by,
+    estimated,
+    function_of,
+    has_parameters,
+    is_name,
+    letters_of,
+    mentions,
+)
 from verify.documents.rows import Run, Side
 from verify.results import Fact
-from verify.terms import INFINITY, Term, conjuncts, node, rel, subterms, unknowns
+from verify.terms import INFINITY, Term, conjuncts, is_unknown_moment, node, rel, subterms, unknowns
 
 _VARIABLES = frozenset("xyztuk")
 _CONDITIONS = ("<", "<=", ">", ">=", "!=", "in", "~")
@@ -114,12 +122,18 @@ def _defined(
         memory.equate(entry)
         return entry
     particular = bool(call or name.op == "index") and not _is_general(name, value, memory)
+    is_density = memory.is_overloaded and name.op == "call" and _is_probability(name)
+    particular = particular or is_density
     limits = [guard for guard in guards if call and guard.free & name.free & _VARIABLES]
     if limits and not particular:
         value = node("cases", value, limits[0] if len(limits) == 1 else node("and", *limits))
     entry = Entry(Fact(rel(name, "=", value), line, particular=particular), scope, run)
     if name.op not in ("derivative", "div"):
         memory.definitions[entry.key].append(entry)
+    if is_density:
+        memory.densities[name.name, letters_of(name)].append(entry)
+    if name.op == "sym" and estimated(name.name) != name.name and unknowns(value):
+        memory.estimates[estimated(name.name)] = entry
     if function := function_of(name):
         memory.functions[function].append(entry)
     if name.op == "call" and name.name[0] == "f" and name.args[0].op == "sym":
@@ -127,11 +141,17 @@ def _defined(
     return entry
 
 
+def _is_probability(call: Term) -> bool:
+    return call.name.partition("|")[0] in ("p", r"\mathrm{p}") and all(letters_of(call))
+
+
 def _is_general(name: Term, value: Term, memory: Memory) -> bool:
     """Whether `f(x) = ...` speaks of every x, as `F(m) = 1/2` does not."""
     call = application(name)
     if not call:
         return has_parameters(name)
+    if is_unknown_moment(name):
+        return False
     symbols = [arg for arg in call.point if arg.op == "sym"]
     if not symbols or len(set(symbols)) < len(symbols) or any(not a.free for a in call.point):
         return False

@@ -45,7 +45,11 @@ class Entry:
 
     @property
     def key(self) -> Key:
-        return self.name if self.fact.particular and self.name.args else defined_by(self.name)
+        return (
+            self.name
+            if self.fact.particular and self.name.args and self.name.op != "pow"
+            else defined_by(self.name)
+        )
 
     @property
     def value(self) -> Term:
@@ -80,6 +84,10 @@ class Memory:
         self.candidates: Counter[str] = Counter()  # for being random
         self.introduced: set[str] = set()  # anywhere on the page, by words or a relation
         self.density: Entry | None = None  # the latest formula for some f
+        self.is_overloaded = False  # p(...) stands for many densities
+        self.densities: dict[tuple[str, tuple[str, ...]], deque[Entry]] = defaultdict(_latest)
+        self.estimates: dict[str, Entry] = {}  # the latest formula for θ̂, under θ
+        self.has_complement = False  # the words say that q is what p leaves
         self.labelled: dict[str, list[Entry]] = defaultdict(list)
 
     def declare(self, term: Term, line: int | None) -> None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from verify.terms import MOMENTS, Term, subterms, transform, unknowns
+from verify.terms import MOMENTS, Term, is_unknown_moment, subterms, transform, unknowns
 
 # A symbol, family or function by its name; or a term that only the page can give a value to.
 Key = str | Term
@@ -50,6 +50,7 @@ def defined_by(name: Term) -> Key:
     if name.op == "pow":
         return defined_by(name.args[0])
     general = name.op in ("sym", "index", "call") and has_parameters(name)
+    general = general and not is_unknown_moment(name)
     return _key(name) if general else name
 
 
@@ -88,6 +89,11 @@ def estimated(name: str) -> str:
     """The parameter that a hatted or starred symbol stands for."""
     match = _ESTIMATE.fullmatch(name)
     return (match[1] or match[2]) if match else name
+
+
+def letters_of(call: Term) -> tuple[str, ...]:
+    """Which variables a density is of: p(y | θ̂) is p(y | θ) at a value, and p(θ | y) is not."""
+    return tuple(estimated(_key(arg)) if arg.op in ("sym", "index") else "" for arg in call.args)
 
 
 def renaming(old: frozenset[str], new: frozenset[str]) -> dict[str, str]:

@@ -113,6 +113,8 @@ def opening_site(place: Place, right: Term) -> Site:
         attempts, otherwise = _of_a_name(place, right, laid_down)
     else:
         attempts, otherwise = _of_an_expression(place, left, right, laid_down)
+    if otherwise:  # What is laid down needs no guess to stand.
+        attempts = [attempt for attempt in attempts if not attempt.is_guess]
     elsewhere = tuple(side for value in earlier_chains(place, head)[:1] for side in value.sides[1:])
     work = task_for(place, attempts, otherwise, (*elsewhere[-1:], *sides))
     return Site(link, sides, written, work, elsewhere)
@@ -135,7 +137,8 @@ def _of_a_name(
     accuses = display and not (redefined or renames) and sign == "="
     attempts = picked_up(place, head, sign, right, accuses=accuses)
     quoted = any(value.quoted for value in earlier_chains(place, head)[:1])
-    if quoted or cues.REDEFINES.search(gap) or len(gap) > _SHORT_GAP:
+    goes_on = len(gap) <= _SHORT_GAP and (not gap.strip(",.") or cues.CONTINUES.search(gap))
+    if quoted or cues.REDEFINES.search(gap) or not goes_on:
         doubt = "the name may have been given a new meaning"
         attempts = [replace(attempt, doubt=doubt, strays=()) for attempt in attempts]
     elif plain and attempts and (doubt := looks_like_an_equation(attempts[0].claim)):

@@ -66,7 +66,7 @@ def task_for(
     if not attempts:
         return otherwise or unchecked("nothing on the page bears on it")
     written = tuple(side.written for side in sides)
-    return Task(tuple(attempts), otherwise, written)
+    return Task(tuple(sorted(attempts, key=lambda attempt: attempt.is_guess)), otherwise, written)
 
 
 def _may_settle(attempt: Attempt) -> bool:

@@ -18,13 +18,16 @@ from verify.documents.page.conventions import (
 )
 from verify.documents.page.doubts import doubt_about
 from verify.documents.page.functions import application, with_derivatives
+from verify.documents.page.guesses import guesses
 from verify.documents.page.kinds import randomness
 from verify.documents.page.memory import Entry, Memory, Scope
 from verify.documents.page.names import Key, is_name, mentions, only_names, subjects_of
+from verify.documents.page.probabilities import by_laws, with_stated_densities
 from verify.documents.rows import Run
 from verify.documents.tasks import Attempt
-from verify.results import Fact
-from verify.terms import Term, subterms, unknowns
+from verify.results import Fact, Judgement, Verdict
+from verify.terms import MOMENTS, ONE, Term, node, rel, substitute, subterms, sym, unknowns
+from verify.terms.text import to_text
 
 _MOST_DEFINITIONS = 10
 _MOST_EQUATIONS = 4
@@ -89,12 +92,31 @@ def attempts_for(
 ) -> list[Attempt]:
     memory = setting.memory
     sources: list[Entry] = []
-    claim, proviso = with_supports(
-        with_derivatives(with_plain_events(claim), memory, sources), memory
-    )
+    claim = with_derivatives(with_plain_events(claim), memory, sources)
+    claim, proviso = with_supports(claim, memory)
+    plain = Attempt(claim, (), note, proviso, accuses=accuses, doubt=doubt)
+    stated = list(sources)
+    with_densities = replace(plain, claim=with_stated_densities(claim, memory, stated))
+    attempts = _with_facts(with_densities, stated, setting)
+    for each, used in {with_densities.claim: stated, claim: sources}.items():
+        if restated := by_laws(each):
+            by_law = replace(
+                plain,
+                claim=restated.claim,
+                note="; ".join(filter(None, (note, restated.law))),
+                proviso=" and ".join(filter(None, (proviso, restated.proviso))),
+                doubt=doubt or "a law of probability may account for it",
+                is_guess=True,
+            )
+            attempts += _with_facts(by_law, used, setting)
+    return attempts
+
+
+def _with_facts(plain: Attempt, sources: list[Entry], setting: Setting) -> list[Attempt]:
+    claim, doubt, accuses, memory = plain.claim, plain.doubt, plain.accuses, setting.memory
     unfolding = _Unfolding((set(mentions(claim.args[0])), set(mentions(claim.args[-1]))))
     was_one_sided = unfolding.one_sided
-    plain = Attempt(claim, (), note, proviso, sources=tuple(entry.fact for entry in sources))
+    plain = replace(plain, sources=tuple(entry.fact for entry in sources))
     attempts: dict[frozenset[Fact], Attempt] = {}
 
     def attempt(equations: Sequence[Fact] = (), *, lapsed: bool = False) -> frozenset[Fact]:
@@ -123,13 +145,48 @@ def attempts_for(
     if attempts[likeliest].doubt and not attempts[unfolded].doubt and not attempts[unfolded].lapsed:
         likeliest = unfolded
     equations = _equations(claim, was_one_sided | unfolding.one_sided, unfolding, setting)
-    attempt([*equations, *totals(claim)])
+    fullest = attempts[attempt([*equations, *totals(claim), *_moments(unfolding, setting)])]
     called = {key.name for key in unfolding.one_sided if isinstance(key, Term) and key.op == "call"}
     called |= {part.args[2].name for part in subterms(claim) if part.op.endswith("_over")}
     unexplained = (called & unfolding.one_sided).difference(*(unknowns(f.term) for f in equations))
     if not unexplained and (accuses or not attempts[likeliest].doubt):
         attempts[likeliest] = replace(attempts[likeliest], thorough=True)
-    return list(attempts.values())
+    return [*attempts.values(), *_guessed(fullest, unfolding, memory)]
+
+
+def _guessed(fullest: Attempt, unfolding: _Unfolding, memory: Memory) -> Iterator[Attempt]:
+    terms = [fullest.claim, *(entry.value for entry in unfolding.used.values())]
+    for guess in guesses(terms, only_names(set(unfolding.used)), memory):
+        said = " and ".join(to_text(fact.term) for fact in guess.facts)
+        unsaid = Judgement(Verdict.UNCHECKED, f"it holds if {said}, which is not said here")
+        yield replace(
+            fullest,
+            facts=tuple(dict.fromkeys((*fullest.facts, *guess.facts))),
+            thorough=fullest.accuses,
+            accuses=False,
+            is_guess=True,
+            agreed=None if guess.is_usual else unsaid,
+        )
+
+
+def _moments(unfolding: _Unfolding, setting: Setting) -> Iterator[Fact]:
+    """E[X] and Var(X) bear on every mean of X, and a formula for E[X^k] gives each k."""
+    means = sorted(
+        (k for k in unfolding.one_sided if isinstance(k, Term) and k.op in MOMENTS), key=repr
+    )
+    for x in map(sym, sorted({name for mean in means for name in mean.free})):
+        for key in (node("expect", x), node("var", x), node("expect", x**2)):
+            entries = setting.memory.definitions_of(key)[:1] if key not in unfolding.used else ()
+            yield from (entry.fact for entry in entries if entry.live and _may_use(entry, setting))
+        for order in "knrjm":
+            for entry in setting.memory.definitions_of(node("expect", x ** sym(order)))[:1]:
+                for mean in means if entry.live and _may_use(entry, setting) else ():
+                    base, power = (
+                        mean.args[0].args if mean.args[0].op == "pow" else (mean.args[0], ONE)
+                    )
+                    if mean.op == "expect" and base == x and power.op == "num":
+                        value = substitute(entry.value, {order: power})
+                        yield replace(entry.fact, term=rel(mean, "=", value))
 
 
 def _offers(

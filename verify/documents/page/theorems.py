@@ -15,6 +15,8 @@ from verify.documents.sites import Site, given
 from verify.documents.tasks import Task
 from verify.results import Verdict
 
+_EXPLAINS_NEXT = re.compile(r"§,? (?:where|with):?$")
+
 
 class Theorems:
     def __init__(self, memory: Memory) -> None:
@@ -30,7 +32,8 @@ class Theorems:
         if cues.STIPULATES.search(words.replace("defined", "define")):
             self.asserting = False
         elif words != passage.lead or not re.match(r"\W*(?:and|as well as|$)", words):
-            self.asserting = not cues.EXPLAINS.match(words.lstrip(" ,"))
+            explains = cues.EXPLAINS.match(words.lstrip(" ,")) or _EXPLAINS_NEXT.search(words)
+            self.asserting = not explains
         if not passage.formula.display and not cues.ASSERTS.search(words):
             return False
         return self.asserting and not passage.runs[0].is_condition

@@ -78,6 +78,12 @@ class Wording:
         return [rel(quantity, "=", value)]
 
 
+def names_a_complement(passage: Passage) -> bool:
+    if passage.formula.text.strip() != "q":
+        return False
+    return bool(re.search("complement|failure", f"{passage.lead[-50:]} {passage.tail[:50]}"))
+
+
 def _symbols(passage: Passage) -> list[Term]:
     """What an inline formula lists, if it is nothing but symbols."""
     if passage.formula.display or len(passage.runs) != 1 or passage.runs[0].links:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import permutations
 
-from verify.engine import Options, judge
+from verify.engine import Options, has_unstated_laws, judge
 from verify.grading.exercise.setting import cumulative, density
 from verify.grading.truth.glossary import Glossary
 from verify.grading.truth.rounding import agree, has_decimal
 from verify.numeric import Agreement, examine, quick_counterexample
-from verify.results import Fact, Judgement, Verdict
+from verify.results import Counterexample, Fact, Judgement, Verdict
 from verify.terms import (
     MOMENTS,
     ONE,
@@ -57,7 +57,9 @@ def _judged(claim: Term, facts: tuple[Term, ...], fixes: bool) -> Judgement:
     return judge(claim, [Fact(fact) for fact in facts], Options(fixes=fixes))
 
 
-_differs = lru_cache(maxsize=8192)(quick_counterexample)
+@lru_cache(maxsize=8192)
+def _differs(claim: Term, facts: tuple[Term, ...]) -> Counterexample | None:
+    return None if has_unstated_laws([claim, *facts]) else quick_counterexample(claim, facts)
 
 
 def best(findings: Iterable[Finding]) -> Finding:

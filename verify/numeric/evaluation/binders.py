@@ -155,7 +155,7 @@ def _split(term: Term, name: str) -> tuple[list[Term], list[Term]]:
 def _integral(term: Term, compiler: Compiler) -> Code:
     inside, variable, *ends = term.args
     fixed, moving = _split(inside, variable.name)
-    if fixed and moving:
+    if fixed and inside != ONE:  # A constant must have a value, even over an empty range.
         rest = node("integral", product(moving), variable, *ends)
         factor, integral = compiler.part(product(fixed)), compiler.part(rest)
         return lambda frame: integer(0) if (c := factor(frame)) == 0 else c * integral(frame)

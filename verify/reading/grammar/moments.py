@@ -10,8 +10,7 @@ from verify.reading.grammar import calls, functions, statements
 from verify.reading.grammar.names import Name
 from verify.reading.lexing.groups import cut
 from verify.reading.lexing.tokens import Token
-from verify.terms import ONE, Term
-from verify.terms.alphabet import SLOT
+from verify.terms import Term
 
 if TYPE_CHECKING:
     from verify.reading.grammar.parser import Parser
@@ -25,7 +24,7 @@ def average(p: Parser, group: Token) -> Term:
         raise ReadError(MATRICES, group.start)
     subscript = [p.take(), *p.argument()][1:] if p.next.kind == "_" else []
     if _is_set_apart(p, "expect", subscript, group.items):
-        return _unknown(p, Name(r"\mathrm{E}", group.start, subscript), group, veiled=True)
+        return calls.call(p, Name(r"\mathrm{E}", group.start, subscript), group, veiled=True)
     return p.make("expect", group.start, p.value(group.items, group.start))
 
 
@@ -42,21 +41,6 @@ def _is_set_apart(p: Parser, op: str, subscript: list[Token], inside: list[Token
     p.note("measure", measure)
     p.note("measured", op)
     return not p.knows("measures", measure)
-
-
-def _unknown(p: Parser, name: Name, group: Token, veiled: bool) -> Term:
-    """A moment that the terms cannot express, as a function that nothing is known of."""
-    term = calls.call(p, name, group, veiled=veiled)
-    if name.base == r"\mathrm{Pr}":
-        return term
-    # With a plain x as its argument, `E[x | y] = m` would define a function for every x.
-    random = range(term.name.count(SLOT), int(term.name.rpartition("|")[2]))
-    return term.with_args(
-        Term("pow", (arg, ONE), "", arg.span, "unwritten")
-        if at in random and arg.op == "sym"
-        else arg
-        for at, arg in enumerate(term.args)
-    )
 
 
 def _is_capital(token: Token) -> bool:
@@ -103,7 +87,7 @@ def moment(p: Parser) -> Term | None:
         raise ReadError(f"{p.source(token)} needs brackets", token.start)
     is_unknown = bool(kinds & set(calls.GIVEN)) or (op == "prob" and "rel" not in kinds)
     if is_unknown or _is_set_apart(p, op, name.subscript, group.items):
-        term = _unknown(p, name, group, veiled=not is_unknown)
+        term = calls.call(p, name, group, veiled=not is_unknown)
     elif op == "prob":
         term = p.make(op, token.start, statements.statement(p, group.items, group.start))
     else:
