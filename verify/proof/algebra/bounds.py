@@ -31,8 +31,10 @@ def of_factor(ctx: Context, factor: Factor, removed: tuple[Factor, ...]) -> tupl
         if atom.variables <= fact.variables and (bound := _solved_for(fact, atom)):
             (lows if bound[1] else highs).append((bound[0], strict))
 
+    gone = set(removed)
+
     def usable(found: Bounds) -> Bounds:
-        return [b for b in found if not any(f in removed for f in b[0].factors())][::-1]
+        return [b for b in found[::-1] if gone.isdisjoint(b[0].factors())]
 
     return usable(lows), usable(highs)
 

@@ -165,7 +165,8 @@ class Form:
                 yield from exponent.atoms()
 
     def __add__(self, other: Form | Number) -> Form:
-        return add_all((self, as_form(other))) if other else self
+        form = other if isinstance(other, Form) else as_form(other)
+        return add_all((self, form)) if form.terms else self
 
     __radd__ = __add__
 
@@ -185,8 +186,8 @@ class Form:
             return Form(
                 {m: _tidy(_times(c, other)) for m, c in self.terms.items()} if other else {}
             )
-        if self is ONE or other is ONE:
-            return other if self is ONE else self
+        if self is ONE or other is ONE or not (self.terms and other.terms):
+            return other if self is ONE or not other.terms else self
         if (products := len(self.terms) * len(other.terms)) > 7:
             if products > MOST_PRODUCTS:
                 raise Stuck
@@ -255,6 +256,9 @@ def as_form(value: Form | Atom | Number) -> Form:
 def add_all(forms: Iterable[Form]) -> Form:
     terms: dict[Monomial, Number] = {}
     for form in forms:
+        if not terms:
+            terms = form.terms.copy()  # which hashes nothing again
+            continue
         for monomial, coefficient in form.terms.items():
             if monomial not in terms:
                 terms[monomial] = coefficient

@@ -12,6 +12,8 @@ from verify.proof.context import Context
 
 
 def equivalents(ctx: Context, form: Form) -> Iterator[Form]:
+    if any(atom.kind == "integral" for atom, _ in form.factors()):
+        return  # Its square or its logarithm is no better known.
     for rule in (_squared, _logarithms, _exponentials, _inverted):
         try:
             other = rule(ctx, form)

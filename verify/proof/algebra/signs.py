@@ -76,7 +76,8 @@ def termwise(ctx: Context, form: Form) -> int:
     for monomial, coefficient in form.terms.items():
         signs = _of_number(coefficient)
         for atom, exponent in monomial:
-            signs = times(signs, of_power(ctx, atom, exponent))
+            if ctx.memory.get(atom) != POSITIVE:
+                signs = times(signs, of_power(ctx, atom, exponent))
         seen |= signs & NOT_NULL
         can_vanish = can_vanish and bool(signs & NULL)
     if seen == NOT_NULL and len(form.terms) > 1:
@@ -238,12 +239,16 @@ def _level(ctx: Context, form: Form, removed: tuple[Factor, ...]) -> int:
 def _is_unbounded(ctx: Context, form: Form) -> bool:
     """An odd power of a symbol that no fact bounds can be as negative as it likes."""
     highest: dict[Atom, int] = {}
+    tied: set[str] = set()
     for atom, exponent in form.factors():
-        if atom.kind != "sym" or not isinstance(exponent, int):
-            return False
-        highest[atom] = max(exponent, highest.get(atom, 0))
+        if atom.kind == "sym" and isinstance(exponent, int):
+            highest[atom] = max(exponent, highest.get(atom, 0))
+        else:
+            tied |= (
+                atom.variables if isinstance(exponent, int) else atom.variables | exponent.variables
+            )
     return any(
-        degree % 2 and not any(symbol in fact.variables for fact, _ in ctx.positive)
+        degree % 2 and not (symbol in tied or any(symbol in f.variables for f, _ in ctx.positive))
         for symbol, degree in highest.items()
     )
 
@@ -256,9 +261,7 @@ def _attempts(ctx: Context, form: Form, removed: tuple[Factor, ...]) -> Iterator
             scale = 1 if ours == theirs else Fraction(ours) / theirs
             level = 1 if form == fact else _grade(termwise(ctx, form - fact * scale))
             yield 2 if level and strict else level
-    for factor, polynomial in _unknowns(form):
-        if factor in removed:
-            continue
+    for factor, polynomial in _unknowns(form, removed):
         deeper = (*removed, factor)
         lows, highs = bounds.of_factor(ctx, factor, removed)
         for low in lows:
@@ -273,11 +276,17 @@ def _attempts(ctx: Context, form: Form, removed: tuple[Factor, ...]) -> Iterator
             yield _grade(sign(ctx, a * c * 4 - b * b))
 
 
-def _unknowns(form: Form) -> Iterator[tuple[Factor, list[Form]]]:
+def _unknowns(form: Form, removed: tuple[Factor, ...]) -> Iterator[tuple[Factor, list[Form]]]:
     """The form as a polynomial in each atom, or as linear in a power that is not whole."""
     for atom, exponent in sorted(form.factors(), key=lambda factor: factor[0]):
+        if (atom, 1 if isinstance(exponent, int) else exponent) in removed:
+            continue
         if isinstance(exponent, int):
-            if (polynomial := coefficients(form, atom)) and len(polynomial) == exponent + 1:
+            if (
+                exponent > 0
+                and (polynomial := coefficients(form, atom))
+                and len(polynomial) == exponent + 1
+            ):
                 yield (atom, 1), polynomial
         else:
             slope: dict[Monomial, Number] = {
@@ -295,7 +304,7 @@ def _around(polynomial: list[Form], point: Form, direction: int) -> list[Form]:
     for start in range(len(shifted) - 1):
         for place in range(len(shifted) - 2, start - 1, -1):
             shifted[place] += shifted[place + 1] * point
-    return [c * direction**degree for degree, c in enumerate(shifted)]
+    return [-c if direction < 0 and degree % 2 else c for degree, c in enumerate(shifted)]
 
 
 def _bernstein(polynomial: list[Form], width: Form) -> list[Form]:

@@ -271,7 +271,8 @@ def _parts(x: Atom, body: Form) -> list[Form]:
     found = []
     for atom, exponent in body.factors():
         if x not in atom.variables:
-            found += [raised(E, as_form(x)), *binders.pieces(as_form(exponent), x)]
+            found += [raised(E, as_form(x))] if _slope(x, as_form(exponent)) else []
+            found += binders.pieces(as_form(exponent), x)
         elif atom == x:
             found.append(raised(x, exponent + 1))
         else:
