@@ -61,6 +61,24 @@ TWINS = {
     "a moment that is not dropped": r"$$v = E[X^2] - 2 E[X]^2 + E[X]^2 = E[X^2] «-|+» E[X]^2$$",
     "a denial of something else": r"""$$y = (a+1)^2 = a^2 + «2|3» a + 1,$$ so it does not have
         a negative value.""",
+    "a bound in words": r"For $a$ less than 2, $$y = \frac{|a - 2|}{2 - a} = «1|2»$$",
+    "a mean as a sum": r"""$$m = \sum_{x \in \mathcal{X}} (x + 3) f_X(x) = E[X «+|-» 3] + 0$$""",
+    "a marginal": r"""$$m = \sum_{x \in \mathcal{X}} x^2 \sum_{y \in \mathcal{Y}} p(x, y)
+        = \sum_{x \in \mathcal{X}} x^«2|3» p(x)$$""",
+    "Bayes' rule": r"$$r = \frac{p(a|b)}{p(b|a)} + 2 = \frac{p(a)}{p(b)} + «2|3»$$",
+    "one p for two densities": r"""$$p(y|\lambda) = \lambda e^{-\lambda y}$$ and
+        $$p(\lambda|a) = a e^{-a \lambda}$$ Hence
+        $$J = p(y|\lambda) p(\lambda|a) = a \lambda e^{-\lambda (y «+|-» a)}$$""",
+    "a total mass": r"$$m = a^2 \int \mathrm{Gam}(t; a, b) \, dt = a^«2|3»$$",
+    "means under one distribution": r"""Recall $E[z] = 1$. $$m = E_{p(x)}[2 x + c]
+        = «2|3» E_{p(x)}[x] + c$$""",
+    "a general moment": r"$$E[T^k] = \frac{c}{k + 1}$$ $$v = E[T^2] + E[T] = \frac{«5|4» c}{6}$$",
+    "a related moment": r"""Let $X$ be a random variable with mean $m$ and variance $v$.
+        $$d = 2 E[(X - m)^2] = «2|3» v$$""",
+    "a stationary point": r"""$$\frac{dg}{dx} &= 2 x - 6 \\ &= 2 (x - 3) \\
+        \Rightarrow x &= «3|4»$$""",
+    "a name from the theorem": r"""**Theorem:** The result is $G(c)$ where $$c = a + b.$$
+        **Proof:** $$y = a^2 + 2 a b + b^2 = c^«2|3» + 0$$""",
     "a picked-up chain": r"$$g(x) = (x+1)^2$$ Expanding, $$g(x) = x^2 + «2|3» x + 1$$",
     "a resumed chain": r"$$(x+1)^2$$ Expanding, $$= x^2 + «2|3» x + 1$$",
     "a moment": r"$$M_X(t) &= e^{t} \\ \Rightarrow M_X''(0) &= 1 \\ &= E[X^«2|3»]$$",
@@ -116,6 +134,19 @@ def test_the_true_twin_is_confirmed_and_the_false_one_refuted(kind):
     "text",
     [
         r"$$f(x) = x^2 + 1$$",
+        r"$$m = \int_{-\infty}^\infty x f(x) dx = \int_0^a x f(x) dx + \int_a^\infty x f(x) dx$$",
+        r"$$z = (1 + i)^2 = 1 + 2i + i^2 = 2i$$",
+        r"$$m = \frac{p q}{(1 - q)^2} = \frac{q}{p}$$",
+        r"For uncorrelated variables, $$v = Var(X + Y) = Var(X - Y)$$",
+        r"$$c = E[X Y] - E[X] E[Y] = 0 - E[Y] E[X]$$",
+        r"$$y = (n - 1) b (c - b v) = (n - 1) b (c - c)$$",
+        r"$$F(x) = x / 2$$ Beyond the support, it is $$F(x) = 1 + 0 x$$",
+        r"$$F(x) = x / 2$$ To the right of 2, $$F(x) = 1 + 0 x$$",
+        r"$$y = \int_a^b \frac{1}{b - a} dz + \int_b^x 0 dz = 1$$",
+        r"Since $Y^2 = Y$, $$m = E[q + Y^2] = E[q + Y]$$",
+        r"Write $r = y^\top P y$. $$c = \sqrt{|\tau P|} \tau^n = \tau^{3n/2} \sqrt{|P|}$$",
+        r"**Claim.** $n! > 2^n$. Now $$(n + 1)! = (n + 1) n! > (n + 1) 2^n$$",
+        r"$$\hat{t} = a / b$$ At the estimate, $$y = t b + t = a + t$$",
         r"$$z = p(x|y) p(y) = p(y|x) p(x) = p(y) p(x|y)$$",
         r"$$z = p(x|y) \sum_{k=1}^n p(k|y) = p(x|y)$$",
         r"$$v = E[(X - E[X])^2] = E[(X - \mu)^2] = E[X^2] - E[X]^2$$",
@@ -218,3 +249,24 @@ def test_a_cited_equation_is_used_beyond_its_scope():
 \section{Two} %s \[ y = a^2 + ab = a \cdot 1 \]"""
     assert verdicts(text % r"By \eqref{c},", path="a.tex") == "proved"
     assert verdicts(text % "", path="a.tex") == "unchecked"
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        (r"$q$ is the chance of failure. $$m = \frac{p q}{(1 - q)^2} = \frac{q}{p}$$", "1 − p"),
+        (r"$$y = \sum_{i=1}^n (x_i - \bar{x})^2 = (n - 1) s_x^2$$", "sample"),
+        (r"$$y = \sum_{i=1}^n (x_i - \bar{x})^2 = n s_x^2$$", "sample"),
+        (r"$$y = Var(2 X) = 4 \sigma_X^2$$", "standard deviation"),
+        (r"For the standard normal, $$y = 2 \phi(0) = \sqrt{2 / \pi}$$", "normal density"),
+    ],
+)
+def test_a_usual_meaning_confirms_a_step_and_is_named(text, named):
+    judgement = last(text)
+    assert judgement.verdict in ("proved", "conditional")
+    assert any(named in fact.origin for fact in judgement.facts)
+
+
+def test_a_mere_guess_proves_nothing():
+    judgement = last(r"$$m = \frac{p q}{(1 - q)^2} = \frac{q}{p}$$")
+    assert (judgement.verdict, "q = 1 − p" in judgement.message) == ("unchecked", True)

@@ -115,7 +115,6 @@ UNDECIDED = [
     r"x^2 = -1 \implies x = 7",
     r"f(y) = f(-y) ;; f(x) = f(-x)",
     r"E[X^4] = 3 ;; X \sim N(0,1)",
-    r"E[E[X|Y]] = E[X]",
     r"\frac{p^{a}(1-p)^b}{2} \propto p^a (1-p)^{b+1} ;; 0<p<1 ;; a>0 ;; b>0",
     r"10^{10^{10^{10}}} = 1",
     r"\sum_{k=1}^{10^{15}} k = 1",

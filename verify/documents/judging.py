@@ -36,7 +36,7 @@ def decide(task: Task) -> Outcome:
 def _with_suspicion(attempt: Attempt, answer: Judgement) -> tuple[Attempt, Judgement]:
     """Made-up functions obey no laws of probability, so their failure must look like a slip."""
     suspicion, fix = answer.suspicion, answer.suspicion and answer.suspicion.fix
-    if suspicion and ((fix and is_miscopied(attempt.claim, fix)) or _is_detour(attempt)):
+    if suspicion and ((fix and is_miscopied(attempt, fix)) or _is_detour(attempt)):
         return attempt, replace(suspicion, facts=answer.facts)
     return attempt, replace(answer, suspicion=None)
 
@@ -77,8 +77,9 @@ def _defence(task: Task, answers: Answers) -> Iterator[Attempt]:
     searched = [(a, answer) for a, answer in answers if a.accuses and a.thorough]
     for attempt, answer in searched[:1]:
         found = answer.counterexample
-        if found and {found.left, found.right} & {"divergent", "not real"}:
-            yield from on_its_support(attempt)
+        if found:
+            fails = bool({found.left, found.right} & {"divergent", "not real"})
+            yield from on_its_support(attempt, has_no_value=fails)
     first = task.attempts[0]
     same = unknowns(first.claim.args[0]) == unknowns(first.claim.args[-1])
     if searched and not _refutes(searched[0][1]) and same and first.accuses and not first.thorough:
@@ -106,7 +107,7 @@ def _convicts(attempt: Attempt, answer: Judgement) -> bool:
 
 def _is_evident(attempt: Attempt, answer: Judgement) -> bool:
     """Whether it is a slip, whatever else the page may say."""
-    return is_slip(attempt.claim, answer.fix) or _is_detour(attempt)
+    return is_slip(attempt, answer.fix) or _is_detour(attempt)
 
 
 def _is_detour(attempt: Attempt) -> bool:

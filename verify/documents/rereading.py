@@ -38,9 +38,10 @@ def _idle_terms(term: Term) -> int:
     return sum(body.op == "add" and by.name not in body.args[-1].free for body, by, _ in slopes)
 
 
-def on_its_support(attempt: Attempt) -> Iterator[Attempt]:
+def on_its_support(attempt: Attempt, *, has_no_value: bool) -> Iterator[Attempt]:
     """A density is often integrated from -∞, with the formula that holds only on its support."""
     whole = [p for p in subterms(attempt.claim) if p.op == "integral" and p.args[2] == -INFINITY]
+    whole = [p for p in whole if has_no_value or any(x.op == "call" for x in subterms(p.args[0]))]
     for top, where in ((INFINITY, "below 0"), (ONE, "outside (0, 1)")) if whole else ():
         changes = {
             p: p.with_args([*p.args[:2], ZERO, top if p.args[3] == INFINITY else p.args[3]])

@@ -7,29 +7,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from verify.documents.difference import drops_a_total
 from verify.documents.page.names import mentions
 from verify.documents.tasks import Attempt
 from verify.results import Fix
-from verify.terms import ZERO, Term, rel, subterms, unknowns
+from verify.terms import BINDERS, MOMENTS, ORDERS, ZERO, Term, rel, subterms, unknowns
 
-_INEQUALITIES = ("<", "<=", ">", ">=", "!=")
+_INEQUALITIES = (*ORDERS, "!=")
 
 
-def is_slip(claim: Term, fix: Fix | None) -> bool:
+def is_slip(attempt: Attempt, fix: Fix | None) -> bool:
     """Almost any edit can make an inequality true, so only equations count."""
+    claim = attempt.claim
     if fix is None or fix.new == ZERO or any(p.name in _INEQUALITIES for p in (claim, *claim.args)):
-        return False
-    if drops_a_total(claim):
         return False
     at = int(claim.args[0] == fix.claim.args[0])
     written, mended, other = claim.args[at], fix.claim.args[at], claim.args[1 - at]
     # Nobody meant to write a = a, or to make a factor that both sides have vanish.
-    if mended == other or (mended.op == "rel" and mended.args[0] == mended.args[1]):
+    is_as_written = not (attempt.sources or attempt.is_guess)
+    if (mended == other and is_as_written) or (
+        mended.op == "rel" and mended.args[0] == mended.args[1]
+    ):
         return False
     shared = [x for x in written.args if x in other.args and written.op == other.op == "mul"]
     if any(part is fix.old for factor in shared for part in subterms(factor)):
         return False
+    if _totals(mended) < _totals(written):
+        return False  # What the edit drops may be zero, or one.
     if _parts(written, "prob") != _parts(mended, "prob") and not _parts(other, "prob"):
         return False
     if unknowns(written) == unknowns(mended):
@@ -47,10 +50,10 @@ def is_slip(claim: Term, fix: Fix | None) -> bool:
     return stays or (fix.old.name.lower() == fix.new.name.lower() and fix.new.name in written.free)
 
 
-def is_miscopied(claim: Term, fix: Fix) -> bool:
+def is_miscopied(attempt: Attempt, fix: Fix) -> bool:
     """A slip whose mending neither adds nor drops a value of an unknown function."""
-    written, mended = (sum(p.op == "call" for p in subterms(each)) for each in (claim, fix.claim))
-    return written == mended and is_slip(claim, fix)
+    calls = [sum(p.op == "call" for p in subterms(each)) for each in (attempt.claim, fix.claim)]
+    return calls[0] == calls[1] and is_slip(attempt, fix)
 
 
 def bypassing(attempt: Attempt) -> Iterator[Term]:
@@ -60,6 +63,10 @@ def bypassing(attempt: Attempt) -> Iterator[Term]:
         for first, skipped, last in ((left, right, attempt.after), (attempt.before, left, right)):
             if first and last and mentions(skipped) <= mentions(first) | mentions(last):
                 yield rel(first, "=", last)
+
+
+def _totals(term: Term) -> int:
+    return sum(part.op in BINDERS or part.op in MOMENTS for part in subterms(term))
 
 
 def _parts(term: Term, op: str) -> set[Term]:

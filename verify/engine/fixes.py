@@ -81,10 +81,14 @@ def _sites(term: Term, path: Path, opposite: set[Term]) -> Iterator[tuple[Term, 
 
 
 def _says_nothing(new: Term, path: Path) -> bool:
-    """Nobody writes a + 0, 1x or x^1, or a sum from n to n. Another edit drops the operand."""
+    """Nobody writes a + 0, 1x, x/x, x^1, or a sum from n to n. Another edit drops the operand."""
     parent, place = path[-1]
     if parent.op in _RANGES and place > 1:
         return new == parent.args[5 - place]
+    if parent.name in _OPPOSITES and new == -parent.args[place]:
+        return True  # Negating a whole side mends almost any inequality.
+    if parent.op == "div" and new == parent.args[1 - place]:
+        return True
     if new == ZERO:
         return parent.op in ("add", "neg")
     return new == ONE and (parent.op == "mul" or (parent.op in ("pow", "div") and place == 1))

@@ -159,7 +159,7 @@ def _refuted(
 
         def proves(claim: Term) -> bool:
             result = prove(unfold(claim), facts, options.lemmas, conditions.WORK)
-            return isinstance(result, Proof) and not result.assumed
+            return isinstance(result, Proof) and not (result.assumed and options.strict)
 
         with suppress(Unclear):  # an edit may make nonsense of a definition
             fix = suggest_fix(question.written, example, unfold, proves, facts)

@@ -14,14 +14,13 @@ from verify.numeric.outcomes import TOO_MUCH_WORK, Agreement, NoValue, Outcome
 from verify.numeric.search.antiderivatives import without_antiderivatives
 from verify.numeric.search.comparing import bits_for
 from verify.numeric.search.facts import flattened
-from verify.numeric.search.margins import INEQUALITIES
 from verify.numeric.search.points import simple_points
 from verify.numeric.search.proportion import constant_ratio, likely_variables, shared_unknowns
 from verify.numeric.search.showing import both_values
 from verify.numeric.search.standins import RARE_OUTCOMES, concrete, needs_standins
 from verify.numeric.search.trial import Refuted, Trial
 from verify.results.judgement import Counterexample
-from verify.terms import MOMENTS, Term, rel
+from verify.terms import MOMENTS, ORDERS, Term, rel, subterms
 
 # In counted steps, of which Arb does some five million a second.
 QUICK_STEPS = 100_000
@@ -112,7 +111,10 @@ class _Examination:
             both = (Term("implies", claim.args), Term("implies", claim.args[::-1]))
             return self.of(Term("and", both), facts, premised)
         if claim.op == "implies":
-            return self.of(claim.args[1], [*facts, claim.args[0]], premised=True)
+            outcome = self.of(claim.args[1], [*facts, claim.args[0]], premised=True)
+            if self.strict and isinstance(outcome, Agreement) and _moves_an_index(claim):
+                return NoValue("the premise was imposed on every index, and may be meant for one")
+            return outcome
         if (claim.op, claim.name) == ("rel", "propto"):
             return self._proportion(claim, facts)
         try:
@@ -171,6 +173,15 @@ class _Examination:
         return NoValue("it is not clear in which variable the sides are proportional")
 
 
+def _moves_an_index(implication: Term) -> bool:
+    """As `a_n = 1 ⟹ a_{n+1} = 1` does."""
+    given, wanted = (
+        {part for part in subterms(side) if part.op == "index" and part.free & side.free}
+        for side in implication.args
+    )
+    return any(cell.name == other.name for cell in wanted - given for other in given)
+
+
 def _together(outcomes: Iterator[Outcome]) -> Outcome:
     agreements, undecided = [], None
     for outcome in outcomes:
@@ -210,7 +221,7 @@ def _roughly(trial: Trial) -> tuple[Outcome, int]:
 
 def _hunt(trial_with: Callable[[int], Trial], digits: int) -> Outcome:
     claim = trial_with(0).claim
-    bounds_moments = claim.name in INEQUALITIES and not MOMENTS.isdisjoint(shape(claim).kinds)
+    bounds_moments = claim.name in ORDERS and not MOMENTS.isdisjoint(shape(claim).kinds)
     trials = list(
         dict.fromkeys(map(trial_with, (0, RARE_OUTCOMES, 1) if bounds_moments else (0, 1)))
     )
@@ -227,7 +238,7 @@ def _hunt(trial_with: Callable[[int], Trial], digits: int) -> Outcome:
             trial.try_extremes(base, reads, steps // 20)
         trial.steps_left = max(trial.steps_left, 0) + QUICK_STEPS
         trial.try_nowhere_real()
-        if held and claim.name in INEQUALITIES and not trial.is_costly:
+        if held and claim.name in ORDERS and not trial.is_costly:
             trial.steps_left = steps // 2
             trial.try_tightest(held[0][0])
     last = trials[-1]

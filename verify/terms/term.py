@@ -55,6 +55,7 @@ MOMENTS = frozenset({"expect", "var", "cov", "prob"})
 # The letters that mean "any value" as an argument: f(x) > 0 is general, and f(a) > 0 is not.
 RUNNING_LETTERS = frozenset({*"ijknpstuvwxyz", r"\theta"})
 RELATIONS = ("=", "!=", "<", "<=", ">", ">=", "approx", "propto", "in", "~")
+ORDERS = ("<", "<=", ">", ">=")
 NEGATED = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 # The parameters of each built-in function. `max` and `min` take two or more.

@@ -26,10 +26,11 @@ from verify.terms import (
 from verify.terms.distributions import law
 from verify.terms.text import to_text
 
-_CONVENTIONAL = re.compile(r"\\(?:bar|overline|math|text)|[FM]_|f")
+_CONVENTIONAL = re.compile(r"\\(?:bar|overline|math|text)|[FM]_|f|\\(?:var)?phi$")
 _AVERAGE = re.compile(r"\\(?:bar|overline)\{(.*)\}")
 _OF_A_VARIABLE = re.compile(r"([fFM])_\{?(?:\\mathrm\{)?([A-Z])\}?\}?")
 _OVER = {"integral_over": "integral", "sum_over": "sum"}
+COMPLEMENT = Fact(rel(sym("q"), "=", 1 - sym("p")), origin="convention: q is 1 − p")
 _X, _A, _B = map(sym, "xab")
 
 
@@ -40,7 +41,7 @@ def conventions_for(
     names = sorted(name for name in only_names(keys) if _CONVENTIONAL.match(name))
     terms = (claim, *(entry.value for entry in used)) if names else ()
     parts = [part for term in terms for part in subterms(term)]
-    facts: list[Fact] = []
+    facts = [COMPLEMENT] if memory.topics.complement and "q" in keys else []
     for name in names:
         call = next((part for part in parts if part.op == "call" and part.name == name), None)
         if call and name[0] == "f" and any(part.name == f"F{name[1:]}" for part in parts):
@@ -164,6 +165,10 @@ def _function(call: Term, memory: Memory) -> Iterator[Fact]:
             meaning = f"{to_text(sym(head))} is the {kind.replace('_', '-')} density"
             definition = rel(call.with_args([_X, *parameters]), "=", density)
             yield Fact(definition, origin=f"convention: {meaning}")
+    elif word in ("phi", "varphi") and len(call.args) == 1 and memory.topics.normals:
+        density = law(node("distribution", 0, 1, name="normal"), _X).density
+        meaning = f"{to_text(sym(head))} is the standard normal density"
+        yield Fact(rel(call.with_args([_X]), "=", density), origin=f"convention: {meaning}")
     elif (match := _OF_A_VARIABLE.fullmatch(call.name)) and len(call.args) == 1:
         yield from _of_a_variable(call.name, match[1], sym(match[2]), memory)
 

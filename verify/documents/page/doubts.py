@@ -38,7 +38,7 @@ def doubt_about(
             names = set()
     if names:
         tied = {name for fact in facts if fact.term.name == "=" for name in unknowns(fact.term)}
-        plain = not (opaque or lapsed) and names <= claim.free - tied
+        plain = not (opaque or lapsed or _unsaid(claim, bool(used))) and names <= claim.free - tied
         return _unexplained(names), tuple(sorted(names)) if plain else ()
     if opaque:
         return f"it may rest on a property of {min(map(to_text, opaque))} that is not stated", ()

@@ -1,4 +1,4 @@
-"""What an undefined symbol probably stands for. A guess may clear a step, but never accuse it."""
+"""What an undefined symbol probably stands for."""
 
 from __future__ import annotations
 
@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from verify.documents.page.conventions import COMPLEMENT
 from verify.documents.page.memory import Memory
 from verify.documents.page.names import estimated
 from verify.results import Fact
-from verify.terms import MOMENTS, ONE, Term, fn, node, rel, subterms, sym
+from verify.terms import MOMENTS, ONE, ORDERS, Term, fn, node, rel, subterms, sym
 from verify.terms.text import to_text
 
 _SAMPLE_MOMENT = re.compile(r"s(?:_\{?([a-z]{1,2})\}?)?")
@@ -19,19 +20,21 @@ _SPREAD = re.compile(r"\\sigma_\{?([A-Z]{1,2})\}?")
 class Guess(NamedTuple):
     facts: tuple[Fact, ...]
     is_usual: bool  # enough to prove a step by; otherwise it only saves it from refutation
+    has_rivals: bool = False  # all the usual meanings are tried, so a slip under one counts
 
 
 def guesses(terms: Sequence[Term], defined: set[str], memory: Memory) -> Iterator[Guess]:
     names = sorted(frozenset().union(*(term.free for term in terms)) - defined)
     parts = [part for term in terms for part in subterms(term)]
-    for lost in (1, 0):  # Books differ on whether to divide by n.
-        if facts := tuple(_sample_moments(names, parts, lost)):
-            yield Guess(facts, is_usual=True)
+    for divisor in ("n - 1", "n", "1"):  # Books differ.
+        if facts := tuple(_sample_moments(names, parts, divisor)):
+            yield Guess(facts, is_usual=True, has_rivals=True)
     if any(part.op in MOMENTS for part in parts) and (facts := tuple(_spreads(names, parts))):
         yield Guess(facts, is_usual=True)
+    if terms[0].name in ORDERS and (facts := tuple(_bounds(parts, memory))):
+        yield Guess(facts, is_usual=False)
     if "p" in names and "q" in names:
-        complement = Fact(rel(sym("q"), "=", 1 - sym("p")), origin="convention: q is 1 − p")
-        yield Guess((complement,), is_usual=memory.has_complement)
+        yield Guess((COMPLEMENT,), is_usual=False)
     for name in names:
         estimate = memory.estimates.get(name)
         if estimate and estimate.name.name not in names and name not in estimate.value.free:
@@ -39,36 +42,36 @@ def guesses(terms: Sequence[Term], defined: set[str], memory: Memory) -> Iterato
             yield Guess((Fact(value, estimate.fact.line),), is_usual=False)
 
 
-def _sample_moments(names: list[str], parts: list[Term], lost: int) -> Iterator[Fact]:
+def _sample_moments(names: list[str], parts: list[Term], divisor: str) -> Iterator[Fact]:
     """s_x² is the sample variance of the x_i, and s_xy a sample covariance."""
-    sums = [part for part in parts if part.op == "sum" and part.args[2] == ONE]
-    data = {
-        cell.name: (cell, total)
-        for total in sums
+    sums = {
+        cell.name: total.with_args([cell, *total.args[1:]])
+        for total in parts
+        if total.op == "sum" and total.args[2] == ONE
         for cell in subterms(total.args[0])
         if cell.op == "index" and cell.args == (total.args[1],)
     }
-    for name in names if data else ():
+    for name in names if sums else ():
         match = _SAMPLE_MOMENT.fullmatch(name)
-        letters = match and (match[1] or (min(data) if len(data) == 1 else ""))
-        if not letters or not all(letter in data for letter in letters):
+        letters = match and (match[1] or (min(sums) if len(sums) == 1 else ""))
+        if not letters or not all(letter in sums for letter in letters):
             continue
-        (x, total), (y, other) = data[letters[0]], data[letters[-1]]
-        if total.args[1:] == other.args[1:]:
-            means = {
-                sym(rf"\bar{{{z.name}}}"): total.with_args([z, *total.args[1:]]) for z in (x, y)
-            }
-            spread = (x - sym(rf"\bar{{{x.name}}}")) * (y - sym(rf"\bar{{{y.name}}}"))
-            count = total.args[3] - lost if lost else total.args[3]
-            moment = total.with_args([spread, *total.args[1:]]) / count
-            kind = "covariance" if letters[1:] else "standard deviation"
-            origin = f"convention: {to_text(sym(name))} is the sample {kind}"
-            yield Fact(
-                rel(sym(name), "=", moment if letters[1:] else fn("sqrt", moment)), None, origin
-            )
-            yield from (
-                Fact(rel(bar, "=", t / total.args[3]), None, origin) for bar, t in means.items()
-            )
+        x, y = sums[letters[0]], sums[letters[-1]]
+        if x.args[1:] == y.args[1:]:
+            n, (x_bar, y_bar) = x.args[3], (sym(rf"\bar{{{z.args[0].name}}}") for z in (x, y))
+            total = x.with_args([(x.args[0] - x_bar) * (y.args[0] - y_bar), *x.args[1:]])
+            moment = total / {"n - 1": n - 1, "n": n, "1": ONE}[divisor]
+            value = moment if letters[1:] else fn("sqrt", moment)
+            origin = f"convention: {to_text(sym(name))} is a sample moment"
+            for head, body in ((sym(name), value), (x_bar, x / n), (y_bar, y / n)):
+                yield Fact(rel(head, "=", body), origin=origin)
+
+
+def _bounds(parts: list[Term], memory: Memory) -> Iterator[Fact]:
+    """An inequality stated earlier, such as the hypothesis of an induction."""
+    for entry in memory.inequalities:
+        if entry.live and all(side in parts for side in entry.fact.term.args if side.args):
+            yield entry.fact
 
 
 def _spreads(names: list[str], parts: list[Term]) -> Iterator[Fact]:

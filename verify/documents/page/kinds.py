@@ -19,7 +19,6 @@ _TRANSPOSED = re.compile(
     rf"{_LETTER}\^\{{?(?:\\top|\\intercal|\\(?:mathrm|mathsf|text)\{{T\}}|T\}}?\s*[A-Z])"
 )
 _IDENTITY = re.compile(r"(?<![A-Za-z_])I(?:_[a-z])?\s*-\s*([A-Z])(?![A-Za-z_(])")
-_CONDITIONAL = re.compile(r"(?<![A-Za-z_])p\}?(?:\\left)?\([^()]*(?:[|,]|\\vert|\\mid)")
 _MOMENT = re.compile(r"E|Var|Cov|langle")
 
 
@@ -41,14 +40,23 @@ def array_kinds(claim: Term, memory: Memory) -> set[str]:
     if claim.op == "sym":
         kind, scope = memory.arrays.get(claim.name, ("", Scope(open=False)))
         return {kind} if scope.open else set()
+    if claim.name == "abs" and memory.topics.matrices:
+        if any(name.lstrip("\\")[0].isupper() for name in claim.free):
+            return {"matrix"}
     parts = () if claim.op in ("call", "index") else claim.args
     parts = parts[:1] if claim.op.endswith("_over") else parts
     return {kind for part in parts for kind in array_kinds(part, memory)}
 
 
-def is_overloaded(passages: Iterable[Passage]) -> bool:
-    """Whether some p(...) is conditional or joint."""
-    return any(_CONDITIONAL.search(passage.formula.text) for passage in passages)
+def has_imaginary_unit(claim: Term, memory: Memory) -> bool:
+    """An i or a j that is no index, no count and no rate."""
+    parts = list(subterms(claim))
+    counts = (end for p in parts if p.op in ("sum", "prod") for end in p.args[1:])
+    indices = (index for part in parts if part.op == "index" for index in part.args)
+    letters = (claim.free & {"i", "j"}).difference(*(each.free for each in (*counts, *indices)))
+    return not memory.topics.interest and any(
+        not (memory.conditions_for([name]) or memory.declared.get(name)) for name in letters
+    )
 
 
 def introduced(passages: Iterable[Passage]) -> set[str]:

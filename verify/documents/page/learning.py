@@ -17,10 +17,20 @@ from verify.documents.page.names import (
 )
 from verify.documents.rows import Run, Side
 from verify.results import Fact
-from verify.terms import INFINITY, Term, conjuncts, is_unknown_moment, node, rel, subterms, unknowns
+from verify.terms import (
+    INFINITY,
+    ORDERS,
+    Term,
+    conjuncts,
+    is_unknown_moment,
+    node,
+    rel,
+    subterms,
+    unknowns,
+)
 
 _VARIABLES = frozenset("xyztuk")
-_CONDITIONS = ("<", "<=", ">", ">=", "!=", "in", "~")
+_CONDITIONS = (*ORDERS, "!=", "in", "~")
 
 
 def learn_conditions(
@@ -35,9 +45,17 @@ def learn_conditions(
         for part in (conjuncts(whole) if whole else ())
         if _is_condition(part, stipulated)
     ]
+    if not entries:
+        note_inequality(run, memory, scope)
     for entry in entries:
         memory.assume(entry, real=r"\mathbb{R}" in run.whole.text)
     return entries
+
+
+def note_inequality(run: Run, memory: Memory, scope: Scope) -> None:
+    stated = run.relation(0) if len(run.links) == 1 else None
+    if stated and stated.name in ORDERS and unknowns(stated):
+        memory.inequalities.append(Entry(Fact(stated, run.links[0].line), scope, run))
 
 
 def _is_condition(term: Term, stipulated: bool) -> bool:
@@ -122,7 +140,7 @@ def _defined(
         memory.equate(entry)
         return entry
     particular = bool(call or name.op == "index") and not _is_general(name, value, memory)
-    is_density = memory.is_overloaded and name.op == "call" and _is_probability(name)
+    is_density = memory.topics.densities and name.op == "call" and _is_probability(name)
     particular = particular or is_density
     limits = [guard for guard in guards if call and guard.free & name.free & _VARIABLES]
     if limits and not particular:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from verify.documents.page.names import Key, defined_by, is_name, mentions, subjects_of
+from verify.documents.page.topics import Topics
 from verify.documents.rows import Run, Side
 from verify.results import Fact
 from verify.terms import Term, conjuncts, unknowns
@@ -84,10 +85,10 @@ class Memory:
         self.candidates: Counter[str] = Counter()  # for being random
         self.introduced: set[str] = set()  # anywhere on the page, by words or a relation
         self.density: Entry | None = None  # the latest formula for some f
-        self.is_overloaded = False  # p(...) stands for many densities
+        self.topics = Topics()
+        self.inequalities: deque[Entry] = _latest()  # stated, but not taken for facts
         self.densities: dict[tuple[str, tuple[str, ...]], deque[Entry]] = defaultdict(_latest)
         self.estimates: dict[str, Entry] = {}  # the latest formula for θ̂, under θ
-        self.has_complement = False  # the words say that q is what p leaves
         self.labelled: dict[str, list[Entry]] = defaultdict(list)
 
     def declare(self, term: Term, line: int | None) -> None:

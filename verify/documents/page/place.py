@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from verify.documents.page import cues
 from verify.documents.page.functions import spelled_out
-from verify.documents.page.kinds import array_kinds
+from verify.documents.page.kinds import array_kinds, has_imaginary_unit
 from verify.documents.page.passages import Passage
 from verify.documents.page.support import Setting, attempts_for
 from verify.documents.rows import Run, Side
@@ -53,6 +53,9 @@ def task_for(
     if kinds:
         attempts = [replace(attempt, accuses=False, thorough=False) for attempt in attempts]
         otherwise = otherwise or unchecked(_MATRICES)
+    if any(has_imaginary_unit(a.claim, place.setting.memory) for a in attempts[:1]):
+        attempts = [replace(attempt, accuses=False) for attempt in attempts]
+        otherwise = otherwise or unchecked("complex numbers are out of scope")
     if cues.PROPERTY.search(f"{place.passage.lead[-120:]} {place.sequel}"):
         doubt = "the words name a property that no formula states"
         attempts = [replace(a, doubt=a.doubt or doubt, strays=()) for a in attempts]

@@ -10,12 +10,25 @@ from typing import NamedTuple
 
 from verify.documents.page.memory import Entry, Memory, best_first
 from verify.documents.page.names import letters_of
-from verify.terms import INFINITY, ONE, Term, node, substitute, subterms, sym, transform
+from verify.terms import (
+    INFINITY,
+    MOMENTS,
+    ONE,
+    ORDERS,
+    Term,
+    is_unknown_moment,
+    node,
+    substitute,
+    subterms,
+    sym,
+    transform,
+)
 from verify.terms.text import to_text
 
 _DENSITY = re.compile(r"(?:[fpq]|\\mathrm\{p\})(?:_\{?(?:\\mathrm\{)?([A-Z,]+)\}*)?(?:\|\d)?")
 _NAMED_DENSITY = re.compile(r"\\math(?:rm|cal)\{[A-Z][A-Za-z]*\}\|1")
 _NOT_DENSITIES = re.compile(r"\\mathrm\{(?:E|Var|Cov|H|I|KL|LL|L|D)\}|\\mathcal\{L\}")
+_MEAN_UNDER = re.compile(r"\\mathrm\{E\}_\{[pq]\((\\[a-zA-Z]+|[a-zA-Z])(?:\|[^()]*)?\)\}\|1")
 _TOTALS = ("sum", "integral", "sum_over", "integral_over", "antiderivative")
 _DEEPEST = 3
 
@@ -24,6 +37,7 @@ class Restated(NamedTuple):
     claim: Term
     law: str
     proviso: str = ""
+    random: tuple[Term, ...] = ()
 
 
 def with_stated_densities(claim: Term, memory: Memory, used: list[Entry]) -> Term:
@@ -51,12 +65,15 @@ def by_laws(claim: Term) -> Restated | None:
     """The claim with every law applied that changes it, if any does."""
     if claim.op != "rel" or not any(part.op in ("call", "prob") for part in subterms(claim)):
         return None
-    laws, proviso = [], ""
-    for law in (_total_mass, _means, _tails, _product_rule, _marginals):
-        if (restated := law(claim)).claim != claim:
-            claim, proviso = restated.claim, proviso or restated.proviso
-            laws.append(restated.law)
-    return Restated(claim, "; ".join(laws), proviso) if laws else None
+    steps = []
+    for law in (_one_distribution, _total_mass, _means, _tails, _product_rule, _marginals):
+        if (step := law(claim)).claim != claim:
+            claim = step.claim
+            steps.append(step)
+    if not steps:
+        return None
+    provisos = " and ".join(step.proviso for step in steps if step.proviso)
+    return Restated(claim, "; ".join(step.law for step in steps), provisos, steps[0].random)
 
 
 def _one_sided(claim: Term, op: str) -> list[Term]:
@@ -100,6 +117,16 @@ def _weighted_totals(claim: Term, variable: str) -> list[tuple[Term, Term]]:
     return [(total, density) for total in totals if (density := _density_of(variable, total))]
 
 
+def _one_distribution(claim: Term) -> Restated:
+    """E_p(x)[...] is an ordinary mean where no other kind stands beside it."""
+    means = [part for part in subterms(claim) if part.op in MOMENTS or is_unknown_moment(part)]
+    under = _MEAN_UNDER.fullmatch(means[0].name) if means else None
+    if not under or any(mean.name != means[0].name or len(mean.args) > 1 for mean in means):
+        return Restated(claim, "")
+    plain = transform(claim, lambda p: node("expect", *p.args) if p.name == under[0] else p)
+    return Restated(plain, "all its means are under one distribution", random=(sym(under[1]),))
+
+
 def _total_mass(claim: Term) -> Restated:
     def is_mass(total: Term) -> bool:
         body, x = total.args[:2]
@@ -140,7 +167,7 @@ def _tails(claim: Term) -> Restated:
     values = {}
     for chance in _one_sided(claim, "prob"):
         event = chance.args[0]
-        if event.name in ("<", "<=", ">", ">=") and event.args[0].op == "sym":
+        if event.name in ORDERS and event.args[0].op == "sym":
             for total, density in _weighted_totals(claim, event.args[0].name):
                 bound = event.args[1]
                 if total.op == "integral" and not any(name[0].isupper() for name in bound.free):

@@ -8,7 +8,7 @@ from itertools import pairwise
 from verify.documents.files import Boundary
 from verify.documents.page import cues
 from verify.documents.page.arrows import following_site, is_one_statement, solving_runs
-from verify.documents.page.kinds import candidates, introduced, is_overloaded, note_arrays
+from verify.documents.page.kinds import candidates, introduced, note_arrays
 from verify.documents.page.learning import learn_conditions, learn_equalities
 from verify.documents.page.links import link_site
 from verify.documents.page.memory import Entry, Memory, Scope
@@ -18,7 +18,8 @@ from verify.documents.page.place import Place
 from verify.documents.page.scopes import Scopes
 from verify.documents.page.support import Setting
 from verify.documents.page.theorems import Theorems
-from verify.documents.page.wording import Wording, names_a_complement
+from verify.documents.page.topics import topics_of
+from verify.documents.page.wording import Wording
 from verify.documents.rows import ARROWS, Run, qualified, statements
 from verify.documents.sites import Site, given, unread
 from verify.terms import Term
@@ -31,7 +32,7 @@ class Reader:
         self.memory = memory
         formulas = [item for item in items if isinstance(item, Passage)]
         memory.candidates, memory.introduced = candidates(formulas), introduced(formulas)
-        memory.is_overloaded = is_overloaded(formulas)
+        memory.topics = topics_of(formulas)
         self.solving = solving_runs(
             g[0] for p in formulas if p.formula.display for g in statements(p.runs)
         )
@@ -59,7 +60,6 @@ class Reader:
         note_arrays(passage, self.memory, self.scopes.lasting)
         for fact in self.wording.facts(passage):
             self._remember_words(Entry(fact, self.scopes.current, None, passage.sentence))
-        self.memory.has_complement |= names_a_complement(passage)
         for name, kind in self.wording.arrays(passage):
             self.memory.arrays[name] = kind, self.scopes.lasting
         if not any(run.links for run in passage.runs):

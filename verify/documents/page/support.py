@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from verify.documents.page.conventions import (
     conventions_for,
@@ -21,12 +22,13 @@ from verify.documents.page.functions import application, with_derivatives
 from verify.documents.page.guesses import guesses
 from verify.documents.page.kinds import randomness
 from verify.documents.page.memory import Entry, Memory, Scope
+from verify.documents.page.moments import related_moments
 from verify.documents.page.names import Key, is_name, mentions, only_names, subjects_of
 from verify.documents.page.probabilities import by_laws, with_stated_densities
 from verify.documents.rows import Run
 from verify.documents.tasks import Attempt
 from verify.results import Fact, Judgement, Verdict
-from verify.terms import MOMENTS, ONE, Term, node, rel, substitute, subterms, sym, unknowns
+from verify.terms import Term, node, subterms, unknowns
 from verify.terms.text import to_text
 
 _MOST_DEFINITIONS = 10
@@ -103,6 +105,7 @@ def attempts_for(
             by_law = replace(
                 plain,
                 claim=restated.claim,
+                facts=tuple(Fact(node("random", x), origin=restated.law) for x in restated.random),
                 note="; ".join(filter(None, (note, restated.law))),
                 proviso=" and ".join(filter(None, (proviso, restated.proviso))),
                 doubt=doubt or "a law of probability may account for it",
@@ -120,7 +123,7 @@ def _with_facts(plain: Attempt, sources: list[Entry], setting: Setting) -> list[
     attempts: dict[frozenset[Fact], Attempt] = {}
 
     def attempt(equations: Sequence[Fact] = (), *, lapsed: bool = False) -> frozenset[Fact]:
-        stated = [*(entry.fact for entry in unfolding.used.values()), *equations]
+        stated = [*plain.facts, *(entry.fact for entry in unfolding.used.values()), *equations]
         facts = _with_conditions(claim, stated, memory, lapsed=lapsed)
         if frozenset(facts) in attempts:
             return frozenset(facts)
@@ -145,48 +148,37 @@ def _with_facts(plain: Attempt, sources: list[Entry], setting: Setting) -> list[
     if attempts[likeliest].doubt and not attempts[unfolded].doubt and not attempts[unfolded].lapsed:
         likeliest = unfolded
     equations = _equations(claim, was_one_sided | unfolding.one_sided, unfolding, setting)
-    fullest = attempts[attempt([*equations, *totals(claim), *_moments(unfolding, setting)])]
+    moments = list(related_moments(unfolding.one_sided, partial(_unused, unfolding, setting)))
+    everything = attempt([*equations, *totals(claim), *moments])
     called = {key.name for key in unfolding.one_sided if isinstance(key, Term) and key.op == "call"}
     called |= {part.args[2].name for part in subterms(claim) if part.op.endswith("_over")}
     unexplained = (called & unfolding.one_sided).difference(*(unknowns(f.term) for f in equations))
     if not unexplained and (accuses or not attempts[likeliest].doubt):
-        attempts[likeliest] = replace(attempts[likeliest], thorough=True)
-    return [*attempts.values(), *_guessed(fullest, unfolding, memory)]
+        for key in (likeliest, everything) if moments else (likeliest,):
+            attempts[key] = replace(attempts[key], thorough=True)
+    return [*attempts.values(), *_guessed(attempts[everything], unfolding, memory)]
 
 
 def _guessed(fullest: Attempt, unfolding: _Unfolding, memory: Memory) -> Iterator[Attempt]:
     terms = [fullest.claim, *(entry.value for entry in unfolding.used.values())]
     for guess in guesses(terms, only_names(set(unfolding.used)), memory):
         said = " and ".join(to_text(fact.term) for fact in guess.facts)
-        unsaid = Judgement(Verdict.UNCHECKED, f"it holds if {said}, which is not said here")
+        unsaid = Judgement(Verdict.UNCHECKED, f"it holds if {said}, which is not in force here")
         yield replace(
             fullest,
-            facts=tuple(dict.fromkeys((*fullest.facts, *guess.facts))),
+            facts=tuple({fact.term: fact for fact in (*guess.facts, *fullest.facts)}.values()),
             thorough=fullest.accuses,
-            accuses=False,
+            accuses=fullest.accuses and guess.has_rivals,
+            doubt=fullest.doubt or "it may rest on another convention",
+            strays=(),
             is_guess=True,
             agreed=None if guess.is_usual else unsaid,
         )
 
 
-def _moments(unfolding: _Unfolding, setting: Setting) -> Iterator[Fact]:
-    """E[X] and Var(X) bear on every mean of X, and a formula for E[X^k] gives each k."""
-    means = sorted(
-        (k for k in unfolding.one_sided if isinstance(k, Term) and k.op in MOMENTS), key=repr
-    )
-    for x in map(sym, sorted({name for mean in means for name in mean.free})):
-        for key in (node("expect", x), node("var", x), node("expect", x**2)):
-            entries = setting.memory.definitions_of(key)[:1] if key not in unfolding.used else ()
-            yield from (entry.fact for entry in entries if entry.live and _may_use(entry, setting))
-        for order in "knrjm":
-            for entry in setting.memory.definitions_of(node("expect", x ** sym(order)))[:1]:
-                for mean in means if entry.live and _may_use(entry, setting) else ():
-                    base, power = (
-                        mean.args[0].args if mean.args[0].op == "pow" else (mean.args[0], ONE)
-                    )
-                    if mean.op == "expect" and base == x and power.op == "num":
-                        value = substitute(entry.value, {order: power})
-                        yield replace(entry.fact, term=rel(mean, "=", value))
+def _unused(unfolding: _Unfolding, setting: Setting, key: Key) -> Entry | None:
+    entries = setting.memory.definitions_of(key)[:1] if key not in unfolding.used else ()
+    return next((entry for entry in entries if entry.live and _may_use(entry, setting)), None)
 
 
 def _offers(

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from verify.documents.page import cues
-from verify.documents.page.learning import learn_equalities
+from verify.documents.page.learning import learn_equalities, note_inequality
 from verify.documents.page.memory import Memory, Scope
 from verify.documents.page.openings import picked_up
 from verify.documents.page.passages import Passage
@@ -40,6 +40,7 @@ class Theorems:
 
     def promise(self, place: Place, sites: list[Site], scope: Scope) -> None:
         self.promised.append((place, sites, scope))
+        note_inequality(place.run, self.memory, scope)
 
     def conclude(self) -> list[Site]:
         """The steps of the statement, now that its proof has been read."""

@@ -28,6 +28,13 @@ _MOMENT = re.compile(
 _ARRAY = r"(matrix|matrices|vectors?|operators?)"
 _ARRAY_AFTER = re.compile(rf" ?{_IS}(?: (?!of|with|and|for|in)[\w§-]+,?){{0,4}}? {_ARRAY}\b")
 _ARRAY_BEFORE = re.compile(rf"\b{_ARRAY}(?: §,?(?: and)?)*$")
+_COMPARISONS = {"at least": ">=", "at most": "<=", "exceeds": ">", "above": ">", "below": "<"}
+_COMPARISONS |= dict.fromkeys(("less than", "smaller than"), "<")
+_COMPARISONS |= dict.fromkeys(("greater than", "larger than"), ">")
+_COMPARED = re.compile(
+    rf"(?: be| is| are)?(?: strictly)? (?P<how>{'|'.join(_COMPARISONS)}) "
+    r"(?P<bound>\d{1,9}(?:\.\d{1,9})?|zero|one)(?= ?(?:[,;:]|\.(?!\d)|and|then|$))"
+)
 _SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<"}
 
 
@@ -50,6 +57,7 @@ class Wording:
             return []
         said = [*_ranges(_BEFORE.search(f" {passage.lead[-60:]}"), symbols)]
         said += _ranges(_AFTER.match(f" {passage.tail}".replace(" ,", ",")), self.listed)
+        said += _compared(passage.tail, self.listed)
         said += self._of_chance(passage, symbols)
         return [Fact(term, passage.formula.line(0)) for term in said]
 
@@ -78,12 +86,6 @@ class Wording:
         return [rel(quantity, "=", value)]
 
 
-def names_a_complement(passage: Passage) -> bool:
-    if passage.formula.text.strip() != "q":
-        return False
-    return bool(re.search("complement|failure", f"{passage.lead[-50:]} {passage.tail[:50]}"))
-
-
 def _symbols(passage: Passage) -> list[Term]:
     """What an inline formula lists, if it is nothing but symbols."""
     if passage.formula.display or len(passage.runs) != 1 or passage.runs[0].links:
@@ -98,6 +100,14 @@ def _symbols(passage: Passage) -> list[Term]:
         return [items[0].with_args([sym("i")])]
     plain = [term for term in items if term and term.op != "call" and is_name(term)]
     return plain if len(plain) == len(items) else []
+
+
+def _compared(tail: str, symbols: Sequence[Term]) -> list[Term]:
+    words = _COMPARED.match(f" {tail}")
+    if not words:
+        return []
+    bound = Term("num", name={"zero": "0", "one": "1"}.get(words["bound"], words["bound"]))
+    return [rel(symbol, _COMPARISONS[words["how"]], bound) for symbol in symbols]
 
 
 def _ranges(words: re.Match[str] | None, symbols: Sequence[Term]) -> list[Term]:

@@ -14,8 +14,6 @@ from verify.numeric.numbers.values import Failure, Value, simplest_between
 from verify.numeric.search.domains import Domain
 from verify.terms import Term
 
-INEQUALITIES = ("<", "<=", ">", ">=")
-
 
 class Margin:
     def __init__(self, claim: Term, frame: Frame) -> None:

@@ -31,7 +31,6 @@ from verify.terms import (
 RARE_OUTCOMES = 2  # the variant whose dice are loaded
 _NEEDING = frozenset({"call", "sum_over", "integral_over"}) | MOMENTS
 _MOVING = ("derivative", "integral", "limit")
-_CONDITIONAL_MOMENTS = ("E", "Var", "Cov", "Pr")
 
 
 class Setting:
@@ -145,9 +144,6 @@ def _replace_functions(setting: Setting, variant: int) -> None:
     kinds = shape(setting.claim).kinds
     if "inf" in kinds and not kinds.isdisjoint(("limit", "bar", "derivative")):
         setting.cannot_confirm = "the functions that were tried all vanish at infinity"
-    bases = [name.partition("|")[0] for name, _ in calls]
-    if any(base.rstrip("}").endswith(_CONDITIONAL_MOMENTS) for base in bases if "{" in base):
-        raise Unsure("conditional moments are not evaluated")
     numbers = _replace_single_values(setting)
     calls = {key: call for key, call in calls.items() if call not in numbers}
     signed = {call.name for fact in setting.facts if (call := _signed_call(fact))}

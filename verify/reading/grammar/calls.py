@@ -160,6 +160,8 @@ def _is_call(p: Parser, written: Name, head: Token, group: Token, raised: bool) 
         return bool(head.label) and name != "e"
     is_function, is_symbol = p.knows("functions", name), p.knows("symbols", name)
     usual = written.base in USUAL_FUNCTIONS or bool(head.label)
+    if written.subscript and not is_function and p.knows("families", written.base):
+        usual = False  # as in F_{n+1}(F_n - 1)
     simple = is_one_thing(items)
     if raised:
         verdict = (is_function or _is_raised_call(p, written)) and not is_symbol
@@ -177,8 +179,8 @@ def _is_call(p: Parser, written: Name, head: Token, group: Token, raised: bool) 
             p.note("called", name)
         if written.subscript and not usual:
             verdict = verdict and not p.knows("families", written.base)
-    if verdict:
-        return not p.prefers("products")
+    if verdict:  # A lone number is bracketed as a factor at times, and a lone letter never.
+        return (simple and items[0].kind != "number") or not p.prefers("products")
     return (is_function or not is_symbol) and p.prefers("calls")
 
 
