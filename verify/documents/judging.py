@@ -58,6 +58,8 @@ def _in_order(attempts: Sequence[Attempt], answers: Answers) -> Iterator[Attempt
             if not _must_converge(attempt.claim):
                 yield replace(attempt, thorough=False)
             yield pending.pop(0)
+        if attempt.is_guess and attempt.agreed and any(is_slip(a, x.fix) for a, x in answers):
+            continue  # One small edit is the likelier story.
         searches += attempt.thorough
         is_accused = attempt.is_guess and any(_refutes(answer) for _, answer in answers)
         spent = searches > _MOST_SEARCHES and not (attempt.accuses or is_accused)
@@ -90,7 +92,7 @@ def _defence(task: Task, answers: Answers) -> Iterator[Attempt]:
     claim, convicts = refuted[0][0].claim, _convicts(*refuted[0])
     fullest = [a for a in task.attempts if a.accuses and a.claim == claim][-1]
     others = [a for a in task.attempts if a.lapsed and a.claim == claim and convicts]
-    if not fullest.thorough and (convicts or not fullest.doubt):
+    if not fullest.thorough:
         others.append(fullest)
     for attempt in chain(others, otherwise_read(refuted[0][0], task.written)):
         yield replace(attempt, thorough=convicts or not attempt.proviso)
@@ -112,7 +114,7 @@ def _is_evident(attempt: Attempt, answer: Judgement) -> bool:
 
 def _is_detour(attempt: Attempt) -> bool:
     """A line that brings in nothing new, between two that are equal without it, is miscopied."""
-    bypasses = (replace(attempt, claim=c, thorough=False) for c in bypassing(attempt))
+    bypasses = (replace(attempt, claim=c, accuses=False) for c in bypassing(attempt))
     return any(_judged(bypass, strict=False).verdict in CONFIRMED for bypass in bypasses)
 
 

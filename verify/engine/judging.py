@@ -157,12 +157,15 @@ def _refuted(
 
         facts, unfold = (*question.facts, *granted), question.definitions.peek
 
+        def evaluable(claim: Term) -> Term:
+            return replace(question, claim=unfold(claim)).evaluable
+
         def proves(claim: Term) -> bool:
             result = prove(unfold(claim), facts, options.lemmas, conditions.WORK)
             return isinstance(result, Proof) and not (result.assumed and options.strict)
 
         with suppress(Unclear):  # an edit may make nonsense of a definition
-            fix = suggest_fix(question.written, example, unfold, proves, facts)
+            fix = suggest_fix(question.written, example, evaluable, proves, facts)
     refutation = verdicts.refuted(question, example, fix)
     if doubts.has_unstated_laws([question.claim, *question.facts]):
         judgement = unchecked(f"no proof was found, and {doubts.UNSTATED_LAWS}")
