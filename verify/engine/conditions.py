@@ -46,6 +46,22 @@ def search(
     return (conditions, proof) if _are_plain(question, conditions) else ([], None)
 
 
+def is_sign_of_a_product(condition: Term) -> bool:
+    """Stand-ins cannot be made to meet λf(x)/g(x) > 0, which only says that a log is defined."""
+    quantity = condition.args[0]
+    sums = (part for part in subterms(quantity) if part.op == "add")
+    return (
+        quantity.op in ("mul", "div")
+        and condition == rel(quantity, ">", 0)
+        and _has_call(quantity)
+        and not any(map(_has_call, sums))
+    )
+
+
+def _has_call(term: Term) -> bool:
+    return any(part.op == "call" for part in subterms(term))
+
+
 def _follows(claim: Term, facts: Iterable[Term]) -> bool:
     names = unknowns(claim)
     near = tuple(
@@ -184,5 +200,5 @@ def _are_plain(question: Question, conditions: list[Term]) -> bool:
     ranges = [fact for fact in question.facts if fact.name in _INEQUALITIES or fact.name == "in"]
     touched = frozenset().union(*map(unknowns, conditions))
     bearing = [fact for fact in ranges if not touched.isdisjoint(unknowns(fact))]
-    plain = [c for c in (*bearing, *conditions) if all(p.op != "call" for p in subterms(c))]
+    plain = [c for c in (*bearing, *conditions) if not _has_call(c)]
     return satisfiable(plain, roomy=True)

@@ -66,6 +66,7 @@ def _hunted(
     question: Question, granted: list[Term], options: Options
 ) -> tuple[Outcome, list[Term]]:
     """The author may have meant the conditions, so a counterexample must meet them too."""
+    granted = [condition for condition in granted if not conditions.is_sign_of_a_product(condition)]
     under_conditions = question.given(granted)
     if example := proving.quick_example(under_conditions, options):
         return example, granted

@@ -225,33 +225,42 @@ def _hunt(trial_with: Callable[[int], Trial], digits: int) -> Outcome:
     trials = list(
         dict.fromkeys(map(trial_with, (0, RARE_OUTCOMES, 1) if bounds_moments else (0, 1)))
     )
-    steps = HUNT_STEPS // len(trials)
-    for trial in trials:
-        trial.steps_left = steps * 2 // 3
-        held = trial.try_simple(48, steps * 2 // 3)
-        if trial.doubt and trial.setting.cannot_refute:
-            return NoValue(trial.doubt)  # It can be neither refuted nor said to agree.
-        trial.steps_left += steps // 3
-        # A point whose values are all 1 hides much, so a less simple one is a base too.
-        bases = [(point, found.reads) for point, found in (held[:1] + held[len(held) // 2 :][:1])]
-        for base, reads in bases or [(next(simple_points(trial.facts)), [])]:
-            trial.try_extremes(base, reads, steps // 20)
-        trial.steps_left = max(trial.steps_left, 0) + QUICK_STEPS
-        trial.try_nowhere_real()
-        if held and claim.name in ORDERS and not trial.is_costly:
-            trial.steps_left = steps // 2
-            trial.try_tightest(held[0][0])
+    has_values = [_seek_failure(trial, HUNT_STEPS // len(trials)) for trial in trials]
+    doubt = next((trial.doubt for trial in trials if trial.doubt), "")
+    if any(trial.doubt and trial.setting.cannot_refute for trial in trials):
+        return NoValue(doubt)  # It can be neither refuted nor said to agree.
     last = trials[-1]
-    if last.is_costly and (last.doubt or not held):
+    if doubt or not has_values[-1]:
         # Agreement is ruled out, or may be out of reach, so a few digits are tried first.
         rough, cost = _roughly(last)
         if cost * _DEARER > CHECK_STEPS:
-            return NoValue(last.doubt or TOO_MUCH_WORK)
-        if last.doubt and isinstance(rough, Agreement):
-            return NoValue(last.doubt)
+            return NoValue(doubt or TOO_MUCH_WORK)
+        if isinstance(rough, Agreement) and doubt:
+            return NoValue(doubt)
+        if isinstance(rough, NoValue) and not last.is_costly:
+            return rough
     outcome = _agreement(last, digits)
-    doubt = next((trial.doubt for trial in trials if trial.doubt), "")
+    doubt = doubt or last.doubt
     return NoValue(doubt) if doubt and isinstance(outcome, Agreement) else outcome
+
+
+def _seek_failure(trial: Trial, steps: int) -> bool:
+    """Returns whether the claim had a value at a simple point."""
+    trial.steps_left = steps * 2 // 3
+    held = trial.try_simple(48, steps * 2 // 3)
+    if (trial.doubt and trial.setting.cannot_refute) or (not held and trial.steps_left <= 0):
+        return bool(held)
+    trial.steps_left += steps // 3
+    # A point whose values are all 1 hides much, so a less simple one is a base too.
+    bases = [(point, found.reads) for point, found in (held[:1] + held[len(held) // 2 :][:1])]
+    for base, reads in bases or [(next(simple_points(trial.facts)), [])]:
+        trial.try_extremes(base, reads, steps // 20)
+    trial.steps_left = max(trial.steps_left, 0) + QUICK_STEPS
+    trial.try_nowhere_real()
+    if held and trial.claim.name in ORDERS and not trial.is_costly:
+        trial.steps_left = steps // 2
+        trial.try_tightest(held[0][0])
+    return bool(held)
 
 
 def _agreement(trial: Trial, digits: int) -> Outcome:
