@@ -74,9 +74,12 @@ def as_body(term: Term, name: str) -> Body:
 
 
 def cell_key(family: str, indices: list[Value]) -> Key:
-    if any(type(index) is not fmpq for index in indices):
-        raise Unsure("an index is not exact")
-    return (family, *(int(index.p) if index.q == 1 else index for index in indices))
+    key: list[Value] = [family]
+    for index in indices:
+        if type(index) is not fmpq:
+            raise Unsure("an index is not exact")
+        key.append(int(index.p) if index.q == 1 else index)
+    return tuple(key)
 
 
 @lru_cache(maxsize=8192)
@@ -244,6 +247,8 @@ def _function(term: Term, scope: Scope) -> Code:
 
 
 def _cell(term: Term, scope: Scope) -> Code:
+    if all(index.op == "num" and index.name.isdigit() for index in term.args):
+        return itemgetter((term.name, *(int(index.name) for index in term.args)))
     codes = list(map(scope.part, term.args))
     return lambda frame: frame[cell_key(term.name, [code(frame) for code in codes])]
 

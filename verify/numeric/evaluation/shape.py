@@ -75,7 +75,7 @@ def degree(term: Term, name: str) -> int | None:
         return 0
     if term.op == "sym":
         return 1
-    if term.op in ("sum", "integral", "derivative"):
+    if term.op in ("sum", "integral", "sum_over", "integral_over", "derivative"):
         is_linear = all(name not in arg.free for arg in term.args[1:])
         return degree(term.args[0], name) if is_linear else None
     if term.op not in ("add", "neg", "mul", "div", "pow"):

@@ -11,7 +11,7 @@ from flint import fmpq
 from verify.numeric.evaluation.compiler import compile_term
 from verify.numeric.evaluation.conditions import spelled_out
 from verify.numeric.evaluation.frame import Frame, Key
-from verify.numeric.evaluation.shape import counts_in, shape
+from verify.numeric.evaluation.shape import counts_in, interned, shape
 from verify.numeric.numbers.values import Failure, Infinite, Value, integer
 from verify.numeric.search.domains import Domain
 from verify.terms import (
@@ -43,8 +43,9 @@ class Facts:
         self.conditions: list[Term] = []
         self.universal: list[tuple[Term, list[str]]] = []
         self._frame = frame
+        self._instances: dict[range, list[Term]] = {}
         self._used = frozenset().union(*(term.free for term in terms))
-        facts = flattened(facts)
+        facts = list(map(interned, flattened(facts)))
         everything = [*terms, *facts]
         # The domain of a single cell starts from that of its family.
         for fact in sorted(facts, key=lambda fact: not _every_index(fact)):
@@ -75,7 +76,12 @@ class Facts:
     def is_empty(self) -> bool:
         return not all(domain.simple for domain in self.domains.values())
 
-    def instances(self, indices: Sequence[int]) -> Iterator[Term]:
+    def instances(self, indices: range) -> list[Term]:
+        if indices not in self._instances:
+            self._instances[indices] = list(map(interned, self._instantiated(indices)))
+        return self._instances[indices]
+
+    def _instantiated(self, indices: range) -> Iterator[Term]:
         for fact, names in self.universal:
             apart = [
                 (c.args[0].name, c.args[1].name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from verify.numeric.evaluation.curve import Curve
 from verify.numeric.evaluation.frame import Frame, Key, Point, step_cost
 from verify.numeric.evaluation.moments import FACES
 from verify.numeric.evaluation.roots import grid, linear_root, rational_roots, scanned_roots
-from verify.numeric.evaluation.shape import degree, is_costly, shape
+from verify.numeric.evaluation.shape import degree, interned, is_costly, shape
 from verify.numeric.numbers.values import Failure, Function, Unsure, Value, is_whole
 from verify.numeric.search.domains import seeded
 from verify.numeric.search.facts import Facts, flattened
@@ -52,9 +53,9 @@ class Solver:
         if len(indices) > _MOST_INDICES:
             return
         conditions = _branches([*conditions, *self.facts.instances(indices)], turn)
-        gaps = [c.args[0] - c.args[1] for c in conditions if c.name == "="]
+        gaps = [_gap(c) for c in conditions if c.name == "="]
         others = [c for c in conditions if c.name != "="]
-        if len(gaps) > 200:
+        if len(gaps) > 200 or any("antiderivative" in shape(gap).kinds for gap in gaps):
             return
         bits = self.frame.ar.bits
         fine = bits + 32 if any(is_costly(g) or "derivative" in shape(g).kinds for g in gaps) else 0
@@ -125,7 +126,7 @@ class Solver:
         for condition in conditions:
             if condition.op == "rel" and condition.name != "in":
                 with suppress(Failure):
-                    roots = self._roots(condition.args[0] - condition.args[1], point, key, [])
+                    roots = self._roots(_gap(condition), point, key, [])
                     marks += map(self.frame.ar.fraction, roots)
         marks.sort()
         is_varied = type(point[key]) is fmpq and point[key].height_bits() > 3
@@ -229,6 +230,11 @@ class Solver:
             return Curve(as_body(gap, ""), frame).scale() < ar.goal // 4
         except Failure:
             return False
+
+
+@lru_cache(maxsize=4096)
+def _gap(relation: Term) -> Term:
+    return interned(relation.args[0] - relation.args[1])
 
 
 def _branches(conditions: list[Term], turn: int) -> list[Term]:

@@ -11,7 +11,7 @@ from flint import fmpq
 from verify.numeric.evaluation.compiler import as_body, compile_term
 from verify.numeric.evaluation.curve import Curve
 from verify.numeric.evaluation.frame import Frame, Key, Point, Work
-from verify.numeric.evaluation.shape import domain_conditions, is_costly, shape
+from verify.numeric.evaluation.shape import domain_conditions, interned, is_costly, shape
 from verify.numeric.numbers.values import Exhausted, Failure, Infinite, NotReal, Undefined, Unsure
 from verify.numeric.outcomes import TOO_MUCH_WORK
 from verify.numeric.search.comparing import Comparison, bits_for, compare, confirm
@@ -33,6 +33,7 @@ from verify.results.judgement import Counterexample
 _ROUGH_BITS = 50
 _FINE_BITS = 420
 _MODERATE_BITS = 14  # of a parameter of an integral or a series
+_MOST_MISSES = 16  # starts from which equations could not be solved, before any could
 _SOLVING_STEPS = 400_000
 _SIMPLIFYING_STEPS = 30_000
 _CONFIRMING_STEPS = 5_000_000
@@ -54,16 +55,17 @@ class Trial:
 
     def __init__(self, setting: Setting, frame: Frame, every_solution: bool) -> None:
         self.setting = setting
-        self.claim = setting.claim
+        self.claim = interned(setting.claim)
         self.ar = frame.ar
-        self.facts = Facts([setting.claim], setting.facts, frame)
+        self.facts = Facts([self.claim], setting.facts, frame)
         self.every_solution = every_solution
         self.is_costly = is_costly(self.claim)
         self.reason = "no point was found that satisfies the facts"
         self.doubt = setting.cannot_confirm  # why agreement at the other points is not enough
         self.confirms = True  # a failure, and makes it simple, before it is raised
         self.steps_left = 0
-        self._overruns = 0
+        self._overruns = self._misses = 0
+        self._is_solvable = False
         self.spare = Work(_CONFIRMING_STEPS)
         self._real_somewhere = False
         self._unreal_at: Point | None = None
@@ -90,9 +92,13 @@ class Trial:
         self, point: Point, turn: int, most: int, pinned: Key | None = None
     ) -> list[Point]:
         found: list[Point] = []
+        if self._misses >= _MOST_MISSES and not self._is_solvable:
+            return found
         with self.allowing(_SOLVING_STEPS, point) as frame:
             for each in islice(Solver(self.facts, frame, pinned).solutions(point, turn), most):
                 found.append(each)
+        self._misses += bool(any(c.name == "=" for c in self.facts.conditions) and not found)
+        self._is_solvable |= bool(found)
         return found
 
     def test(
