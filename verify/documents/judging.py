@@ -16,6 +16,7 @@ from verify.terms.text import to_text
 
 CONFIRMED = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.NUMERIC)
 _MOST_SEARCHES = 2
+_ONE_CASE = Judgement(Verdict.UNCHECKED, "it holds in some cases only, and one may be meant")
 
 Answers = list[tuple[Attempt, Judgement]]
 
@@ -133,10 +134,18 @@ def _unconfirmed(task: Task, answers: Answers) -> Outcome:
         if _is_evident(attempt, answer) or (not undecided and _convicts(attempt, answer)):
             # Of the counterexamples, the last meets the most facts.
             last, found = refuted[-1]
+            if task.may_be_a_case and _is_true_of_a_case(last):
+                return Outcome(task.otherwise or _ONE_CASE)
             return _outcome(last, replace(found, fix=found.fix or answer.fix))
     doubt = refuted[0][0].doubt or "the page's equations may account for it"
     reason = Judgement(Verdict.UNCHECKED, f"not an identity as it stands, but {doubt}")
     return Outcome(task.otherwise or reason)
+
+
+def _is_true_of_a_case(attempt: Attempt) -> bool:
+    from verify.engine import is_true_of_a_case
+
+    return attempt.claim.op == "rel" and is_true_of_a_case(attempt.claim, attempt.facts)
 
 
 def _are_idle(attempt: Attempt) -> bool:

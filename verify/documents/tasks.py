@@ -38,6 +38,7 @@ class Task:
     otherwise: Judgement | None = None  # when the step is neither confirmed nor refuted
     written: tuple[Written, ...] = ()  # the sides, to be read in other ways if need be
     strict: bool = False
+    may_be_a_case: bool = False  # the step may be meant for part of its range only
 
 
 @dataclass(frozen=True)

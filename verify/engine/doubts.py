@@ -24,6 +24,9 @@ def about(
         yield f"{to_text(other)} may depend on {to_text(binder.args[1])}"
     if dependence.with_functions(claim) != claim:
         yield "it differentiates a function that is not defined"
+    for variable in (part.args[1] for part in subterms(claim) if part.op == "derivative"):
+        if f"{variable.name}'" in claim.free:
+            yield f"{to_text(variable)} may itself be a function"
     if _has_infinite_arithmetic(claim):
         yield "it does arithmetic with ∞"
     for definition in missed:

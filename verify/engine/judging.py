@@ -12,7 +12,7 @@ from verify.engine.options import Options
 from verify.engine.proving import BRIEF
 from verify.engine.question import Question, prepare
 from verify.engine.verdicts import unchecked
-from verify.numeric import TOO_MUCH_WORK, Agreement, NoValue, Outcome, examine
+from verify.numeric import TOO_MUCH_WORK, Agreement, NoValue, Outcome, examine, holds_in_places
 from verify.numeric.search.proportion import constant_ratio, likely_variables, shared_unknowns
 from verify.proof import WORK, Proof, in_closed_form, prove
 from verify.results import Counterexample, Fact, Judgement, Verdict
@@ -40,6 +40,14 @@ def judge(claim: Term, facts: Sequence[Fact] = (), options: Options = _DEFAULTS)
         return unchecked(str(unclear))
     except RecursionError:
         return unchecked("it is nested too deeply")
+
+
+def is_true_of_a_case(claim: Term, facts: Sequence[Fact]) -> bool:
+    """Whether a relation that has a counterexample holds on a whole range, or for every other n."""
+    with suppress(Unclear, RecursionError):
+        question = prepare(claim, facts)
+        return holds_in_places(question.evaluable, question.facts)
+    return False
 
 
 def _decide(question: Question, options: Options) -> Judgement:

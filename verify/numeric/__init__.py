@@ -5,7 +5,7 @@ It shares no rewriting with `verify.proof`. See docs/numeric.md for the method a
 
 from verify.numeric.examination import examine, quick_counterexample, seems_false
 from verify.numeric.outcomes import TOO_MUCH_WORK, Agreement, NoValue, Outcome
-from verify.numeric.queries import satisfiable, value_of
+from verify.numeric.queries import holds_in_places, satisfiable, value_of
 from verify.numeric.sieve import Sieve
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Outcome",
     "Sieve",
     "examine",
+    "holds_in_places",
     "quick_counterexample",
     "satisfiable",
     "seems_false",

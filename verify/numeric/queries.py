@@ -9,17 +9,18 @@ from itertools import chain, islice
 
 from verify.numeric.evaluation.compiler import compile_term
 from verify.numeric.evaluation.frame import Point
-from verify.numeric.examination import working
+from verify.numeric.examination import HUNT_STEPS, working
 from verify.numeric.numbers.values import Exhausted, Failure, Imprecise
 from verify.numeric.search.comparing import bits_for
 from verify.numeric.search.points import scattered_points, simple_points, varied_point
 from verify.numeric.search.showing import as_fraction, value_text
 from verify.numeric.search.standins import concrete
-from verify.numeric.search.trial import Trial
+from verify.numeric.search.trial import Refuted, Trial
 from verify.terms import Term, node, sym
 
 _SEARCH_STEPS = 400_000
 _MANY_VALUES = 4
+_PLACES, _SEVERAL = 64, 3
 _FAR_OUT = 1000
 
 
@@ -51,6 +52,24 @@ def satisfiable(facts: Sequence[Term], *, roomy: bool = False) -> bool:
         starts = chain(varied, simple) if roomy else chain(simple, scattered, varied)
         points = (p for turn, start in enumerate(starts) for p in trial.solutions(start, turn, 1))
         return _vary_enough(trial, points) if roomy else next(points, None) is not None
+    return False
+
+
+def holds_in_places(claim: Term, facts: Sequence[Term]) -> bool:
+    """Whether a relation holds at several varied points, as it does if it is true of one case."""
+    with working(30, "arb") as frame, suppress(Failure, Exhausted, RecursionError):
+        trial = Trial(concrete(claim, facts, 1), frame, every_solution=False)
+        trial.steps_left, trial.confirms = 0 if trial.facts.is_empty else HUNT_STEPS, False
+        seen: set[str] = set()
+        for attempt in range(3, 0 if trial.is_closed else _PLACES):
+            for point in trial.solutions(varied_point(trial.facts, attempt), attempt, 1):
+                with suppress(Refuted):
+                    found = trial.test(point, bits_for(10), 10, _SEARCH_STEPS)
+                    if found and found.holds:
+                        seen.add(str([point[name] for name in trial.facts.symbols]))
+            if len(seen) >= _SEVERAL or trial.steps_left <= 0:
+                break
+        return len(seen) >= _SEVERAL
     return False
 
 

@@ -9,6 +9,7 @@ from verify.terms import Term
 
 READINGS = {
     "long-product": "the product sign covers every factor after it",
+    "short-product": "the product sign covers only the next factor",
     "wide-operator": "the derivative or limit covers every term after it",
     "whole-factor": "the derivative covers every factor after it",
     "narrow-operator": "the derivative or limit covers only the next factor",

@@ -105,5 +105,6 @@ def _survey(text: str, usage: Usage) -> None:
         elif len(tokens) == 1 and tokens[0].text in CONSTANTS:
             defined = defines and right and right.free
             small = right and right.op == "num" and right.value <= 1 and sign.name[0] in "=<"
-            if defined or small or sign.name in ("in", "~", ":="):
+            is_count = defines and tokens[0].text == "e" and right and right.name.isdigit()
+            if defined or small or is_count or sign.name in ("in", "~", ":="):
                 usage.noted.add(("bare", tokens[0].text))

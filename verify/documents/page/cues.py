@@ -24,6 +24,7 @@ FORBIDS = _any(
 )
 OTHER_NUMBERS = _any(
     r"modulo|mod|binary (?:arith|add)\w+|in binary|hexadecimal|boolean|finite field"
+    r"|characteristic (?:two|three|\d|§)"
 )
 # It leans on something that is put only in words.
 PROPERTY = _any(
@@ -36,6 +37,13 @@ UNIVERSAL = _any(r"for (?:all|every|any)|identity|identically equal|always")
 NEGATES = _any(r"not|cannot|never|\w+n't|\w+n’t|unless|fails?|diverges|undefined")
 # It holds in one case only.
 SUPPOSES = _any(r"if|when|whenever|cases?|under|otherwise|for (?:example|instance)|e\.g")
+# It holds on part of the range.
+CONFINES = _any(
+    r"cases?|between|exceed\w*|left|right|above|below|beyond|inside|outside|within|otherwise|large\w*"
+    r"|small\w*|less|greater|more than|at (?:least|most)|near|close to|tail|interval|range|region"
+    r"|negative|positive|even|odd|enough|sufficiently|eventually|onwards?"
+)
+PARITY = _any(r"even|odd")
 # It is laid down, and so needs no proof.
 STIPULATES = _any(
     r"let|assum\w+|suppos\w+|hypothes\w+|defin(?:e|es|ing)|denot\w+|set|sets|setting|put|putting"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -12,6 +13,8 @@ from verify.results import Fact
 from verify.terms import BINDERS, MOMENTS, Term, subterms, sym, unknowns
 from verify.terms.alphabet import SLOT
 from verify.terms.text import to_text
+
+_GROUP_MEAN = re.compile(r"\\(?:bar|overline)\{(\\?\w+)\}.*_i")
 
 
 def doubt_about(
@@ -48,11 +51,13 @@ def doubt_about(
     old, new = (only_names(_under_laws(set(mentions(part)), laws)) for part in changed)
     if drops_a_total(claim):
         return "the term that is dropped may be zero for a reason not stated", ()
-    totalled = any(name.endswith("_i") for name in old - new)  # as Σ y_i becomes n
-    if (totalled or (old - new and new - old)) and not any(
-        entry.key in old ^ new for entry in used
-    ):
+    defined = {entry.key for entry in used}
+    totalled = any(name.endswith("_i") for name in old - new - defined)  # as Σ y_i becomes n
+    if totalled or (old - new and new - old and defined.isdisjoint(old ^ new)):
         return _unexplained(old ^ new, "of the part that changes "), ()
+    for name in sorted(only_names(left | right)):
+        if (mean := _GROUP_MEAN.fullmatch(name)) and f"{mean[1]}_i" in left | right:
+            return f"{_shown(name)} may be a mean of the {_shown(mean[1])}", ()
     return _unsaid(claim, bool(used)), ()
 
 

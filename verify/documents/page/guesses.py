@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from verify.documents.page.conventions import COMPLEMENT
 from verify.documents.page.memory import Memory
-from verify.documents.page.names import estimated
 from verify.results import Fact
 from verify.terms import MOMENTS, ONE, ORDERS, Term, fn, node, rel, subterms, sym
 from verify.terms.text import to_text
 
 _SAMPLE_MOMENT = re.compile(r"s(?:_\{?([a-z]{1,2})\}?)?")
+_WEIGHTS = (r"\pi", r"\lambda", r"\omega", "p", "q", "w")
 _SPREAD = re.compile(r"\\sigma_\{?([A-Z]{1,2})\}?")
 
 
@@ -33,13 +33,14 @@ def guesses(terms: Sequence[Term], defined: set[str], memory: Memory) -> Iterato
         yield Guess(facts, is_usual=True)
     if terms[0].name in ORDERS and (facts := tuple(_bounds(parts, memory))):
         yield Guess(facts, is_usual=False)
+    if facts := tuple(_unit_weights(parts)):
+        yield Guess(facts, is_usual=False)
     if "p" in names and "q" in names:
         yield Guess((COMPLEMENT,), is_usual=False)
     for name in names:
-        estimate = memory.estimates.get(name)
-        if estimate and estimate.name.name not in names and name not in estimate.value.free:
-            value = rel(sym(estimated(estimate.name.name)), "=", estimate.value)
-            yield Guess((Fact(value, estimate.fact.line),), is_usual=False)
+        entry = memory.likely_values.get(name)
+        if entry and name not in entry.value.free and entry.name.name not in set(names) - {name}:
+            yield Guess((Fact(rel(sym(name), "=", entry.value), entry.fact.line),), is_usual=False)
 
 
 def _sample_moments(names: list[str], parts: list[Term], divisor: str) -> Iterator[Fact]:
@@ -65,6 +66,18 @@ def _sample_moments(names: list[str], parts: list[Term], divisor: str) -> Iterat
             origin = f"convention: {to_text(sym(name))} is a sample moment"
             for head, body in ((sym(name), value), (x_bar, x / n), (y_bar, y / n)):
                 yield Fact(rel(head, "=", body), origin=origin)
+
+
+def _unit_weights(parts: list[Term]) -> Iterator[Fact]:
+    totals = (
+        total.with_args([cell, *total.args[1:]])
+        for total in parts
+        if total.op == "sum" and len(total.args[0].args) > 1
+        for cell in total.args[0].args
+        if cell.op == "index" and cell.name in _WEIGHTS and cell.args == (total.args[1],)
+    )
+    for total in {total.args[0].name: total for total in totals}.values():
+        yield Fact(rel(total, "=", 1), origin="convention: weights add up to one", particular=True)
 
 
 def _bounds(parts: list[Term], memory: Memory) -> Iterator[Fact]:

@@ -40,12 +40,25 @@ def array_kinds(claim: Term, memory: Memory) -> set[str]:
     if claim.op == "sym":
         kind, scope = memory.arrays.get(claim.name, ("", Scope(open=False)))
         return {kind} if scope.open else set()
+    if claim.op == "add" and _has_both_orders(claim):
+        return {"matrix"}
     if claim.name == "abs" and memory.topics.matrices:
         if any(name.lstrip("\\")[0].isupper() for name in claim.free):
             return {"matrix"}
     parts = () if claim.op in ("call", "index") else claim.args
     parts = parts[:1] if claim.op.endswith("_over") else parts
     return {kind for part in parts for kind in array_kinds(part, memory)}
+
+
+def _has_both_orders(total: Term) -> bool:
+    """Only a product that does not commute is written as AB + BA."""
+    terms = (term.args[0] if term.op == "neg" else term for term in total.args)
+    pairs = {
+        term.args
+        for term in terms
+        if term.op == "mul" and all(x.op == "sym" and x.name[0].isupper() for x in term.args)
+    }
+    return any(pair[::-1] in pairs and pair[::-1] != pair for pair in pairs)
 
 
 def has_imaginary_unit(claim: Term, memory: Memory) -> bool:

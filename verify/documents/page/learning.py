@@ -151,7 +151,7 @@ def _defined(
     if is_density:
         memory.densities[name.name, letters_of(name)].append(entry)
     if name.op == "sym" and estimated(name.name) != name.name and unknowns(value):
-        memory.estimates[estimated(name.name)] = entry
+        memory.likely_values[estimated(name.name)] = entry
     if function := function_of(name):
         memory.functions[function].append(entry)
     if name.op == "call" and name.name[0] == "f" and name.args[0].op == "sym":

@@ -88,7 +88,7 @@ class Memory:
         self.topics = Topics()
         self.inequalities: deque[Entry] = _latest()  # stated, but not taken for facts
         self.densities: dict[tuple[str, tuple[str, ...]], deque[Entry]] = defaultdict(_latest)
-        self.estimates: dict[str, Entry] = {}  # the latest formula for θ̂, under θ
+        self.likely_values: dict[str, Entry] = {}  # for θ: that of θ̂, or one still to be proved
         self.labelled: dict[str, list[Entry]] = defaultdict(list)
 
     def declare(self, term: Term, line: int | None) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from verify.documents.page.memory import Entry
@@ -13,10 +13,14 @@ from verify.terms import MOMENTS, ONE, Term, node, rel, substitute, sym
 _ORDERS = "knrjm"
 
 
-def related_moments(keys: Iterable[Key], known: Callable[[Key], Entry | None]) -> Iterator[Fact]:
+def related_moments(
+    keys: Iterable[Key], used: Mapping[Key, Entry], known: Callable[[Key], Entry | None]
+) -> Iterator[Fact]:
     """E[X] and Var(X) bear on every mean of X, and a formula for E[X^k] gives each k."""
     moments = sorted((key for key in keys if isinstance(key, Term) and key.op in MOMENTS), key=repr)
-    for x in map(sym, sorted({name for moment in moments for name in moment.free})):
+    names = {name for moment in moments for name in moment.free}
+    names |= {inner for name in names if name in used for inner in used[name].value.free}
+    for x in map(sym, sorted(names)):
         basic = map(known, (node("expect", x), node("var", x), node("expect", x**2)))
         yield from (entry.fact for entry in basic if entry and x.name not in entry.value.free)
         for order in _ORDERS:

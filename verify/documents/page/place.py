@@ -14,8 +14,9 @@ from verify.documents.rows import Run, Side
 from verify.documents.sites import unchecked
 from verify.documents.tasks import Attempt, Task
 from verify.results import Judgement, Verdict
-from verify.terms import Term, rel
+from verify.terms import ORDERS, Term, rel, subterms
 
+_PIECEWISE = ("abs", "sqrt", "max", "min", "floor", "ceil", "sign")
 _MATRICES = "vector and matrix algebra is out of scope"
 
 
@@ -66,10 +67,27 @@ def task_for(
         )
     if otherwise and otherwise.verdict is Verdict.GIVEN:
         attempts = [replace(a, thorough=a.thorough and _may_settle(a)) for a in attempts]
+        attempts = [
+            replace(a, agreed=otherwise) if a.is_guess and a.agreed else a for a in attempts
+        ]
     if not attempts:
         return otherwise or unchecked("nothing on the page bears on it")
     written = tuple(side.written for side in sides)
-    return Task(tuple(sorted(attempts, key=lambda attempt: attempt.is_guess)), otherwise, written)
+    ordered = tuple(sorted(attempts, key=lambda attempt: attempt.is_guess))
+    is_confined = any(
+        _may_be_a_case(place, claim) for claim in {a.claim for a in ordered if a.accuses}
+    )
+    return Task(ordered, otherwise, written, may_be_a_case=is_confined)
+
+
+def _may_be_a_case(place: Place, claim: Term) -> bool:
+    """Whether words that no formula repeats may confine the step."""
+    words = f"{place.passage.gap[-200:]} {place.sequel}"
+    if cues.UNIVERSAL.search(f"{place.passage.lead[-60:]} {place.sequel}"):
+        return False
+    if any(part.op == "cases" or part.name in _PIECEWISE for part in subterms(claim)):
+        return bool(cues.CONFINES.search(words)) or any(side.op == "cases" for side in claim.args)
+    return bool(cues.CONFINES.search(words) if claim.name in ORDERS else cues.PARITY.search(words))
 
 
 def _may_settle(attempt: Attempt) -> bool:

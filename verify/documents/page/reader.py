@@ -173,7 +173,10 @@ class Reader:
         limits: list[Term] = [entry.fact.term for entry in self.guards]
         head, value = run.sides[0].term, run.sides[-1].term
         listed = run.joint in ("stacked", "beside") and not (value and value.free)
-        solved = run.arrow or listed or (place.leads_on and not (value and value.free))
+        is_worked_on = len(run.links) == 1 and len(passage.runs) > 1
+        solved = (
+            run.arrow or listed or (place.leads_on and (is_worked_on or not (value and value.free)))
+        )
         binding = passage.formula.display and not limits and not (solved and head and not head.args)
         entries = learn_equalities(run, self.memory, scope, limits, binding=binding)
         if (

@@ -149,7 +149,9 @@ def _with_facts(plain: Attempt, sources: list[Entry], setting: Setting) -> list[
         likeliest = unfolded
     equations = _equations(claim, was_one_sided | unfolding.one_sided, unfolding, setting)
     laws = {fact.term.args[0].name for fact in likeliest if fact.term.name == "~"}
-    related = related_moments(unfolding.one_sided, partial(_unused, unfolding, setting))
+    related = related_moments(
+        unfolding.one_sided, unfolding.used, partial(_unused, unfolding, setting)
+    )
     moments = [fact for fact in related if laws.isdisjoint(fact.term.args[0].free)]
     everything = attempt([*equations, *totals(claim), *moments])
     called = {key.name for key in unfolding.one_sided if isinstance(key, Term) and key.op == "call"}

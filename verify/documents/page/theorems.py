@@ -7,15 +7,15 @@ from dataclasses import replace
 
 from verify.documents.page import cues
 from verify.documents.page.learning import learn_equalities, note_inequality
-from verify.documents.page.memory import Memory, Scope
+from verify.documents.page.memory import Entry, Memory, Scope
 from verify.documents.page.openings import picked_up
 from verify.documents.page.passages import Passage
 from verify.documents.page.place import Place
 from verify.documents.sites import Site, given
 from verify.documents.tasks import Task
-from verify.results import Verdict
+from verify.results import Fact, Verdict
 
-_EXPLAINS_NEXT = re.compile(r"§,? (?:where|with):?$")
+_EXPLAINS_NEXT = re.compile(r"\b(?:where|with):?$")
 
 
 class Theorems:
@@ -41,6 +41,10 @@ class Theorems:
     def promise(self, place: Place, sites: list[Site], scope: Scope) -> None:
         self.promised.append((place, sites, scope))
         note_inequality(place.run, self.memory, scope)
+        stated = place.run.relation(0)
+        if stated and stated.name == "=" and stated.args[0].op == "sym":
+            entry = Entry(Fact(stated, place.run.links[0].line), scope)
+            self.memory.likely_values[entry.name.name] = entry
 
     def conclude(self) -> list[Site]:
         """The steps of the statement, now that its proof has been read."""
@@ -70,5 +74,6 @@ class Theorems:
             for a in picked_up(place, head, "=", right, accuses=True, latest=True)
         ]
         own = site.work.attempts if isinstance(site.work, Task) else ()
-        work = Task((*own, *attempts), stated) if own or attempts else stated
+        task = Task((*own, *attempts), stated, may_be_a_case=right.op == "cases")
+        work = task if task.attempts else stated
         return replace(site, work=work, elsewhere=(last,))

@@ -175,7 +175,7 @@ def _is_call(p: Parser, written: Name, head: Token, group: Token, raised: bool) 
         verdict = (usual or simple) and not is_symbol and name not in CONSTANTS
         if verdict:
             p.note("bracketed", name)
-        if verdict and len(items) == 1 and items[0].text in set("kstuxyz") - {name}:
+        if verdict and len(items) == 1 and items[0].text in {*"kstuxyz", r"\theta"} - {name}:
             p.note("called", name)
         if written.subscript and not usual:
             verdict = verdict and not p.knows("families", written.base)

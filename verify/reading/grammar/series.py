@@ -97,6 +97,8 @@ def summands(p: Parser, variables: list[Term]) -> Term:
 
 def _factors(p: Parser, variables: list[Term]) -> Term:
     last = _last_use(p, variables, whole_sum=False)
+    if last < 0 and p.prefers("short-product"):
+        last = p.at
     return p.scalar(p.product(lambda _: 0 <= last < p.at and not p.prefers("long-product")))
 
 
