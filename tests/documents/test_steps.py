@@ -167,3 +167,13 @@ def test_the_work_for_a_step_does_not_grow_with_the_page():
         return max(sum(len(attempt.facts) + 1 for attempt in task.attempts) for task in tasks)
 
     assert largest(200) == largest(20)
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_too_many_facts_are_refused_and_repeated_ones_are_not(strict):
+    def verdict(bounds):
+        facts = "".join(f"<!-- stepcheck: assume x > {bound} -->\n" for bound in bounds)
+        return check(facts + "$$|x| + 1 = 1 + x$$", strict=strict).steps[-1].judgement
+
+    assert "limit of 200" in verdict(range(-300, 1)).message
+    assert verdict([0] * 300).verdict == "proved"

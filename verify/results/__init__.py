@@ -1,9 +1,18 @@
 """Verdicts, and the records that carry them to every output."""
 
-from verify.results.judgement import Counterexample, Fact, Fix, Judgement, SideCondition, Verdict
+from verify.results.judgement import (
+    MOST_FACTS,
+    Counterexample,
+    Fact,
+    Fix,
+    Judgement,
+    SideCondition,
+    Verdict,
+)
 from verify.results.report import Chain, Excerpt, Problem, Report, Step
 
 __all__ = [
+    "MOST_FACTS",
     "Chain",
     "Counterexample",
     "Excerpt",

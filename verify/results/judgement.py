@@ -7,6 +7,8 @@ from enum import StrEnum
 
 from verify.terms import Term
 
+MOST_FACTS = 200  # that bear on one step
+
 
 class Verdict(StrEnum):
     PROVED = "proved"

@@ -42,6 +42,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 Span = tuple[int, int]
@@ -93,6 +94,12 @@ DISTRIBUTIONS: dict[str, str] = {
     "lognormal": "mean variance",
     "chi_squared": "degrees",
 }
+
+
+@lru_cache(maxsize=4096)
+def _shared(names: frozenset[str]) -> frozenset[str]:
+    """A set is larger than the node that holds it, and most nodes have the same few symbols."""
+    return names
 
 
 class Term:
@@ -150,12 +157,13 @@ class Term:
         """The names of the symbols that occur unbound. Families and functions are not symbols."""
         if self._free is None:
             if self.op == "sym":
-                self._free = frozenset((self.name,))
+                names = frozenset((self.name,))
             elif self.op in BINDERS:
                 body, variable, *rest = self.args
-                self._free = (body.free - {variable.name}).union(*(a.free for a in rest))
+                names = (body.free - {variable.name}).union(*[a.free for a in rest])
             else:
-                self._free = frozenset().union(*(a.free for a in self.args))
+                names = frozenset().union(*[a.free for a in self.args])
+            self._free = _shared(names)
         return self._free
 
     @property

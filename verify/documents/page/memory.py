@@ -13,11 +13,11 @@ from itertools import count
 from verify.documents.page.names import Key, defined_by, is_name, mentions, subjects_of
 from verify.documents.page.topics import Topics
 from verify.documents.rows import Run, Side
-from verify.results import Fact
+from verify.results import MOST_FACTS, Fact
 from verify.terms import Term, conjuncts, unknowns
 
 _KEPT = 6
-_MOST_FACTS = 24
+_MOST_CONDITIONS = 24
 _order = count()
 
 
@@ -75,6 +75,7 @@ def _latest() -> deque[Entry]:
 class Memory:
     def __init__(self) -> None:
         self.declared: dict[str, list[Fact]] = defaultdict(list)
+        self._declared_terms: set[Term] = set()
         self.fixed: dict[Key, Entry] = {}  # what directives define
         self.conditions: dict[str, deque[Entry]] = defaultdict(lambda: deque(maxlen=2 * _KEPT))
         self.definitions: dict[Key, deque[Entry]] = defaultdict(_latest)
@@ -94,6 +95,9 @@ class Memory:
     def declare(self, term: Term, line: int | None) -> None:
         for part in conjuncts(term):
             fact = Fact(part, line, "" if line else "--assume")
+            if part.name != "=" and part in self._declared_terms:
+                continue
+            self._declared_terms.add(part)
             if part.name == "=" and is_name(part.args[0]):
                 self._fix(fact)
             for name in unknowns(part) or [""]:
@@ -109,12 +113,17 @@ class Memory:
         self.fixed[key] = entry
 
     def declared_for(self, names: Iterable[str]) -> list[Fact]:
-        """The declared facts that bear on these names, directly or through one another."""
+        """The declared facts that bear on these names, directly or through one another.
+
+        One more than the engine takes is enough to have it refuse the step.
+        """
         pending = ["", *sorted(names)]
         seen = set(pending)
         found: dict[Fact, None] = {}
         while pending:
             for fact in self.declared.get(pending.pop(), ()):
+                if len(found) > MOST_FACTS:
+                    break
                 if fact not in found:
                     found[fact] = None
                     pending += (new := sorted(unknowns(fact.term) - seen))
@@ -138,7 +147,7 @@ class Memory:
         found: dict[Entry, None] = {}
         pending = sorted(names)
         seen = set(pending)
-        while pending and len(found) < _MOST_FACTS:
+        while pending and len(found) < _MOST_CONDITIONS:
             for entry in self.conditions.get(pending.pop(0), ()):
                 if entry.live:
                     found[entry] = None
