@@ -12,8 +12,17 @@ from verify.engine.options import Options
 from verify.engine.proving import BRIEF
 from verify.engine.question import Question, prepare
 from verify.engine.verdicts import unchecked
-from verify.numeric import TOO_MUCH_WORK, Agreement, NoValue, Outcome, examine, holds_in_places
-from verify.numeric.search.proportion import constant_ratio, likely_variables, shared_unknowns
+from verify.numeric import (
+    TOO_MUCH_WORK,
+    Agreement,
+    NoValue,
+    Outcome,
+    constant_ratio,
+    examine,
+    holds_in_places,
+    likely_variables,
+    shared_unknowns,
+)
 from verify.proof import WORK, Proof, in_closed_form, prove
 from verify.results import Counterexample, Fact, Judgement, Verdict
 from verify.results.wording import describe
