@@ -75,7 +75,7 @@ TWINS = {
     "a general moment": r"$$E[T^k] = \frac{c}{k + 1}$$ $$v = E[T^2] + E[T] = \frac{«5|4» c}{6}$$",
     "a related moment": r"""Let $X$ be a random variable with mean $m$ and variance $v$.
         $$d = 2 E[(X - m)^2] = «2|3» v$$""",
-    "a stationary point": r"""$$\frac{dg}{dx} &= 2 x - 6 \\ &= 2 (x - 3) \\
+    "a stationary point": r"""At the minimum, $$\frac{dg}{dx} &= 2 x - 6 \\ &= 2 (x - 3) \\
         \Rightarrow x &= «3|4»$$""",
     "a name from the theorem": r"""**Theorem:** The result is $G(c)$ where $$c = a + b.$$
         **Proof:** $$y = a^2 + 2 a b + b^2 = c^«2|3» + 0$$""",
@@ -135,6 +135,10 @@ def test_the_true_twin_is_confirmed_and_the_false_one_refuted(kind):
     "text",
     [
         r"$$f(x) = x^2 + 1$$",
+        r"Cost equals price: $$\frac{dC}{dq} = 2 q \implies q = \frac{p}{2}$$",
+        r"$$\sum_{i=1}^{n-1} (x_i - \bar{x}) = \bar{x} - x_n$$",
+        r"$$\sum_{i=1}^n w_i (x_i - \bar{x}) + \bar{x} = \bar{x}$$",
+        r"$$2 \mathcal{N}(0|0, s) = \frac{2}{s \sqrt{2 \pi}}$$",
         r"Let $a > m$. Between the two, $$d = |x - a| - |x - m| = (a - x) - (x - m)$$",
         r"For even orders, $$m = \frac{h^{n+1} - (-h)^{n+1}}{2 h} = h^n$$",
         r"For large values, $$y = 2 e^x \ge 2 + 2 x + 2 x^2$$",
@@ -266,7 +270,7 @@ def test_a_cited_equation_is_used_beyond_its_scope():
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        (r"$q$ is the chance of failure. $$m = \frac{p q}{(1 - q)^2} = \frac{q}{p}$$", "1 − p"),
+        (r"$q$ is the complement of $p$. $$m = \frac{p q}{(1 - q)^2} = \frac{q}{p}$$", "1 − p"),
         (r"$$y = \sum_{i=1}^n (x_i - \bar{x})^2 = (n - 1) s_x^2$$", "sample"),
         (r"$$y = \sum_{i=1}^n (x_i - \bar{x})^2 = n s_x^2$$", "sample"),
         (r"$$y = Var(2 X) = 4 \sigma_X^2$$", "standard deviation"),
@@ -282,3 +286,27 @@ def test_a_usual_meaning_confirms_a_step_and_is_named(text, named):
 def test_a_mere_guess_proves_nothing():
     judgement = last(r"$$m = \frac{p q}{(1 - q)^2} = \frac{q}{p}$$")
     assert (judgement.verdict, "q = 1 − p" in judgement.message) == ("unchecked", True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$1 + E_{q(x)}[g(x)] = 1 + \int g(x) p(x) \, dx$$",
+        r"$$1 + E[x y] = 1 + \int x y \, p(x) \, dx$$",
+        r"$$1 + \frac{d}{d\theta} E_{p(x|\theta)}[\theta x] = 1 + E_{p(x|\theta)}[x]$$",
+        r"$$1 + \frac{d}{d\theta} E_\theta[\theta X] = 1 + E_\theta[X]$$",
+        r"$$1 + \int_{\mathcal{R}} p(x|t) \, dx = 2$$",
+        r"$$1 + \int \mathrm{Lik}(t|x) \, dt = 2$$",
+        r"$$1 + \sum_{x \in \mathcal{X}} \mathcal{N}(x|0, 1) = 2$$",
+        r"$$1 + f_X(x) = 1 + \int_{-\infty}^\infty f_{X,Y}(y, x) \, dy$$",
+        r"$$1 + \frac{p(x') p(x|x')}{p(x) p(x'|x)} = 2$$",
+        r"Let $X \sim N(0, 1)$. $$1 + E[X] = 1 + \int_0^\infty x f_X(x) \, dx$$",
+        r"For odd $n$, $$E[X^n] = 0$$ So $$E[X^2] + 1 = 1$$",
+        r"For $k < 3$, $$E[X^k] = \frac{3}{3 - k}$$ Hence $$E[X^4] + E[X^2] = 0$$",
+        r"Where the slope is 6, $$\frac{dy}{dx} = 2 x - 4 \implies x = 2$$",
+        r"$$1 + Cov(X, X) = 1 + \sigma_{XX}^2$$",
+        r"Let $X > 0$ and $Y > 0$. $$2 p(X = 0) = 2 p(Y = 0)$$",
+    ],
+)
+def test_no_law_is_stretched_to_confirm_a_false_step(text):
+    assert last(text).verdict not in ("proved", "conditional", "numeric")

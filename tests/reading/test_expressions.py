@@ -41,7 +41,7 @@ beta^alpha_1 ; β^α₁ ; beta^alpha1 ; \beta^{\alpha_1}
 \int_0^1 x [2x \, dx] ; \int_0^1 x [2x] \, dx
 \int_0^1 x \left[ -\frac{dx}{a} \right] ; \int_0^1 x \left[ -\frac{1}{a} \right] dx
 \int_0^1 \int_0^2 t \, dx [x \, dt] ; \int_0^1 \int_0^2 t [x] \, dx \, dt
-\langle X^2 \rangle ; \langle X^2 \rangle_{p(x)} ; \mathrm{E}_p[X^2] ; EX^2 ; E[X^2]
+\langle X^2 \rangle ; \mathrm{E}_p[X^2] ; EX^2 ; E[X^2]
 y^\mathrm{T} y ; \sum_{i=1}^n y_i^2
 \sum_{k=1}^{N = 7} k ; \sum_{k=1}^7 k
 \frac12 x ; (1/2)*x

@@ -103,7 +103,7 @@ def test_other_readings(text, other):
     ("fact", "step", "verdict"),
     [
         ("", r"\mathrm{Var}(X) = E_\theta[X^2] - E_\theta[X]^2", "proved"),
-        ("", "E_p[X + Y] - E_q[X] = E_p[X] + E_p[Y] - E_q[X]", "unchecked"),
+        ("", "E_p[X + Y] - E_q[X] = E_p[X] + E_p[Y] - E_q[X]", "proved"),
         ("", "1 - P(A) = P(A^c)", "unchecked"),
         ("E_p[x] = m", "E_p[x] + E_q[x] = m + E_q[x]", "proved"),
         ("E_p[x] = m", "E_p[x^2] + E_q[x] = m + E_q[x]", "unchecked"),

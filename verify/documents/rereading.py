@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from verify.documents.page.conventions import law_named
 from verify.documents.rows import Written
 from verify.documents.tasks import Attempt
 from verify.reading import ReadError, other_readings, read
@@ -23,6 +24,7 @@ def otherwise_read(attempt: Attempt, sides: Sequence[Written]) -> Iterator[Attem
                 if _idle_terms(term) <= _idle_terms(usual):
                     readings.setdefault(how, {})[usual] = term
     yield from _reparametrised(attempt)
+    yield from _densities_reparametrised(attempt)
     yield from _in_other_units(attempt, " ".join(text[start:end] for text, _, start, end in sides))
     seen = {attempt.claim}
     for how, changes in readings.items():
@@ -52,19 +54,31 @@ def on_its_support(attempt: Attempt, *, has_no_value: bool) -> Iterator[Attempt]
 
 
 def _reparametrised(attempt: Attempt) -> Iterator[Attempt]:
-    """Books differ on what the last parameter of some distributions is."""
     for fact in attempt.facts:
-        law = fact.term.args[1] if fact.term.name == "~" else None
-        if law and law.name in ("gamma", "exponential"):
-            meaning, last = "a scale", 1 / law.args[-1]
-        elif law and law.name in ("normal", "lognormal") and law.args[-1].op != "pow":
-            meaning, last = "a standard deviation", law.args[-1] ** 2
-        else:
+        if fact.term.name != "~" or not (law := fact.term.args[1]).args:
             continue
-        other = fact.term.with_args([fact.term.args[0], law.with_args([*law.args[:-1], last])])
-        facts = tuple(replace(f, term=other) if f is fact else f for f in attempt.facts)
-        proviso = f"{to_text(law.args[-1])} is {meaning}"
-        yield replace(attempt, facts=facts, proviso=proviso, accuses=False)
+        for meaning, last in _other_meanings(law.name, law.args[-1]):
+            other = fact.term.with_args([fact.term.args[0], law.with_args([*law.args[:-1], last])])
+            facts = tuple(replace(f, term=other) if f is fact else f for f in attempt.facts)
+            proviso = f"{to_text(law.args[-1])} is {meaning}"
+            yield replace(attempt, facts=facts, proviso=proviso, accuses=False)
+
+
+def _densities_reparametrised(attempt: Attempt) -> Iterator[Attempt]:
+    for call in dict.fromkeys(part for part in subterms(attempt.claim) if part.op == "call"):
+        for meaning, last in _other_meanings(law_named(call), call.args[-1]):
+            claim = _replaced(attempt.claim, {call: call.with_args([*call.args[:-1], last])})
+            proviso = f"{to_text(call.args[-1])} is {meaning}"
+            yield replace(attempt, claim=claim, proviso=proviso, accuses=False)
+
+
+def _other_meanings(law: str, last: Term) -> list[tuple[str, Term]]:
+    """Books differ on what the last parameter of some distributions is."""
+    if law in ("gamma", "exponential"):
+        return [("a scale", 1 / last)]
+    if law in ("normal", "lognormal") and last.op != "pow":
+        return [("a standard deviation", last**2), ("a precision", 1 / last)]
+    return []
 
 
 def _in_other_units(attempt: Attempt, written: str) -> Iterator[Attempt]:

@@ -12,6 +12,7 @@ from verify.proof.algebra.forms import Atom, Form, Stuck, monomial_form
 from verify.proof.algebra.polynomials import cancel, multiply_out
 from verify.proof.context import Context, Undefined
 from verify.terms import (
+    FIRST_INTEGER,
     INFINITY,
     RUNNING_LETTERS,
     Term,
@@ -23,8 +24,6 @@ from verify.terms import (
     sym,
 )
 from verify.terms.distributions import law
-
-FIRST_INTEGER = {"N": 1, "N0": 0}
 
 
 def adopt(ctx: Context, facts: Sequence[Term]) -> None:

@@ -11,7 +11,7 @@ from verify.proof.algebra import gamma, powers, signs
 from verify.proof.algebra.forms import Atom, Form, Stuck
 from verify.proof.algebra.polynomials import factorise
 from verify.proof.context import Context
-from verify.terms import INFINITY, PI, Term, fn, member, node, rel, substitute, sym
+from verify.terms import FIRST_INTEGER, INFINITY, PI, Term, fn, member, node, rel, substitute, sym
 from verify.terms.lemma import Identity
 
 a, b, c, h, k, n, q, r, s, x, z = map(sym, "abchknqrsxz")
@@ -188,7 +188,7 @@ def is_met(ctx: Context, hypothesis: Term, values: dict[str, Form]) -> bool:
     if right.op == "interval":
         return is_met(ctx, node("and", *facts.membership(hypothesis)), values)
     if right.op == "set":
-        form, least = value(ctx, left, values), facts.FIRST_INTEGER.get(right.name)
+        form, least = value(ctx, left, values), FIRST_INTEGER.get(right.name)
         whole = right.name == "R" or requirements.needs(ctx, form, "integer")
         return whole and (least is None or requirements.needs(ctx, form - least, ">="))
     if hypothesis.name not in signs.ALLOWED:

@@ -18,6 +18,7 @@ from verify.terms.build import (
 from verify.terms.term import (
     BINDERS,
     DISTRIBUTIONS,
+    FIRST_INTEGER,
     FUNCTIONS,
     MOMENTS,
     NEGATED,
@@ -44,6 +45,7 @@ from verify.terms.walk import (
 __all__ = [
     "BINDERS",
     "DISTRIBUTIONS",
+    "FIRST_INTEGER",
     "FUNCTIONS",
     "INFINITY",
     "MOMENTS",

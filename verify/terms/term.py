@@ -56,6 +56,7 @@ MOMENTS = frozenset({"expect", "var", "cov", "prob"})
 # The letters that mean "any value" as an argument: f(x) > 0 is general, and f(a) > 0 is not.
 RUNNING_LETTERS = frozenset({*"ijknpstuvwxyz", r"\theta"})
 RELATIONS = ("=", "!=", "<", "<=", ">", ">=", "approx", "propto", "in", "~")
+FIRST_INTEGER = {"N": 1, "N0": 0}  # of each set that has one
 ORDERS = ("<", "<=", ">", ">=")
 NEGATED = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 

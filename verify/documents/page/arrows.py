@@ -65,12 +65,8 @@ def following_site(place: Place, premise: list[Run], either: list[Run], solving:
     accuses = bool(run.arrow) or (solving and not cues.SYSTEM.search(place.passage.lead))
     attempts, otherwise = _implications(place, written, accuses)
     if stationary := _where_it_vanishes(premise[-1], written):
-        at_zero = _implications(place, stationary, accuses)[0]
         attempts = [replace(attempt, accuses=False, thorough=False) for attempt in attempts]
-        attempts += [
-            replace(a, note="setting the derivative to zero", doubt=a.doubt or _MAY_BE_A_STEP)
-            for a in at_zero
-        ]
+        attempts += _set_to_zero(place, stationary, accuses)
     if (
         not run.arrow
         and len(before.free) > 1
@@ -106,6 +102,19 @@ def _where_it_vanishes(premise: Run, written: Term) -> Term | None:
     if is_value and has_variable and not has_function and written.op == "implies":
         return written.with_args([rel(value, "=", ZERO), after])
     return None
+
+
+def _set_to_zero(place: Place, stationary: Term, accuses: bool) -> list[Attempt]:
+    """The derivative may as well have been set to something else, unless the words say."""
+    before, after = map(unknowns, stationary.args)
+    hats = renaming(before, after)
+    is_said = bool(hats or cues.EXTREMES.search(place.passage.gap))
+    if not (is_said or place.setting.memory.topics.extremes):
+        return []
+    accuses = accuses and is_said and after - before <= hats.keys()
+    attempts = _implications(place, stationary, accuses)[0]
+    note = "setting the derivative to zero"
+    return [replace(a, note=note, doubt=a.doubt or _MAY_BE_A_STEP) for a in attempts]
 
 
 def _is_a_solution(statement: Term) -> bool:

@@ -30,6 +30,8 @@ _CONVENTIONAL = re.compile(r"\\(?:bar|overline|math|text)|[FM]_|f|\\(?:var)?phi$
 _AVERAGE = re.compile(r"\\(?:bar|overline)\{(.*)\}")
 _OF_A_VARIABLE = re.compile(r"([fFM])_\{?(?:\\mathrm\{)?([A-Z])\}?\}?")
 _OVER = {"integral_over": "integral", "sum_over": "sum"}
+DISCRETE = ("bernoulli", "binomial", "poisson", "multinomial")
+_VECTOR_LAWS = {"dir": "dirichlet", "mult": "multinomial", "ng": "normal-gamma"}
 COMPLEMENT = Fact(rel(sym("q"), "=", 1 - sym("p")), origin="convention: q is 1 − p")
 _X, _A, _B = map(sym, "xab")
 
@@ -75,11 +77,30 @@ def _counted(part: Term) -> Term | None:
 
 
 def _is_a_total(part: Term) -> bool:
-    whole = part.op in _OVER or (part.op == "integral" and part.args[2:] == (-INFINITY, INFINITY))
-    if not whole or part.args[0].op != "call" or part.args[0].args != (part.args[1],):
+    if part.op not in (*_OVER, "integral") or part.args[0].args != (part.args[1],):
         return False
-    named = part.op == "integral" or part.args[2].name.startswith(r"\mathcal")
-    return named and bool(re.match(r"[pq]|f_", part.args[0].name))
+    return (
+        part.args[0].op == "call"
+        and is_whole(part)
+        and bool(re.match("[pq]|f_", part.args[0].name))
+    )
+
+
+def is_whole(total: Term) -> bool:
+    """Whether it runs over all the values of its variable: 𝒳 for x, Θ for θ, or a support."""
+    if total.op not in _OVER:
+        return total.op == "antiderivative" or total.args[2:] == (-INFINITY, INFINITY)
+    where, variable = total.args[2], total.args[1].name.lstrip("\\")
+    letter = re.sub(r"^\\mathcal\{(.)\}.*|^\\", lambda match: match[1] or "", where.name)
+    is_named = where.name.startswith("\\") and letter in (variable.capitalize(), "S")
+    return is_named or (where.op, where.name) == ("set", "R")
+
+
+def law_named(call: Term) -> str:
+    """The distribution whose density this is, as in Gam(x; a, b), or ""."""
+    head, _, bar = call.name.partition("|")
+    word = re.sub(r"\\math[a-z]+|\\text|^f_|[^A-Za-z0-9]", "", head).lower()
+    return {**DISTRIBUTION_WORDS, **_VECTOR_LAWS}.get(word, "") if head[1:] and bar == "1" else ""
 
 
 def presumed(names: Iterable[str], facts: Sequence[Fact]) -> list[Fact]:
@@ -139,7 +160,7 @@ def _average(name: str, parts: list[Term]) -> Iterator[Fact]:
         assert quantity
         body, index, first, last = total.args
         data = {p.name: p for p in subterms(body) if p.op == "index" and p.args == (index,)}
-        if first == ONE and quantity.free & data.keys():
+        if first == ONE and last.op != "add" and quantity.free & data.keys():
             mean = node("sum", substitute(quantity, data), index, first, last) / last
             meaning = f"{to_text(sym(name))} is the mean of the {to_text(mean.args[0].args[0])}"
             yield Fact(rel(sym(name), "=", mean), origin=f"convention: {meaning}")
@@ -155,17 +176,15 @@ def _slope(call: Term) -> Iterator[Fact]:
 
 
 def _function(call: Term, memory: Memory) -> Iterator[Fact]:
-    head, _, bar = call.name.partition("|")
-    word = re.sub(r"\\math[a-z]+|\\text|^f_|[^A-Za-z0-9]", "", head).lower()
-    kind = DISTRIBUTION_WORDS.get(word) if len(head) > 1 else None
-    if bar == "1" and kind and kind != "uniform":
+    head, kind = call.name.partition("|")[0], law_named(call)
+    if kind in DISTRIBUTIONS and kind != "uniform":
         parameters = [_A, _B][: len(DISTRIBUTIONS[kind].split())]
         if len(parameters) == len(call.args) - 1:
             density = law(node("distribution", *parameters, name=kind), _X).density
             meaning = f"{to_text(sym(head))} is the {kind.replace('_', '-')} density"
             definition = rel(call.with_args([_X, *parameters]), "=", density)
             yield Fact(definition, origin=f"convention: {meaning}")
-    elif word in ("phi", "varphi") and len(call.args) == 1 and memory.topics.normals:
+    elif head in (r"\phi", r"\varphi") and len(call.args) == 1 and memory.topics.normals:
         density = law(node("distribution", 0, 1, name="normal"), _X).density
         meaning = f"{to_text(sym(head))} is the standard normal density"
         yield Fact(rel(call.with_args([_X]), "=", density), origin=f"convention: {meaning}")

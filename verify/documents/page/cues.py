@@ -43,6 +43,9 @@ CONFINES = _any(
     r"|small\w*|less|greater|more than|at (?:least|most)|near|close to|tail|interval|range|region"
     r"|negative|positive|even|odd|enough|sufficiently|eventually|onwards?"
 )
+EXTREMES = _any(
+    r"m(?:ax|in)im\w+|extrem\w+|optim\w+|stationary|critical|to zero|first-order|mode|mles?"
+)
 PARITY = _any(r"even|odd")
 # It is laid down, and so needs no proof.
 STIPULATES = _any(

@@ -14,7 +14,7 @@ from verify.terms import BINDERS, MOMENTS, Term, subterms, sym, unknowns
 from verify.terms.alphabet import SLOT
 from verify.terms.text import to_text
 
-_GROUP_MEAN = re.compile(r"\\(?:bar|overline)\{(\\?\w+)\}.*_i")
+_GROUP_MEAN = re.compile(r"\\(?:bar|overline)\{(\\?\w+)\}(.*_i)?")
 
 
 def doubt_about(
@@ -56,7 +56,8 @@ def doubt_about(
     if totalled or (old - new and new - old and defined.isdisjoint(old ^ new)):
         return _unexplained(old ^ new, "of the part that changes "), ()
     for name in sorted(only_names(left | right)):
-        if (mean := _GROUP_MEAN.fullmatch(name)) and f"{mean[1]}_i" in left | right:
+        mean = _GROUP_MEAN.fullmatch(name)
+        if mean and f"{mean[1]}_i" in left | right and (mean[2] or _has_partial_sum(claim)):
             return f"{_shown(name)} may be a mean of the {_shown(mean[1])}", ()
     return _unsaid(claim, bool(used)), ()
 
@@ -72,6 +73,10 @@ def _unsaid(claim: Term, unfolded: bool) -> str:
         if part.op == "limit" and part.args[1].name not in part.args[0].free:
             return f"the limit may depend on {to_text(part.args[1])} in a way not shown"
     return ""
+
+
+def _has_partial_sum(claim: Term) -> bool:
+    return any(part.op == "sum" and part.args[3].op == "add" for part in subterms(claim))
 
 
 def _unexplained(names: set[str], where: str = "") -> str:

@@ -26,21 +26,35 @@ class Guess(NamedTuple):
 def guesses(terms: Sequence[Term], defined: set[str], memory: Memory) -> Iterator[Guess]:
     names = sorted(frozenset().union(*(term.free for term in terms)) - defined)
     parts = [part for term in terms for part in subterms(term)]
-    for divisor in ("n - 1", "n", "1"):  # Books differ.
-        if facts := tuple(_sample_moments(names, parts, divisor)):
-            yield Guess(facts, is_usual=True, has_rivals=True)
+    yield from _samples(names, parts, memory)
     if any(part.op in MOMENTS for part in parts) and (facts := tuple(_spreads(names, parts))):
         yield Guess(facts, is_usual=True)
     if terms[0].name in ORDERS and (facts := tuple(_bounds(parts, memory))):
         yield Guess(facts, is_usual=False)
     if facts := tuple(_unit_weights(parts)):
         yield Guess(facts, is_usual=False)
+    yield from (Guess((fact,), is_usual=False) for fact in _weighted_means(terms[0]))
     if "p" in names and "q" in names:
         yield Guess((COMPLEMENT,), is_usual=False)
     for name in names:
         entry = memory.likely_values.get(name)
         if entry and name not in entry.value.free and entry.name.name not in set(names) - {name}:
             yield Guess((Fact(rel(sym(name), "=", entry.value), entry.fact.line),), is_usual=False)
+
+
+def _samples(names: list[str], parts: list[Term], memory: Memory) -> Iterator[Guess]:
+    """Books differ on the divisor, but a page that defines one such moment has chosen."""
+    statistics = [name for name in names if _SAMPLE_MOMENT.fullmatch(name)]
+    if not statistics or any(
+        _SAMPLE_MOMENT.fullmatch(key)
+        for key, known in memory.definitions.items()
+        if known and isinstance(key, str)
+    ):
+        return
+    may_be_sums = all(len(name) > len("s_x") for name in statistics) and not memory.topics.samples
+    for divisor in ("n - 1", "n", "1")[: 2 + may_be_sums]:
+        if facts := tuple(_sample_moments(statistics, parts, divisor)):
+            yield Guess(facts, is_usual=True, has_rivals="s" not in statistics)
 
 
 def _sample_moments(names: list[str], parts: list[Term], divisor: str) -> Iterator[Fact]:
@@ -80,6 +94,20 @@ def _unit_weights(parts: list[Term]) -> Iterator[Fact]:
         yield Fact(rel(total, "=", 1), origin="convention: weights add up to one", particular=True)
 
 
+def _weighted_means(claim: Term) -> Iterator[Fact]:
+    """Where the x_i are summed with weights, x̄ may be their weighted mean."""
+    sums = [part for part in subterms(claim) if part.op == "sum" and part.args[0].op == "mul"]
+    for total in sums[:1]:
+        weight, *_ = total.args[0].args
+        cells = {p for p in subterms(total) if p.op == "index" and p.args == (total.args[1],)}
+        for cell in sorted(cells - {weight}, key=repr) if weight in cells else ():
+            if (bar := rf"\bar{{{cell.name}}}") in claim.free:
+                top, bottom = (
+                    total.with_args([x, *total.args[1:]]) for x in (weight * cell, weight)
+                )
+                yield Fact(rel(sym(bar), "=", top / bottom), origin="convention: a weighted mean")
+
+
 def _bounds(parts: list[Term], memory: Memory) -> Iterator[Fact]:
     """An inequality stated earlier, such as the hypothesis of an induction."""
     for entry in memory.inequalities:
@@ -93,8 +121,8 @@ def _spreads(names: list[str], parts: list[Term]) -> Iterator[Fact]:
     for name in names:
         if (match := _SPREAD.fullmatch(name)) and random.issuperset(match[1]):
             x, y = sym(match[1][0]), sym(match[1][-1])
-            value = fn("sqrt", node("var", x)) if x == y else node("cov", x, y)
-            meaning = "standard deviation" if x == y else "covariance"
+            value = node("cov", x, y) if match[1][1:] else fn("sqrt", node("var", x))
+            meaning = "covariance" if match[1][1:] else "standard deviation"
             yield Fact(
                 rel(sym(name), "=", value),
                 origin=f"convention: {to_text(sym(name))} is the {meaning}",

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from operator import ge, gt, le, lt, ne
 
-from verify.documents.page.memory import Entry
+from verify.documents.page.memory import Entry, Memory
 from verify.documents.page.names import Key
 from verify.results import Fact
-from verify.terms import MOMENTS, ONE, Term, node, rel, substitute, sym
+from verify.terms import MOMENTS, ONE, ZERO, Term, node, rel, substitute, sym
 
 _ORDERS = "knrjm"
+_COMPARISONS = {"<": lt, "<=": le, ">": gt, ">=": ge, "!=": ne}
 
 
 def related_moments(
-    keys: Iterable[Key], used: Mapping[Key, Entry], known: Callable[[Key], Entry | None]
+    keys: Iterable[Key],
+    used: Mapping[Key, Entry],
+    known: Callable[[Key], Entry | None],
+    memory: Memory,
 ) -> Iterator[Fact]:
     """E[X] and Var(X) bear on every mean of X, and a formula for E[X^k] gives each k."""
     moments = sorted((key for key in keys if isinstance(key, Term) and key.op in MOMENTS), key=repr)
@@ -24,14 +29,28 @@ def related_moments(
         basic = map(known, (node("expect", x), node("var", x), node("expect", x**2)))
         yield from (entry.fact for entry in basic if entry and x.name not in entry.value.free)
         for order in _ORDERS:
-            if entry := known(node("expect", x ** sym(order))):
-                yield from _instances(entry, order, x, moments)
+            entry = known(node("expect", x ** sym(order)))
+            if entry and not (memory.topics.parity or memory.definitions_of(order)):
+                stated = [each.fact for each in memory.conditions.get(order, ())]
+                limits = [*stated, *memory.declared.get(order, ())]
+                yield from _instances(entry.fact, limits, order, x, moments)
 
 
-def _instances(general: Entry, order: str, x: Term, moments: list[Term]) -> Iterator[Fact]:
+def _instances(
+    general: Fact, limits: list[Fact], order: str, x: Term, moments: list[Term]
+) -> Iterator[Fact]:
     for moment in moments:
         quantity = moment.args[0]
         base, power = quantity.args if quantity.op == "pow" else (quantity, ONE)
         if moment.op == "expect" and base == x and power.op == "num":
-            value = substitute(general.value, {order: power})
-            yield replace(general.fact, term=rel(moment, "=", value))
+            if all(_is_met(substitute(limit.term, {order: power})) for limit in limits):
+                value = substitute(general.term.args[1], {order: power})
+                yield replace(general, term=rel(moment, "=", value))
+
+
+def _is_met(limit: Term) -> bool:
+    if limit.name == "in" and limit.args[1].op == "set":
+        return limit.args[0].name.isdigit() and limit.args[0] != ZERO
+    if limit.name not in _COMPARISONS or any(side.op != "num" for side in limit.args):
+        return False
+    return bool(_COMPARISONS[limit.name](*(side.value for side in limit.args)))

@@ -6,11 +6,14 @@ One letter p serves for every density on a Bayesian page, and its arguments tell
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import NamedTuple
 
+from verify.documents.page.conventions import DISCRETE, is_whole, law_named
 from verify.documents.page.memory import Entry, Memory, best_first
 from verify.documents.page.names import letters_of
 from verify.terms import (
+    BINDERS,
     INFINITY,
     MOMENTS,
     ONE,
@@ -18,6 +21,7 @@ from verify.terms import (
     Term,
     is_unknown_moment,
     node,
+    rel,
     substitute,
     subterms,
     sym,
@@ -26,9 +30,7 @@ from verify.terms import (
 from verify.terms.text import to_text
 
 _DENSITY = re.compile(r"(?:[fpq]|\\mathrm\{p\})(?:_\{?(?:\\mathrm\{)?([A-Z,]+)\}*)?(?:\|\d)?")
-_NAMED_DENSITY = re.compile(r"\\math(?:rm|cal)\{[A-Z][A-Za-z]*\}\|1")
-_NOT_DENSITIES = re.compile(r"\\mathrm\{(?:E|Var|Cov|H|I|KL|LL|L|D)\}|\\mathcal\{L\}")
-_MEAN_UNDER = re.compile(r"\\mathrm\{E\}_\{[pq]\((\\[a-zA-Z]+|[a-zA-Z])(?:\|[^()]*)?\)\}\|1")
+_MEAN_UNDER = re.compile(r"\\mathrm\{E\}_\{?[pq](?:\((\\[a-zA-Z]+|[a-zA-Z])([|,][^()]*)?\))?\}?\|1")
 _TOTALS = ("sum", "integral", "sum_over", "integral_over", "antiderivative")
 _DEEPEST = 3
 
@@ -61,19 +63,26 @@ def with_stated_densities(claim: Term, memory: Memory, used: list[Entry]) -> Ter
     return claim
 
 
-def by_laws(claim: Term) -> Restated | None:
+def by_laws(claim: Term, memory: Memory) -> Restated | None:
     """The claim with every law applied that changes it, if any does."""
     if claim.op != "rel" or not any(part.op in ("call", "prob") for part in subterms(claim)):
         return None
+    if (plain := _one_distribution(claim)).claim != claim:
+        return plain  # Its distribution is now unsaid, so no density may stand for it.
     steps = []
-    for law in (_one_distribution, _total_mass, _means, _tails, _product_rule, _marginals):
+    laws = (
+        partial(_total_mass, memory),
+        partial(_means, memory),
+        _tails,
+        _product_rule,
+        _marginals,
+    )
+    for law in laws:
         if (step := law(claim)).claim != claim:
             claim = step.claim
             steps.append(step)
-    if not steps:
-        return None
     provisos = " and ".join(step.proviso for step in steps if step.proviso)
-    return Restated(claim, "; ".join(step.law for step in steps), provisos, steps[0].random)
+    return Restated(claim, "; ".join(step.law for step in steps), provisos) if steps else None
 
 
 def _one_sided(claim: Term, op: str) -> list[Term]:
@@ -87,22 +96,11 @@ def _replaced(claim: Term, values: dict[Term, Term]) -> Term:
     return transform(claim, lambda part: values.get(part, part)) if values else claim
 
 
-def _is_whole(total: Term) -> bool:
-    """Whether it runs over all the values of its variable."""
-    if total.op.endswith("_over"):
-        return total.args[2].op == "call" or total.args[2].name.startswith("\\")
-    return total.op == "antiderivative" or total.args[2:] == (-INFINITY, INFINITY)
-
-
 def _density_of(variable: str, total: Term) -> Term | None:
     """The one that is summed or integrated over, if it is this random variable's."""
     x = total.args[1]
     for part in subterms(total.args[0]):
-        if (
-            part.op == "prob"
-            and part.args[0].name == "="
-            and part.args[0].args == (sym(variable), x)
-        ):
+        if part == node("prob", rel(sym(variable), "=", x)) and total.op.startswith("sum"):
             return part
         named = part.op == "call" and _DENSITY.fullmatch(part.name)
         if named and part.name[0] != "q" and part.args[0] == x:
@@ -121,41 +119,71 @@ def _one_distribution(claim: Term) -> Restated:
     """E_p(x)[...] is an ordinary mean where no other kind stands beside it."""
     means = [part for part in subterms(claim) if part.op in MOMENTS or is_unknown_moment(part)]
     under = _MEAN_UNDER.fullmatch(means[0].name) if means else None
+    may_move = any(part.op in ("derivative", "limit") for part in subterms(claim))
+    bound = {part.args[1].name for part in subterms(claim) if part.op in BINDERS}
+    if may_move or (
+        under and not bound.isdisjoint(re.findall(r"\\[a-zA-Z]+|[a-zA-Z]", under[2] or ""))
+    ):
+        return Restated(claim, "")  # The distribution may change with the variable.
     if not under or any(mean.name != means[0].name or len(mean.args) > 1 for mean in means):
         return Restated(claim, "")
     plain = transform(claim, lambda p: node("expect", *p.args) if p.name == under[0] else p)
-    return Restated(plain, "all its means are under one distribution", random=(sym(under[1]),))
+    random = (sym(under[1]),) if under[1] and not (under[2] or "").startswith(",") else ()
+    return Restated(plain, "all its means are under one distribution", random=random)
 
 
-def _total_mass(claim: Term) -> Restated:
+def _total_mass(memory: Memory, claim: Term) -> Restated:
     def is_mass(total: Term) -> bool:
         body, x = total.args[:2]
-        is_named = _NAMED_DENSITY.fullmatch(body.name) and not _NOT_DENSITIES.match(body.name)
-        is_density = is_named or (_DENSITY.fullmatch(body.name) and body.name.endswith("|1"))
-        return (
-            bool(is_density)
-            and body.args[0] == x
-            and all(x.name not in a.free for a in body.args[1:])
-        )
+        if body.op != "call" or not body.name.endswith("|1") or body.args[0] != x:
+            return False
+        if any(x.name in given.free for given in body.args[1:]):
+            return False
+        if kind := law_named(body):
+            return (kind in DISCRETE) == total.op.startswith("sum")
+        is_defined = body.name in memory.fixed or (body.name, letters_of(body)) in memory.densities
+        return body.name in ("p|1", "q|1", r"\mathrm{p}|1") and not is_defined
 
     totals = (total for op in _TOTALS for total in _one_sided(claim, op))
-    ones = {total: ONE for total in totals if _is_whole(total) and is_mass(total)}
+    ones = {total: ONE for total in totals if is_whole(total) and is_mass(total)}
     return Restated(_replaced(claim, ones), "a density has total mass 1")
 
 
-def _means(claim: Term) -> Restated:
-    values, ranges = {}, []
+def _means(memory: Memory, claim: Term) -> Restated:
+    values, provisos = {}, []
     for mean in _one_sided(claim, "expect"):
         found = [(name, t) for name in sorted(mean.free) for t in _weighted_totals(claim, name)[:1]]
-        others = {name for name in mean.free if name[0].isupper()} - {name for name, _ in found}
-        if len(found) == 1 and not others:
-            name, (total, density) = found[0]
-            if total.args[1].name not in mean.free - {name}:
-                quantity = substitute(mean.args[0], {name: total.args[1]})
-                values[mean] = total.with_args([quantity * density, *total.args[1:]])
-                ranges += [] if _is_whole(total) else [_range(name, total)]
+        if len(found) != 1:
+            continue
+        name, (total, density) = found[0]
+        others = mean.free - {name}
+        if _has_law(name, memory) and not (is_whole(total) and "_" in density.name):
+            continue  # Its distribution says what its density and its range are.
+        if total.args[1].name not in others and not any(_may_be_random(x, memory) for x in others):
+            quantity = substitute(mean.args[0], {name: total.args[1]})
+            values[mean] = total.with_args([quantity * density, *total.args[1:]])
+            provisos += [
+                *_ownership(name, density),
+                *([] if is_whole(total) else [_range(name, total)]),
+            ]
     law = "a mean is a total weighted by the density"
-    return Restated(_replaced(claim, values), law, " and ".join(dict.fromkeys(ranges)))
+    return Restated(_replaced(claim, values), law, " and ".join(dict.fromkeys(provisos)))
+
+
+def _has_law(name: str, memory: Memory) -> bool:
+    facts = [*memory.conditions_for([name]), *memory.declared_for([name])]
+    return any(fact.term.name == "~" and fact.term.args[0] == sym(name) for fact in facts)
+
+
+def _may_be_random(name: str, memory: Memory) -> bool:
+    is_variable = name[0].isupper() or name in ("x", "y") or bool(memory.candidates[name])
+    return is_variable or _has_law(name, memory)
+
+
+def _ownership(name: str, density: Term) -> list[str]:
+    """A plain f is the same function whatever its argument is called."""
+    is_plain = density.op == "call" and density.name.partition("|")[0] == "f"
+    return [f"{to_text(density)} is the density of {to_text(sym(name))}"] if is_plain else []
 
 
 def _range(name: str, total: Term) -> str:
@@ -164,7 +192,7 @@ def _range(name: str, total: Term) -> str:
 
 
 def _tails(claim: Term) -> Restated:
-    values = {}
+    values, provisos = {}, []
     for chance in _one_sided(claim, "prob"):
         event = chance.args[0]
         if event.name in ORDERS and event.args[0].op == "sym":
@@ -173,12 +201,17 @@ def _tails(claim: Term) -> Restated:
                 if total.op == "integral" and not any(name[0].isupper() for name in bound.free):
                     ends = (-INFINITY, bound) if event.name[0] == "<" else (bound, INFINITY)
                     values[chance] = node("integral", density, total.args[1], *ends)
-    return Restated(_replaced(claim, values), "a probability is an area under the density")
+                    provisos += _ownership(event.args[0].name, density)
+    law = "a probability is an area under the density"
+    return Restated(_replaced(claim, values), law, " and ".join(dict.fromkeys(provisos)))
 
 
 def _is_joint(part: Term) -> bool:
-    plain = all(arg.op in ("sym", "index") for arg in part.args)
-    return part.op == "call" and plain and part.name.partition("|")[0] in ("p", r"\mathrm{p}")
+    """Of different variables. In p(x' | x), as in any chain, their order matters."""
+    if part.op != "call" or part.name.partition("|")[0] not in ("p", r"\mathrm{p}"):
+        return False
+    stems = {re.split(r"['_^]", letter)[0] for letter in letters_of(part)}
+    return stems.isdisjoint(("", "i", "j")) and len(stems) == len(part.args)
 
 
 def _product_rule(claim: Term) -> Restated:
@@ -200,7 +233,7 @@ def _marginals(claim: Term) -> Restated:
     densities = [
         p for p in parts if p.op == "call" and _DENSITY.fullmatch(p.name) and "|" not in p.name
     ]
-    totals = {p.args[1]: p for p in parts if p.op in _TOTALS and _is_whole(p)}
+    totals = {p.args[1]: p for p in parts if p.op in _TOTALS and is_whole(p)}
     values = {}
     for joint in densities:
         for summed in [x for x in joint.args if x in totals and len(joint.args) > 1]:
@@ -213,6 +246,11 @@ def _marginals(claim: Term) -> Restated:
 
 def _is_marginal(marginal: Term, joint: Term) -> bool:
     """As p(x) is of p(x, y), and f_X(x) of f_{X,Y}(x, y)."""
-    letter, _, variables = marginal.name.partition("_")
-    own = [arg.name.upper() for arg in marginal.args]
-    return joint.name.startswith(letter) and re.findall("[A-Z]", variables) in ([], own)
+    return (
+        joint.name[0] == marginal.name[0]
+        and all(
+            re.findall("[A-Z]", call.name) in ([], [arg.name.upper() for arg in call.args])
+            for call in (marginal, joint)
+        )
+        and (marginal.name[0] != "f" or "_" in marginal.name)
+    )

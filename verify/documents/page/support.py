@@ -101,7 +101,7 @@ def attempts_for(
     with_densities = replace(plain, claim=with_stated_densities(claim, memory, stated))
     attempts = _with_facts(with_densities, stated, setting)
     for each, used in {with_densities.claim: stated, claim: sources}.items():
-        if restated := by_laws(each):
+        if restated := by_laws(each, memory):
             by_law = replace(
                 plain,
                 claim=restated.claim,
@@ -150,7 +150,7 @@ def _with_facts(plain: Attempt, sources: list[Entry], setting: Setting) -> list[
     equations = _equations(claim, was_one_sided | unfolding.one_sided, unfolding, setting)
     laws = {fact.term.args[0].name for fact in likeliest if fact.term.name == "~"}
     related = related_moments(
-        unfolding.one_sided, unfolding.used, partial(_unused, unfolding, setting)
+        unfolding.one_sided, unfolding.used, partial(_unused, unfolding, setting), memory
     )
     moments = [fact for fact in related if laws.isdisjoint(fact.term.args[0].free)]
     everything = attempt([*equations, *totals(claim), *moments])

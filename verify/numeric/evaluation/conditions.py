@@ -7,11 +7,10 @@ from collections.abc import Callable
 from verify.numeric.evaluation.frame import Code, Frame
 from verify.numeric.numbers.functions import FUNCTIONS
 from verify.numeric.numbers.values import Infinite, Unsure, sign
-from verify.terms import Term, node, rel
+from verify.terms import FIRST_INTEGER, Term, node, rel
 
 # The signs of left - right for which each relation holds.
 SIGNS = {"=": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
-_LEAST = {"N": 1, "N0": 0}
 
 
 def spelled_out(condition: Term) -> Term:
@@ -45,6 +44,6 @@ def compile_condition(term: Term, compile_part: Callable[[Term], Code]) -> Code:
         if isinstance(x, Infinite) or name == "R":
             return not isinstance(x, Infinite)
         whole = FUNCTIONS["floor"](frame.ar, x)
-        return not sign(x - whole) and bool(whole >= _LEAST.get(name, whole))
+        return not sign(x - whole) and bool(whole >= FIRST_INTEGER.get(name, whole))
 
     return is_member

@@ -16,6 +16,7 @@ from verify.numeric.numbers.values import Failure, Infinite, Value, integer
 from verify.numeric.search.domains import Domain
 from verify.terms import (
     BINDERS,
+    FIRST_INTEGER,
     ONE,
     ZERO,
     Term,
@@ -113,7 +114,7 @@ class Facts:
         domain = self.domain(key)
         if sign == "in" and other.op == "set":
             domain = replace(domain, whole=domain.whole or other.name != "R")
-            least = {"N": 1, "N0": 0}.get(other.name)
+            least = FIRST_INTEGER.get(other.name)
             self.domains[key] = domain if least is None else domain.above(integer(least), False)
             return True
         bound = None if unknowns(other) or sign not in (*_FLIPPED, "=") else self._value(other)

@@ -144,6 +144,8 @@ def _replace_functions(setting: Setting, variant: int) -> None:
     kinds = shape(setting.claim).kinds
     if "inf" in kinds and not kinds.isdisjoint(("limit", "bar", "derivative")):
         setting.cannot_confirm = "the functions that were tried all vanish at infinity"
+    if any(arg.op == "rel" for p in subterms(setting.claim) if p.op == "call" for arg in p.args):
+        setting.cannot_confirm = "a function of an event cannot be sampled"
     numbers = _replace_single_values(setting)
     calls = {key: call for key, call in calls.items() if call not in numbers}
     signed = {call.name for fact in setting.facts if (call := _signed_call(fact))}

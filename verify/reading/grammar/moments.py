@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from verify.reading import vocabulary as known
@@ -38,9 +39,20 @@ def _is_set_apart(p: Parser, op: str, subscript: list[Token], inside: list[Token
         if named & random:
             return not random <= named  # E_X[XY] leaves Y as it is
     measure = "".join(p.text[subscript[0].start : subscript[-1].end].split()).strip("{}")
+    if _may_matter(p, subscript):
+        return True
     p.note("measure", measure)
     p.note("measured", op)
     return not p.knows("measures", measure)
+
+
+def _may_matter(p: Parser, subscript: list[Token]) -> bool:
+    """It names a density, of which there may be several, or holds a variable that moves."""
+    first, written = subscript[0], p.text[subscript[0].start : subscript[-1].end].strip("{} ")
+    moves = written in p.indices or re.search(
+        rf"(?:d\}}?|\\partial)\s*{re.escape(written)}", p.text
+    )
+    return (first.text in ("p", "q") and (first.text == "q" or len(subscript) > 1)) or bool(moves)
 
 
 def _is_capital(token: Token) -> bool:
