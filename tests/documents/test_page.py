@@ -54,6 +54,8 @@ TWINS = {
     "where, displayed": r"$$y = 2 \sum_{i=1}^n x_i = «2|3» S$$ where $$S = \sum_{i=1}^n x_i.$$",
     "let, inside": r"$$y &= (x+1)^2 \\ &= u^«2|3» \quad \text{let } u = x + 1$$",
     "a hypothesis": r"Suppose $x^2 + y^2 = 1$. Then $$z = x^4 - y^4 = x^2 «-|+» y^2$$",
+    "a power that is no definition": r"Here $g^2 = g + 1$. $$y = g^3 = «2|3» g + 1$$",
+    "a running mean": r"$$y = \sum_{i=1}^{n-1} (x_i + \bar{x}_{n-1}) = «2|3»(n-1)\bar{x}_{n-1}$$",
     "a detour, where words cast doubt": r"""As the weights sum to one,
         $$y = \sum_{k=1}^n w_k 1^k = \sum_{k=1}^n w_k \cdot «1|2» = \sum_{k=1}^n w_k$$""",
     "conditional probabilities": r"""$$z = \frac{\sum_{i=1}^n p(y|m_i)}{c}
@@ -209,6 +211,12 @@ def test_the_true_twin_is_confirmed_and_the_false_one_refuted(kind):
         r"$$(I - P)^2 = I - 2P + P^2$$",
         r"$$(\mathbf{A} \mathbf{B})^T = \mathbf{B}^T \mathbf{A}^T$$",
         r"Let $A, B$ be matrices. $$y = (A + B)^2 = A^2 + A B + B A + B^2 = A^2 + 2 A B + B^2$$",
+        r"$$p = \frac{1}{4} + \frac{9}{16} p = \frac{4}{7}$$",
+        r"$$y = \frac{a^2 - x^2}{(a^2 + x^2)^2} = 0$$ only when the two are matched.",
+        r"Substituting $x = \sin t$, $$y = 1 + \sqrt{1 - \sin^2 t} = 1 + \cos t$$",
+        r"$$y = \frac{m_1 + m_2}{m_1 m_2} + n = \frac{n}{m_1 m_2} + n$$",
+        r"Let $q = b/n$. $$y = p^2 + 2 p q + q^2 + p = 1 + p$$",
+        r"$$0 = 3 - a t^2 - a t = a t^2 + a t - 3$$",
     ],
 )
 def test_no_false_alarm(text):

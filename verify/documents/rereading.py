@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from verify.documents.page.conventions import law_named
 from verify.documents.rows import Written
-from verify.documents.tasks import Attempt
+from verify.documents.tasks import Attempt, not_in_force
 from verify.reading import ReadError, other_readings, read
-from verify.terms import INFINITY, ONE, PI, ZERO, Term, fn, subterms, unknowns
+from verify.terms import INFINITY, ONE, PI, ZERO, Term, fn, rel, subterms, sym, unknowns
 from verify.terms.text import to_text
+
+_NUMBERED = re.compile(r"(\w)[₀₁₂]")
 
 
 def otherwise_read(attempt: Attempt, sides: Sequence[Written]) -> Iterator[Attempt]:
@@ -26,6 +29,7 @@ def otherwise_read(attempt: Attempt, sides: Sequence[Written]) -> Iterator[Attem
     yield from _reparametrised(attempt)
     yield from _densities_reparametrised(attempt)
     yield from _in_other_units(attempt, " ".join(text[start:end] for text, _, start, end in sides))
+    yield from _as_parts_of_a_whole(attempt)
     seen = {attempt.claim}
     for how, changes in readings.items():
         for chosen in [*({old: new} for old, new in changes.items()), changes]:
@@ -94,6 +98,26 @@ def _in_other_units(attempt: Attempt, written: str) -> Iterator[Attempt]:
         if changes:
             claim = _replaced(attempt.claim, changes)
             yield replace(attempt, claim=claim, proviso=how, accuses=False)
+
+
+def _as_parts_of_a_whole(attempt: Attempt) -> Iterator[Attempt]:
+    """That p and q add up to 1, or n₁ and n₂ to n, often goes without saying."""
+    names = attempt.claim.free
+    sums = (part.args for part in subterms(attempt.claim) if part.op == "add")
+    halves = [parts for parts in sums if len(parts) == 2 and _are_numbered(parts)]
+    wholes = [(halves, whole) for whole in (ONE, *map(sym, sorted(names & {"n", "N"})))]
+    wholes += [([(sym("p"), sym("q"))], ONE)] if {"p", "q"} <= names else []
+    for pairs, whole in wholes:
+        if rest := {last: whole - first for first, last in pairs}:
+            said = " and ".join(to_text(rel(last, "=", value)) for last, value in rest.items())
+            facts = tuple(f for f in attempt.facts if rest.keys().isdisjoint(subterms(f.term)))
+            yield Attempt(_replaced(attempt.claim, rest), facts, agreed=not_in_force(said))
+
+
+def _are_numbered(terms: Sequence[Term]) -> bool:
+    """As n₁ and n₂ are."""
+    spelled = [_NUMBERED.fullmatch(to_text(term)) for term in terms]
+    return all(spelled) and len({match[1] for match in spelled if match}) == 1
 
 
 def _replaced(term: Term, changes: Mapping[Term, Term]) -> Term:

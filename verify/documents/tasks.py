@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from verify.documents.rows import Written
-from verify.results import Fact, Judgement
+from verify.results import Fact, Judgement, Verdict
 from verify.terms import Term
 
 
@@ -46,3 +46,7 @@ class Outcome:
     judgement: Judgement
     claim: Term | None = None  # the one that the judgement is about
     reaches: int | None = None
+
+
+def not_in_force(guess: str) -> Judgement:
+    return Judgement(Verdict.UNCHECKED, f"it holds if {guess}, which is not in force here")

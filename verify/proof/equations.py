@@ -159,6 +159,8 @@ def quadratic_roots(ctx: Context, form: Form) -> list[Form]:
 def follows_from_zeros(ctx: Context, form: Form) -> bool:
     """Does the numerator leave no remainder on division by the unsolved equations?"""
     rest = without_divisors(form)
+    if any(_is_multiple(rest, zero) for zero in ctx.zeros):
+        return True
     for zero in ctx.zeros:
         for atom, _ in zero.factors():
             divisor, dividend = coefficients(zero, atom), coefficients(rest, atom)
@@ -175,3 +177,9 @@ def follows_from_zeros(ctx: Context, form: Form) -> bool:
             rest = add_all(c * as_form(atom) ** degree for degree, c in enumerate(dividend))
             break
     return bool(ctx.zeros) and is_zero(rest)
+
+
+def _is_multiple(form: Form, of: Form) -> bool:
+    """By a number, which needs no leading coefficient to be non-zero."""
+    monomial = next(iter(of.terms))
+    return monomial in form.terms and is_zero(form * of.terms[monomial] - of * form.terms[monomial])

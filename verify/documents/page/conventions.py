@@ -27,12 +27,12 @@ from verify.terms.distributions import law
 from verify.terms.text import to_text
 
 _CONVENTIONAL = re.compile(r"\\(?:bar|overline|math|text)|[FM]_|f|\\(?:var)?phi$")
-_AVERAGE = re.compile(r"\\(?:bar|overline)\{(.*)\}")
+_AVERAGE = re.compile(r"\\(?:bar|overline)\{(.*?)\}(?:_\{?(n(?:[-+]1)?)\}?)?")
 _OF_A_VARIABLE = re.compile(r"([fFM])_\{?(?:\\mathrm\{)?([A-Z])\}?\}?")
 _OVER = {"integral_over": "integral", "sum_over": "sum"}
 DISCRETE = ("bernoulli", "binomial", "poisson", "multinomial")
 _VECTOR_LAWS = {"dir": "dirichlet", "mult": "multinomial", "ng": "normal-gamma"}
-COMPLEMENT = Fact(rel(sym("q"), "=", 1 - sym("p")), origin="convention: q is 1 − p")
+_COMPLEMENT = Fact(rel(sym("q"), "=", 1 - sym("p")), origin="convention: q is 1 − p")
 _X, _A, _B = map(sym, "xab")
 
 
@@ -43,7 +43,7 @@ def conventions_for(
     names = sorted(name for name in only_names(keys) if _CONVENTIONAL.match(name))
     terms = (claim, *(entry.value for entry in used)) if names else ()
     parts = [part for term in terms for part in subterms(term)]
-    facts = [COMPLEMENT] if memory.topics.complement and "q" in keys else []
+    facts = [_COMPLEMENT] if memory.topics.complement and "q" in keys else []
     for name in names:
         call = next((part for part in parts if part.op == "call" and part.name == name), None)
         if call and name[0] == "f" and any(part.name == f"F{name[1:]}" for part in parts):
@@ -154,13 +154,15 @@ def _average(name: str, parts: list[Term]) -> Iterator[Fact]:
     barred = _AVERAGE.fullmatch(name)
     try:
         quantity = read(barred[1]) if barred else None
+        count = read(barred[2]) if barred and barred[2] else None
     except ReadError:
         return
     for total in (part for part in parts if part.op in ("sum", "prod") and quantity):
         assert quantity
         body, index, first, last = total.args
         data = {p.name: p for p in subterms(body) if p.op == "index" and p.args == (index,)}
-        if first == ONE and last.op != "add" and quantity.free & data.keys():
+        is_all = last == count if count else last.op != "add"
+        if first == ONE and is_all and quantity.free & data.keys():
             mean = node("sum", substitute(quantity, data), index, first, last) / last
             meaning = f"{to_text(sym(name))} is the mean of the {to_text(mean.args[0].args[0])}"
             yield Fact(rel(sym(name), "=", mean), origin=f"convention: {meaning}")

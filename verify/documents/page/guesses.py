@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from verify.documents.page.conventions import COMPLEMENT
 from verify.documents.page.memory import Memory
 from verify.results import Fact
 from verify.terms import MOMENTS, ONE, ORDERS, Term, fn, node, rel, subterms, sym
@@ -34,8 +33,6 @@ def guesses(terms: Sequence[Term], defined: set[str], memory: Memory) -> Iterato
     if facts := tuple(_unit_weights(parts)):
         yield Guess(facts, is_usual=False)
     yield from (Guess((fact,), is_usual=False) for fact in _weighted_means(terms[0]))
-    if "p" in names and "q" in names:
-        yield Guess((COMPLEMENT,), is_usual=False)
     for name in names:
         entry = memory.likely_values.get(name)
         if entry and name not in entry.value.free and entry.name.name not in set(names) - {name}:
@@ -100,7 +97,8 @@ def _weighted_means(claim: Term) -> Iterator[Fact]:
     for total in sums[:1]:
         weight, *_ = total.args[0].args
         cells = {p for p in subterms(total) if p.op == "index" and p.args == (total.args[1],)}
-        for cell in sorted(cells - {weight}, key=repr) if weight in cells else ():
+        is_weight = weight in cells and rf"\bar{{{weight.name}}}" not in claim.free
+        for cell in sorted(cells - {weight}, key=repr) if is_weight else ():
             if (bar := rf"\bar{{{cell.name}}}") in claim.free:
                 top, bottom = (
                     total.with_args([x, *total.args[1:]]) for x in (weight * cell, weight)

@@ -131,7 +131,8 @@ def _defined(
 ) -> Entry:
     call = application(name)
     root = run.sides[1].term if name is run.sides[0].term else value
-    if name in mentions(value) or (name.op == "sym" and name.name in value.free):
+    letter = name.args[0] if name.op == "pow" else name
+    if name in mentions(value) or (letter.op == "sym" and letter.name in value.free):
         root = None
     if (root is None and run.sides[1].term) or _is_root(name, root, memory):
         entry = Entry(

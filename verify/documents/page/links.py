@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from verify.documents.page import cues
 from verify.documents.page.conventions import generating_function
-from verify.documents.page.equations import (
-    has_a_constant,
-)
+from verify.documents.page.equations import has_a_constant
 from verify.documents.page.functions import spelled_out, worked_out
 from verify.documents.page.names import (
     defined_by,
@@ -79,7 +78,8 @@ def _later(place: Place, at: int, left: Term, right: Term) -> Site:
     elif link.defines and is_name(right):
         otherwise = given("a definition")
     attempts += _under_the_head(place, at, written, attempts) + _up_to_a_constant(place, written)
-    if place.leads_on and at == len(run.links) - 1 and not unknowns(right) and unknowns(left):
+    is_sought = place.leads_on or (right == ZERO and cues.ONLY_WHEN.match(place.sequel))
+    if is_sought and at == len(run.links) - 1 and not unknowns(right) and unknowns(left):
         attempts = [replace(attempt, accuses=False) for attempt in attempts]
         otherwise = given("an equation to be solved")
     if link.label.lower() in ("set", "!"):

@@ -174,6 +174,7 @@ def _of_an_expression(
         return compared(place, left, sign, right, accuses=not laid_down), None
     names = is_name(right) and defined_by(right) not in mentions(left)
     calculation = len(run.links) > 1 and unknowns(left) and unknowns(right) and not names
+    calculation = calculation and left.op != "sym"  # `p = a + bp = ...` goes on to solve for p.
     calculation = (calculation and "=" in (sign, run.links[1].sign)) or (
         calculation and run.links[1].opens_row
     )

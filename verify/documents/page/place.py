@@ -17,6 +17,7 @@ from verify.results import Judgement, Verdict
 from verify.terms import ORDERS, Term, rel, subterms
 
 _PIECEWISE = ("abs", "sqrt", "max", "min", "floor", "ceil", "sign")
+_TRIG = ("sin", "cos", "tan", "sec")
 _MATRICES = "vector and matrix algebra is out of scope"
 
 
@@ -85,6 +86,10 @@ def _may_be_a_case(place: Place, claim: Term) -> bool:
     words = f"{place.passage.gap[-200:]} {place.sequel}"
     if cues.UNIVERSAL.search(f"{place.passage.lead[-60:]} {place.sequel}"):
         return False
+    roots = (part for part in subterms(claim) if part.name == "sqrt")
+    angles = {name for root in roots for p in subterms(root) if p.name in _TRIG for name in p.free}
+    if angles and cues.SUBSTITUTES.search(place.passage.gap[-200:]):
+        return True  # The range of the new variable goes without saying.
     if any(part.op == "cases" or part.name in _PIECEWISE for part in subterms(claim)):
         return bool(cues.CONFINES.search(words)) or any(side.op == "cases" for side in claim.args)
     return bool(cues.CONFINES.search(words) if claim.name in ORDERS else cues.PARITY.search(words))

@@ -26,8 +26,8 @@ from verify.documents.page.moments import related_moments
 from verify.documents.page.names import Key, is_name, mentions, only_names, subjects_of
 from verify.documents.page.probabilities import by_laws, with_stated_densities
 from verify.documents.rows import Run
-from verify.documents.tasks import Attempt
-from verify.results import Fact, Judgement, Verdict
+from verify.documents.tasks import Attempt, not_in_force
+from verify.results import Fact
 from verify.terms import Term, node, subterms, unknowns
 from verify.terms.text import to_text
 
@@ -167,7 +167,6 @@ def _guessed(fullest: Attempt, unfolding: _Unfolding, memory: Memory) -> Iterato
     terms = [fullest.claim, *(entry.value for entry in unfolding.used.values())]
     for guess in guesses(terms, only_names(set(unfolding.used)), memory):
         said = " and ".join(to_text(fact.term) for fact in guess.facts)
-        unsaid = Judgement(Verdict.UNCHECKED, f"it holds if {said}, which is not in force here")
         yield replace(
             fullest,
             facts=tuple({fact.term: fact for fact in (*guess.facts, *fullest.facts)}.values()),
@@ -176,7 +175,7 @@ def _guessed(fullest: Attempt, unfolding: _Unfolding, memory: Memory) -> Iterato
             doubt=fullest.doubt or "it may rest on another convention",
             strays=(),
             is_guess=True,
-            agreed=None if guess.is_usual else unsaid,
+            agreed=None if guess.is_usual else not_in_force(said),
         )
 
 
