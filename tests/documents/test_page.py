@@ -56,6 +56,21 @@ TWINS = {
     "a hypothesis": r"Suppose $x^2 + y^2 = 1$. Then $$z = x^4 - y^4 = x^2 «-|+» y^2$$",
     "a power that is no definition": r"Here $g^2 = g + 1$. $$y = g^3 = «2|3» g + 1$$",
     "a running mean": r"$$y = \sum_{i=1}^{n-1} (x_i + \bar{x}_{n-1}) = «2|3»(n-1)\bar{x}_{n-1}$$",
+    "a differential": r"Let $w = t^3$, so $dw = «3|2» t^2 \, dt$.",
+    "a differential, solved for": r"Put $z = \cos y$, so $«-|+»dz = \sin y dy$.",
+    "a solution in the text": r"This gives $-5 = -3B$, so $B = «+|-»\frac{5}{3}$.",
+    "a constant of integration": r"$$y = \int 6 e^{3t} \, dt = «2|6» e^{3t} + C$$",
+    "a derivative by a square": r"""$$g(\sigma^2) = -\frac{S}{\sigma^2}$$ Its slope is
+        $$\frac{d g(\sigma^2)}{d \sigma^2} = \frac{S}{\sigma^«4|2»}$$""",
+    "a constant from far above": r"""$$g = \frac{1 + \sqrt{5}}{2}$$ # Powers
+        $$a = 1$$ $$b = 2$$ $$c = 3$$ $$d = 4$$ $$h = 5$$ $$y = g^3 = «2|3» g + 1$$""",
+    "a positive part": r"$$y = (x)_+ - (-x)_{+} = «|2»x$$",
+    "thousands with decimals": r"$$1{,}295.05 - 500 = «7|6»95.05$$",
+    "inside an integral, where words cast doubt": r"""As a density integrates to one,
+        $$M = \frac{1}{\sqrt{2\pi}} \int_{-\infty}^\infty e^{tz - \frac{z^2}{2}} dz
+        = \frac{1}{\sqrt{2\pi}} \int_{-\infty}^\infty e^{-\frac{(z-t)^2}{2} + t^2«/2|»} dz$$""",
+    "inside a mean": r"""$$v = E[(a (X - m) + b (Y - k))^2]
+        = E[a^2 (X - m)^2 + b^2 (Y - k)^2 + «2|» a b (X - m)(Y - k)]$$""",
     "a detour, where words cast doubt": r"""As the weights sum to one,
         $$y = \sum_{k=1}^n w_k 1^k = \sum_{k=1}^n w_k \cdot «1|2» = \sum_{k=1}^n w_k$$""",
     "conditional probabilities": r"""$$z = \frac{\sum_{i=1}^n p(y|m_i)}{c}
@@ -217,6 +232,12 @@ def test_the_true_twin_is_confirmed_and_the_false_one_refuted(kind):
         r"$$y = \frac{m_1 + m_2}{m_1 m_2} + n = \frac{n}{m_1 m_2} + n$$",
         r"Let $q = b/n$. $$y = p^2 + 2 p q + q^2 + p = 1 + p$$",
         r"$$0 = 3 - a t^2 - a t = a t^2 + a t - 3$$",
+        r"$$y = n \log \frac{n}{2} = n \log n - n$$",
+        r"To the right, $$f(x) = \frac{1}{x}$$ while to the left $$f(x) = -\frac{1}{x}$$",
+        r"Take $dv = e^y dy$ and $v = e^y$. Next, take $dv = \cos y \, dy$.",
+        r"We find $x^2 + x = 6$, so $x = 2$. And $3n = 100$, so $n = 34$.",
+        r"""**Theorem.** Then $$F(x) = \begin{cases} x^2 & x < 1 \\ 1 - (2 - x)^2 & 1 \le x < 2
+        \\ 1 & x \ge 2 \end{cases}$$ **Proof.** As it falls, $$F(x) = 4x - x^2 - 3$$""",
     ],
 )
 def test_no_false_alarm(text):

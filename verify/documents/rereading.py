@@ -88,9 +88,11 @@ def _other_meanings(law: str, last: Term) -> list[tuple[str, Term]]:
 def _in_other_units(attempt: Attempt, written: str) -> Iterator[Attempt]:
     """Only the figures tell to what base `log` is taken, or that angles are in degrees."""
     numbers = [p for p in subterms(attempt.claim) if p.op == "fn" and not unknowns(p)]
-    logs = [part for part in numbers if part.name == "log" and "ln" not in written]
+    logs = [part for part in subterms(attempt.claim) if part.name == "log" and "ln" not in written]
+    figures = {part.name for log in logs for part in subterms(log) if part.op == "num"}
+    bases = (10, 2) if figures - {"1"} else ()
     readings = {
-        f"log is to base {b}": {p: fn("logbase", p.args[0], b) for p in logs} for b in (10, 2)
+        f"log is to base {b}": {p: fn("logbase", p.args[0], b) for p in logs} for b in bases
     }
     angles = [p for p in numbers if p.name in ("sin", "cos", "tan") and p.args[0].op == "num"]
     readings["angles are in degrees"] = {p: p.with_args([p.args[0] * PI / 180]) for p in angles}

@@ -1,27 +1,26 @@
 """Looks for one small edit that makes a refuted step provable.
 
-Edits that make a side more like the other come first. Each must hold at the counterexample before
-a proof is tried, and only a proved one is offered.
+Each must hold at the counterexample before a proof is tried, and only a proved one is offered.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from verify.engine.edits import RANGES, Path, candidates, spine
 from verify.numeric import Sieve
 from verify.results.judgement import Counterexample, Fix
-from verify.terms import BINDERS, ONE, ZERO, Term, as_term, product, subterms, sym, total
+from verify.terms import (
+    INFINITY,
+    Term,
+    member,
+    rel,
+    subterms,
+)
 
 _MOST_PROOFS = 4
 _LARGEST_CLAIM = 400  # nodes
-_OPPOSITES = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_MIXED_UP = [("sin", "cos"), ("sinh", "cosh"), ("min", "max"), ("floor", "ceil"), ("erf", "erfc")]
-_PARTNERS = dict(_MIXED_UP) | {b: a for a, b in _MIXED_UP}
-_NOT_NUMBERS = ("rel", "and", "or", "set", "interval", "finite_set")
-_RANGES = ("sum", "prod", "integral")
-_TWO = as_term(2)
-
-Path = tuple[tuple[Term, int], ...]  # the parents of a part, outermost first, and its place in each
 
 
 def suggest_fix(
@@ -34,8 +33,57 @@ def suggest_fix(
     """`claim` is as written. `unfold` applies the definitions, as was done to `facts`."""
     if sum(1 for _ in subterms(claim)) > _LARGEST_CLAIM:
         return None
-    sieve, proofs = Sieve(counterexample, facts), 0
-    for fix in _candidates(claim):
+    sieve = Sieve(counterexample, facts)
+    fix = _search(claim, sieve, unfold, proves)
+    if fix or not sieve.is_spent:
+        return fix
+    # Integrals and moments are dear to evaluate, and what differs may be inside one.
+    paths, inner = _inside(claim)
+    if inner is claim:
+        return None
+
+    def whole(edited: Term) -> Term:
+        pairs = zip(edited.args, paths, strict=True)
+        return claim.with_args(spine(side, path)[-1] for side, path in pairs)
+
+    plain = [fact for fact in facts if fact.op == "rel" and fact.name not in ("~", "=")]
+    sieve = Sieve(None, [*plain, *(fact for outer, _ in paths[0] for fact in _range(outer))])
+    fix = _search(inner, sieve, unfold, lambda edited: proves(whole(edited)))
+    return fix and replace(fix, claim=whole(fix.claim))
+
+
+def _inside(claim: Term) -> tuple[tuple[Path, Path], Term]:
+    """The bodies in which alone two equal sides differ, and the way down to each."""
+    left, right = claim.args
+    paths: tuple[Path, Path] = ((), ())
+    found = paths, claim
+    while claim.name == "=" and (left.op, left.name) == (right.op, right.name):
+        pairs = enumerate(zip(left.args, right.args, strict=False))
+        places = [place for place, pair in pairs if pair[0] != pair[1]]
+        if len(places) != 1 or len(left.args) != len(right.args):
+            break
+        (place,), op = places, left.op
+        paths = (*paths[0], (left, place)), (*paths[1], (right, place))
+        left, right = left.args[place], right.args[place]
+        if place == 0 and (op in RANGES or op == "expect"):
+            found = paths, claim.with_args([left, right])
+    return found
+
+
+def _range(outer: Term) -> list[Term]:
+    if outer.op not in RANGES:
+        return []
+    _, variable, low, high = outer.args
+    ends = [rel(low, "<=", variable), rel(variable, "<=", high)]
+    whole = [] if outer.op == "integral" else [member(variable, "Z")]
+    return [*whole, *(end for end in ends if INFINITY not in subterms(end))]
+
+
+def _search(
+    claim: Term, sieve: Sieve, unfold: Callable[[Term], Term], proves: Callable[[Term], bool]
+) -> Fix | None:
+    proofs = 0
+    for fix in candidates(claim):
         if sieve.passes(unfold(fix.claim)):
             if proves(fix.claim):
                 return fix
@@ -43,155 +91,3 @@ def suggest_fix(
         if proofs == _MOST_PROOFS or sieve.is_spent:
             break
     return None
-
-
-def _candidates(claim: Term) -> Iterator[Fix]:
-    if claim.op not in ("rel", "implies", "iff"):
-        return
-    letters = [sym(name) for name in sorted(claim.free)]
-    yield from (Fix(claim, turned, turned) for turned in _turned(claim))
-    tried = {claim}
-    # The right side first: the left has usually been checked already, by the step before.
-    order = [(1, _slips), (1, _larger_slips), (0, _slips), (0, _larger_slips)]
-    if any(p.op in _RANGES and p.args[2] == p.args[3] for p in subterms(claim.args[0])):
-        order.insert(0, order.pop(2))  # A range from n to n is a slip by itself.
-    for side, edits in order:
-        opposite = set(subterms(claim.args[1 - side]))
-        ranked = []
-        for old, path, is_shared in _sites(claim.args[side], ((claim, side),), opposite):
-            for new in edits(old, path, letters):
-                if _says_nothing(new, path):
-                    continue
-                likeness = sum(part in opposite for part in _spine(new, path[-2:]) if part.args)
-                ranked.append(((is_shared, -likeness, len(path)), old, new, path))
-        for _, old, new, path in sorted(ranked, key=lambda entry: entry[0]):
-            edited = _spine(new, path)[-1]
-            if edited not in tried:
-                tried.add(edited)
-                yield Fix(old, new, edited)
-
-
-def _sites(term: Term, path: Path, opposite: set[Term]) -> Iterator[tuple[Term, Path, bool]]:
-    """The parts that may be edited, and whether the other side has each with its grandparent."""
-    yield term, path, len(path) > 2 and path[-2][0] in opposite
-    for place, arg in enumerate(term.args if term.op != "index" else ()):
-        is_variable = place == 1 or (term.op in ("derivative", "antiderivative") and place == 2)
-        if term.op not in BINDERS or not is_variable:
-            yield from _sites(arg, (*path, (term, place)), opposite)
-
-
-def _says_nothing(new: Term, path: Path) -> bool:
-    """Nobody writes a + 0, 1x, x/x, x^1, or a sum from n to n. Another edit drops the operand."""
-    parent, place = path[-1]
-    if parent.op in _RANGES and place > 1:
-        return new == parent.args[5 - place]
-    if parent.name in _OPPOSITES and new == -parent.args[place]:
-        return True  # Negating a whole side mends almost any inequality.
-    if parent.op == "div" and new == parent.args[1 - place]:
-        return True
-    if new == ZERO:
-        return parent.op in ("add", "neg")
-    return new == ONE and (parent.op == "mul" or (parent.op in ("pow", "div") and place == 1))
-
-
-def _spine(new: Term, path: Path) -> list[Term]:
-    """The new part, and each of its parents along the path."""
-    spine = [new]
-    for parent, place in reversed(path):
-        spine.append(parent.with_args((*parent.args[:place], spine[-1], *parent.args[place + 1 :])))
-    return spine
-
-
-def _turned(relation: Term) -> Iterator[Term]:
-    if relation.op == "rel" and relation.name in _OPPOSITES:
-        for name in dict.fromkeys((relation.name[0] + "=", _OPPOSITES[relation.name])):
-            if name != relation.name:
-                yield Term("rel", relation.args, name, relation.span)
-
-
-def _slips(part: Term, path: Path, letters: list[Term]) -> Iterator[Term]:
-    """A sign, a bound, or something off by one."""
-    parent, place = path[-1]
-    if part.op in _NOT_NUMBERS:
-        yield from _turned(part)
-        return
-    is_bound = parent.op in BINDERS and place > 1
-    is_argument = parent.op in ("fn", "call") or (parent.op, place) == ("pow", 1)
-    has_number = part.op == "num" or (part.op == "add" and _integer(part.args[-1]) is not None)
-    if is_bound or is_argument or has_number or (parent.op, place) == ("div", 1):
-        yield from _shifted(part)
-    if is_bound and place == 2:
-        yield from (ONE, ZERO)
-    if part.op == "neg":
-        yield part.args[0]
-    elif part != ZERO and (parent.op == "rel" or (parent.op == "add" and place)):
-        yield -part
-
-
-def _larger_slips(part: Term, path: Path, letters: list[Term]) -> Iterator[Term]:
-    """A factor, a term or a square that is lost or spare, or one symbol for another."""
-    parent, place = path[-1]
-    if part.op in _NOT_NUMBERS:
-        return
-    is_whole = parent.op in ("rel", "add") or (parent.op in BINDERS and place == 0)
-    yield from _rearranged(part)
-    if part.op != "neg" and (is_whole or parent.op in ("fn", "pow")):
-        yield -part
-    if is_whole or parent.op == "div":
-        bound = [outer.args[1] for outer, at in path if outer.op in BINDERS and not at]
-        yield from _scaled(part, [*bound, *letters])
-    if part.op in ("sym", "add", "index") and parent.op not in ("pow", *BINDERS):
-        yield part**2
-    if part.op in ("sym", "num"):
-        yield from letters
-    if parent.op == "rel" or part.op == "add":
-        yield from (part + other for other in (ONE, -ONE, *letters))
-
-
-def _shifted(part: Term) -> Iterator[Term]:
-    """One more and one less, written as an author would."""
-    head, constant = [part], 0
-    if part.op == "add" and (last := _integer(part.args[-1])) is not None:
-        head, constant = list(part.args[:-1]), last
-    elif (alone := _integer(part)) is not None:
-        head, constant = [], alone
-    elif part.op == "add":
-        head = list(part.args)
-    elif part.op in ("num", "const"):
-        return
-    for shifted in (constant - 1, constant + 1):
-        yield total([*head, as_term(shifted)] if shifted else head)
-
-
-def _integer(term: Term) -> int | None:
-    digits = term.args[0] if term.op == "neg" else term
-    if digits.op != "num" or not digits.name.isdigit() or len(digits.name) > 100:
-        return None
-    return int(digits.name) * (-1 if term.op == "neg" else 1)
-
-
-def _rearranged(part: Term) -> Iterator[Term]:
-    """With an operand dropped or turned over."""
-    args = part.args
-    if part.op in ("add", "mul"):
-        join = total if part.op == "add" else product
-        yield from (join(args[:place] + args[place + 1 :]) for place in range(len(args)))
-    elif part.op == "pow":
-        yield args[0]
-    elif part.op == "div":
-        yield from (part.with_args(args[::-1]), args[0])
-    elif part.op in ("integral", "bar"):
-        yield part.with_args((*args[:2], args[3], args[2]))
-    elif part.op == "fn" and part.name in _PARTNERS:
-        yield Term("fn", args, _PARTNERS[part.name], part.span)
-    elif part.op == "fn" and part.name in ("sqrt", "abs", "factorial"):
-        yield args[0]
-
-
-def _scaled(part: Term, letters: list[Term]) -> Iterator[Term]:
-    if part.op == "neg":
-        yield from (-scaled for scaled in _scaled(part.args[0], letters))
-    elif part != ZERO:
-        factors = part.args if part.op == "mul" else () if part == ONE else (part,)
-        yield from (product((factor, *factors)) for factor in (*letters, _TWO))
-        yield from (part / factor for factor in (_TWO, *letters))

@@ -28,16 +28,16 @@ _ROUNDED_BITS = 44  # to which an irrational value of a counterexample is writte
 
 
 class Sieve:
-    def __init__(self, counterexample: Counterexample, facts: Sequence[Term]) -> None:
+    def __init__(self, counterexample: Counterexample | None, facts: Sequence[Term]) -> None:
         self.facts = facts
         self.work = Work(_STEPS)
         self.varied: dict[tuple[Term, ...], Point | None] = {}  # for each premise
-        values = counterexample.point
+        values = counterexample.point if counterexample else ()
         self.functions = {(f.name, len(f.args)): (f, body) for f, body in values if f.op == "call"}
         self.point: Point | None = None  # stays so with random variables and unknown sets
         with working(_DIGITS, "arb") as frame, suppress(Failure):
             numbers = {_key(x, frame): _number(v, frame) for x, v in values if x.op != "call"}
-            self.point = Point(lambda key: integer(1), numbers)
+            self.point = Point(lambda key: integer(1), numbers) if counterexample else None
 
     @property
     def is_spent(self) -> bool:

@@ -9,11 +9,13 @@ which `stretches` keeps for `formulas` to use again.
 
 from verify.reading.errors import ReadError
 from verify.reading.formulas import other_readings, read
+from verify.reading.grammar.calculus.differentials import DIFFERENTIAL
 from verify.reading.notation import READINGS, Notation
 from verify.reading.pieces import Piece, split
 from verify.reading.survey import notation_of
 
 __all__ = [
+    "DIFFERENTIAL",
     "READINGS",
     "Notation",
     "Piece",

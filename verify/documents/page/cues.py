@@ -69,7 +69,7 @@ REDEFINES = _any(
     r"|dropp?\w*|up to|rescal\w+|reparam\w+|shift\w*|build|correct\w*"
     r"|(?:un)?biased|adjusted|modified|weighted|pooled|version|variant|alternative\w*|limit"
     r"|distribution (?:is|reads)|defined as|above|below|outside|beyond|otherwise|elsewhere"
-    r"|part|question|^and$|two|lines?|curves?"
+    r"|while|whereas|(?:to|from) the (?:left|right)|part|question|^and$|two|lines?|curves?"
 )
 # The same calculation goes on.
 CONTINUES = _any(
@@ -78,6 +78,7 @@ CONTINUES = _any(
     r"|have|find|follows|equivalent\w*|i\.e|that is|or|reduces|evaluat\w+|factor\w*|collect\w*"
     r"|combin\w+|cancel\w*|multipl\w+|divid\w+|completing|written|expressed|develop\w*"
 )
+SO = re.compile(r"§,? (?:and )?(?:so(?: that)?|hence|thus|whence|giving|which gives|i\.e\.,?)$")
 QUOTES = _any(r"distribution (?:is|reads)|defined as|recall|states|formula")
 # It is still to be shown.
 PROMISES = _any(

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from verify.documents.difference import drops_a_total, stripped
+from verify.documents.page.equations import has_a_constant
 from verify.documents.page.memory import Entry, Memory
 from verify.documents.page.names import Key, mentions, only_names
 from verify.results import Fact
@@ -34,7 +35,7 @@ def doubt_about(
     opaque = [] if _is_written_out(opaque, claim) else opaque
     lapsed = [entry for entry in used if not entry.live]
     names = only_names(left ^ right)
-    names -= _leaked(claim) if names else set()
+    names -= _leaked(claim) | _constants_of_integration(claim) if names else set()
     if names and not opaque:
         appear = not only_names(left - right) and _are_misprints(names, claim, memory)
         if appear or _differentiates_the_wrong_letter(claim) or _solves_in_itself(claim):
@@ -120,6 +121,12 @@ def _leaked(claim: Term) -> set[str]:
     )
     ends = {name for part in after for end in part.args[2:] for name in end.free}
     return {part.args[1].name for part in before} & ends - claim.args[0].free
+
+
+def _constants_of_integration(claim: Term) -> set[str]:
+    if not any(part.op == "antiderivative" for part in subterms(claim)):
+        return set()
+    return {side.args[-1].name for side in claim.args if has_a_constant(side)}
 
 
 def _differentiates_the_wrong_letter(claim: Term) -> bool:

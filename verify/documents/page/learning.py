@@ -171,7 +171,8 @@ def _is_general(name: Term, value: Term, memory: Memory) -> bool:
         return has_parameters(name)
     if is_unknown_moment(name):
         return False
-    symbols = [arg for arg in call.point if arg.op == "sym"]
+    bases = (arg.args[0] if arg.op == "pow" and is_name(arg) else arg for arg in call.point)
+    symbols = [base for base in bases if base.op == "sym"]
     if not symbols or len(set(symbols)) < len(symbols) or any(not a.free for a in call.point):
         return False
     if any(arg.op not in ("sym", "pow") for arg in call.point) or call.name in unknowns(value):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from verify.documents.page import cues
 from verify.documents.page.conventions import generating_function
+from verify.documents.page.differentials import differential_site
 from verify.documents.page.equations import has_a_constant
 from verify.documents.page.functions import spelled_out, worked_out
 from verify.documents.page.names import (
@@ -33,6 +34,8 @@ def link_site(place: Place, at: int) -> Site:
     signs = (earlier.sign for earlier in run.links[max(at - 2, 0) : at + 1])
     if reason := next(filter(None, map(NOT_CHECKED.get, signs)), None):
         return Site(link, (left, right), None, unchecked(reason))
+    if not (left.term or right.term) and (site := differential_site(place, at)):
+        return site
     if not (left.term or right.term) and (both := run.both_ways(at, at + 1, "and")):
         attempts = attempts_for(both, place.setting, accuses=False)
         half = unchecked("it holds with the upper signs, but was not shown with the lower")

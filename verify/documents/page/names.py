@@ -60,7 +60,8 @@ def _key(part: Term) -> str:
 
 
 def is_opaque(term: Term) -> bool:
-    return term.op in MOMENTS or is_function_value(term)
+    is_worked_out = term.op == "derivative" and unknowns(term.args[0]) == {term.args[1].name}
+    return term.op in MOMENTS or (is_function_value(term) and not is_worked_out)
 
 
 @lru_cache(maxsize=4096)

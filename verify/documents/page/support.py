@@ -71,6 +71,8 @@ class _Unfolding:
                     if key in side:
                         side -= {key, *(k for k in side if _is_call_of(k, key))}
                         side |= body - self.used.keys()
+                        if isinstance(key, Term) and key.op == "call" and key.name not in body:
+                            side -= set() if _has_call_of(side, key.name) else {key.name}
                 return len(self.used) < _MOST_DEFINITIONS
         return False
 
@@ -87,6 +89,10 @@ def _body(entry: Entry) -> frozenset[Key]:
 def _is_call_of(key: Key, name: Key) -> bool:
     call = application(key) if isinstance(key, Term) else None
     return bool(call and call.name == name)
+
+
+def _has_call_of(side: set[Key], name: str) -> bool:
+    return any(_is_call_of(key, name) for key in side)
 
 
 def attempts_for(
@@ -207,7 +213,8 @@ def _offers(
 
 def _is_instance(entry: Entry) -> bool:
     """A number given to a symbol is usually an example, soon forgotten."""
-    return entry.name.op == "sym" and not unknowns(entry.value)
+    is_constant = any(part.op in ("fn", "const") for part in subterms(entry.value))  # (1 + √5)/2
+    return entry.name.op == "sym" and not unknowns(entry.value) and not is_constant
 
 
 def _may_use(entry: Entry, setting: Setting) -> bool:

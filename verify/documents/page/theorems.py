@@ -73,6 +73,9 @@ class Theorems:
             replace(a, agreed=agreed, note=f"the proof ends otherwise, on line {last.line}")
             for a in picked_up(place, head, "=", right, accuses=True, latest=True)
         ]
+        for branch in right.args[::2] if right.op == "cases" else ():
+            found = picked_up(place, head, "=", branch, accuses=False, latest=True)
+            attempts += [replace(attempt, agreed=stated) for attempt in found[:1]]
         own = site.work.attempts if isinstance(site.work, Task) else ()
         task = Task((*own, *attempts), stated, may_be_a_case=right.op == "cases")
         work = task if task.attempts else stated

@@ -6,9 +6,9 @@ from string import ascii_letters
 from typing import TYPE_CHECKING
 
 from verify.reading import vocabulary as known
-from verify.reading.errors import LONE_DIFFERENTIAL, MATRICES, ReadError
+from verify.reading.errors import MATRICES, ReadError
 from verify.reading.grammar import functions, moments, names, sets, statements
-from verify.reading.grammar.calculus.differentials import is_differential
+from verify.reading.grammar.calculus.differentials import is_differential, lone
 from verify.reading.grammar.names import Name
 from verify.reading.lexing.groups import cut, group_of
 from verify.reading.lexing.tokens import Token
@@ -60,7 +60,7 @@ def named(p: Parser) -> Term:
         return moment
     touching = token.text == "d" and not p.peek(1).gap and not p.knows("symbols", "d")
     if touching and is_differential(p.tokens, p.at):
-        raise ReadError(LONE_DIFFERENTIAL, token.start)
+        return lone(p)
     word = is_word(p)
     written = names.name(p)
     term = _applied(p, written, token) or _symbol(p, written, word)

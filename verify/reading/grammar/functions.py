@@ -133,6 +133,8 @@ def bare_argument(p: Parser, is_periodic: bool = False) -> Term:
         token = p.next
         if token.kind == "name" or token.text in ("sum", "prod", "int", "lim"):
             return True
+        if token.text == "d" and p.prefers("differentials"):
+            return True
         plain = token.kind in ("letter", "accent") and token.text != "e" and p.peek(1).text != "()"
         scaled = factors[-1].op == "num" and token.kind in ("group", "command") and not token.gap
         simple = factors[-1].op in ("num", "sym", "const", "index", "pow")

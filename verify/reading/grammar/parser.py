@@ -10,14 +10,13 @@ from collections.abc import Callable
 
 from verify.reading.errors import (
     BARE_FUNCTIONS,
-    LONE_DIFFERENTIAL,
     MATRICES,
     MIXED_NUMBER,
     ReadError,
 )
 from verify.reading.grammar import calls, ellipses, moments, series, sets, tables
 from verify.reading.grammar.calculus import bars, derivatives, integrals, limits
-from verify.reading.grammar.calculus.differentials import is_differential
+from verify.reading.grammar.calculus.differentials import is_differential, lone
 from verify.reading.grammar.cursor import Cursor
 from verify.reading.lexing.groups import MAX_NESTING, TOO_DEEP, cut
 from verify.reading.lexing.tokens import WIDE_SPACE, Token
@@ -284,7 +283,7 @@ class Parser(Cursor):
         if token.kind == "d" and self.peek(1).kind == "_":
             return derivatives.subscripted_derivative(self)
         if token.kind == "d":
-            raise ReadError(LONE_DIFFERENTIAL, token.start)
+            return lone(self)
         raise self.unexpected()
 
     def _command(self) -> Term:

@@ -58,8 +58,8 @@ _TOKEN = re.compile(
     r"([\s\u200b\u2061\u2062\ufeff]*+)(?:"
     r"(?P<hyper>(?:\{\s*\}|\\[,;! ])\s*_\{?[12]\}?\s*F_\{?1\}?|(?<![\w}])_[12]F_1|[₁₂]F₁|hyp[12]f1)"
     rf"|(?P<choose>{_CHOOSE})"
-    r"|(?P<number>[1-9][0-9]{0,2}(?:(?:\{,\}|\\,)[0-9]{3})+(?![0-9])|[0-9]+(?:(?:\.|\{,\})[0-9]+)?"
-    r"|(?<!\.)\.[0-9]+)"
+    r"|(?P<number>[1-9][0-9]{0,2}(?:(?:\{,\}|\\,)[0-9]{3})+(?![0-9])(?:\.[0-9]+)?"
+    r"|[0-9]+(?:(?:\.|\{,\})[0-9]+)?|(?<!\.)\.[0-9]+)"
     r"|(?P<word>i\.i\.d\.?|i\.e\.|log1p|expm1|[A-Za-z]+)"
     rf"|(?P<small>[{_SMALL['^']}]+|[{_SMALL['_']}]+)"
     r"|(?P<sign>\\[a-zA-Z]+|\\.|<==?>|==>|<==|-->|\.\.\.|\*\*|[=-]>|[<>!:=~]=|=:|<<|>>|.))",
@@ -156,7 +156,7 @@ class _Tokenizer:
     def _number(self, spelling: str) -> None:
         digits = spelling
         if "," in spelling:
-            thousands = re.fullmatch(r"[1-9][0-9]{0,2}(?:[^\d.]+[0-9]{3})+", spelling)
+            thousands = re.fullmatch(r"[1-9][0-9]{0,2}(?:[^\d.]+[0-9]{3})+(?:\.\d+)?", spelling)
             digits = re.sub(r"\{,\}|\\,", "" if thousands else ".", spelling)
         exponent = None if self.is_latex else _EXPONENT.match(self.text, self.at, self.end)
         # 2e-1 is more likely to be 2e - 1.

@@ -8,6 +8,7 @@ from verify.reading.errors import ReadError
 from verify.reading.grammar.calculus import binders
 from verify.reading.lexing.tokens import Token
 from verify.terms import (
+    ZERO,
     Term,
     product,
     substitute,
@@ -35,7 +36,10 @@ def _evaluated(p: Parser, body: Term, scripts: dict[str, list[Token]], start: in
 
 
 def subscripted_group(p: Parser, inside: Term, group: Token) -> Term:
-    """[F]_a^b, [F]_{t=0}, or the rising factorial (a)_k."""
+    """[F]_a^b, [F]_{t=0}, the rising factorial (a)_k, or the positive part (x)_+."""
+    if p.next.kind == "_" and [token.kind for token in p.peek(1).items or [p.peek(1)]] == ["+"]:
+        p.at += 2
+        return p.make("fn", group.start, inside, ZERO, name="max")
     scripts = p.limits(digitwise=True)
     lower = scripts.get("_", [])
     if group.text == "()" and "^" not in scripts and not any(t.kind == "rel" for t in lower):

@@ -1,9 +1,27 @@
-"""Moving a differential to the end of its integral, from wherever the author left it."""
+"""Differentials: one that stands alone, and moving one to the end of its integral."""
 
 from __future__ import annotations
 
+from verify.reading.errors import LONE_DIFFERENTIAL, ReadError
+from verify.reading.grammar.cursor import Cursor
 from verify.reading.lexing.groups import group_of
 from verify.reading.lexing.tokens import Token
+from verify.terms import Term
+
+DIFFERENTIAL = r"\mathrm{d}"  # begins the name of one that stands alone
+
+
+def lone(p: Cursor) -> Term:
+    """It is no number, so it is read only for a caller that knows what to do with it."""
+    start, letter = p.next.start, p.peek(1)
+    if (
+        not p.prefers("differentials")
+        or letter.kind != "letter"
+        or p.peek(2).kind in ("_", "^", "'")
+    ):
+        raise ReadError(LONE_DIFFERENTIAL, start)
+    p.at += 2
+    return p.make("sym", start, name=DIFFERENTIAL + letter.text)
 
 
 def is_differential(tokens: list[Token], place: int) -> bool:
