@@ -53,7 +53,9 @@ def doubt_about(
     if drops_a_total(claim):
         return "the term that is dropped may be zero for a reason not stated", ()
     defined = {entry.key for entry in used}
-    totalled = any(name.endswith("_i") for name in old - new - defined)  # as Σ y_i becomes n
+    hidden = {key for entry in used if entry.key in new for key in mentions(entry.value)}
+    gone = old - new - defined - hidden
+    totalled = any(name.endswith("_i") for name in gone)  # as Σ y_i becomes n
     if totalled or (old - new and new - old and defined.isdisjoint(old ^ new)):
         return _unexplained(old ^ new, "of the part that changes "), ()
     for name in sorted(only_names(left | right)):
