@@ -238,6 +238,10 @@ def test_the_true_twin_is_confirmed_and_the_false_one_refuted(kind):
         r"We find $x^2 + x = 6$, so $x = 2$. And $3n = 100$, so $n = 34$.",
         r"""**Theorem.** Then $$F(x) = \begin{cases} x^2 & x < 1 \\ 1 - (2 - x)^2 & 1 \le x < 2
         \\ 1 & x \ge 2 \end{cases}$$ **Proof.** As it falls, $$F(x) = 4x - x^2 - 3$$""",
+        r"$9^{t+1} = 27^t$. The exponents must match: $2t + 2 = 3t$, so $t = 2$.",
+        r"We have $y = \sqrt{25 - 9} = 4$, so $6 + 8 \frac{dy}{dt} = 0$.",
+        r"Profit is $$\pi(q) = 8q - q^2$$ At best, $\pi = 32 - 16 = 16$.",
+        r"The share of voters is $\pi = 0.3$, and the error is $e = 2$.",
     ],
 )
 def test_no_false_alarm(text):

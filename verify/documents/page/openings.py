@@ -25,7 +25,7 @@ from verify.documents.rows import Link, Side
 from verify.documents.sites import Site, given
 from verify.documents.tasks import Attempt
 from verify.results import Fact, Judgement
-from verify.terms import MOMENTS, Term, node, rel, subterms, sym, unknowns
+from verify.terms import MOMENTS, PI, Term, node, rel, subterms, sym, unknowns
 
 _SHORT_GAP = 100  # characters of prose, too few to change the subject
 _LAID_DOWN = ("set", "def", "def.", "!", "?", r"\Delta", r"\triangle")
@@ -188,6 +188,8 @@ def _of_an_expression(
 ) -> tuple[list[Attempt], Judgement | None]:
     run, passage = place.run, place.passage
     sign = run.links[0].sign
+    if left == PI and place.setting.memory.functions.get(r"\pi"):
+        return [], given("a definition")
     if not unknowns(left) | unknowns(right):
         return compared(place, left, sign, right, accuses=not laid_down), None
     names = is_name(right) and defined_by(right) not in mentions(left)

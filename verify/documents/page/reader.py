@@ -22,7 +22,7 @@ from verify.documents.page.topics import topics_of
 from verify.documents.page.wording import Wording
 from verify.documents.rows import ARROWS, Run, qualified, statements
 from verify.documents.sites import Site, given, unread
-from verify.terms import Term
+from verify.terms import Term, sym
 
 _NEARBY = 12
 
@@ -114,7 +114,21 @@ class Reader:
             following = self.next.get(passage)
             leads_on = isinstance(following, Passage) and _goes_on(run, following)
             leads_on |= solving and run.joint == "first"
+            leads_on |= len(run.links) == 1 and self._is_solved_later(passage, run)
         return Place(passage, setting, stipulated, leads_on)
+
+    def _is_solved_later(self, passage: Passage, run: Run) -> bool:
+        """Whether the paragraph goes on to conclude a value for the only unknown of this run."""
+        later, names = passage, _unknowns(run)
+        for _ in range(_NEARBY if len(names) == 1 else 0):
+            following = self.next.get(later)
+            if not isinstance(following, Passage) or following.paragraph != passage.paragraph:
+                break
+            later = following
+            found = later.runs[0].relation(0) if later.runs[0].links else None
+            if found and cues.SO.search(later.gap) and found.args[0] == sym(min(names)):
+                return found.name == "=" and not found.args[1].free
+        return False
 
     def _sites(
         self, place: Place, premise: list[Run], group: list[Run], solving: bool

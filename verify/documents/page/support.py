@@ -240,6 +240,9 @@ def _is_captured(entry: Entry, claim: Term) -> bool:
     """`x = 2u` tells how an integral was changed. It gives no value to an x beside that."""
     if entry.name.op != "sym" and is_name(entry.name):
         return False
+    slopes = (part for part in subterms(claim) if part.op == "derivative")
+    if not unknowns(entry.value) and any(slope.args[0] == entry.name for slope in slopes):
+        return True  # Nor does its value at one moment give the slope of y.
     integrals = [part for part in subterms(claim) if part.op in ("integral", "bar")]
     tied = [part for part in integrals if part.args[1].name in entry.fact.term.free]
     return bool(tied) and not any(
