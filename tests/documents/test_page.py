@@ -71,6 +71,15 @@ TWINS = {
         = \frac{1}{\sqrt{2\pi}} \int_{-\infty}^\infty e^{-\frac{(z-t)^2}{2} + t^2«/2|»} dz$$""",
     "inside a mean": r"""$$v = E[(a (X - m) + b (Y - k))^2]
         = E[a^2 (X - m)^2 + b^2 (Y - k)^2 + «2|» a b (X - m)(Y - k)]$$""",
+    "a density that is quoted": r"""Let $X \sim \mathrm{Gam}(a, b)$. Its density is
+        $$f_X(x) = \frac{«b^a|a^b»}{\Gamma(a)} x^{a-1} e^{-bx}$$ Hence $$y = 1 + 1 = 2$$""",
+    "a lost subscript": r"$$y = 2 (m - k_0) + k_0 = 2 m - 2 k_0 + «k_0|k»$$",
+    "a lost sum": r"""$$y = 2 \sum_{i=1}^n x_i^2 = «\sum_{i=1}^n|» 2 x_i^2
+        = \sum_{i=1}^n x_i^2 + \sum_{i=1}^n x_i^2$$""",
+    "a lost function": r"""Let $p_i = e^{b x_i}$.
+        $$y = \sum_{i=1}^n \log(1 + p_i) = \sum_{i=1}^n \log(1 + «e^{b x_i}|b x_i»)$$""",
+    "an inequality turned round": r"""$$y = \sum_{i=1}^n p_i \log q_i
+        «\le|\ge» \sum_{i=1}^n p_i (q_i - 1)$$""",
     "a detour, where words cast doubt": r"""As the weights sum to one,
         $$y = \sum_{k=1}^n w_k 1^k = \sum_{k=1}^n w_k \cdot «1|2» = \sum_{k=1}^n w_k$$""",
     "conditional probabilities": r"""$$z = \frac{\sum_{i=1}^n p(y|m_i)}{c}
@@ -242,6 +251,10 @@ def test_the_true_twin_is_confirmed_and_the_false_one_refuted(kind):
         r"We have $y = \sqrt{25 - 9} = 4$, so $6 + 8 \frac{dy}{dt} = 0$.",
         r"Profit is $$\pi(q) = 8q - q^2$$ At best, $\pi = 32 - 16 = 16$.",
         r"The share of voters is $\pi = 0.3$, and the error is $e = 2$.",
+        r"Let $X \sim \mathrm{Exp}(b)$. Its density is $$f_X(x) = \frac{1}{b} e^{-x/b}$$",
+        r"Let $X \sim N(m, s)$. So $$f_X(x) = \frac{e^{-(x - m)^2 / (2 s^2)}}{s \sqrt{2 \pi}}$$",
+        r"Let $X \sim U(a, b)$. Its mass function is $$f_X(x) = \frac{1}{b - a + 1}$$",
+        r"Let $d_k = 0$. $$y = m + d_i + e_i = m_i + e_i$$",
     ],
 )
 def test_no_false_alarm(text):

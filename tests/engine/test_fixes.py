@@ -21,6 +21,10 @@ def fix_for(text, *assumed, proves=None):
         (r"\sum_{i=1}^n 2x_i = 2\sum_{i=2}^n x_i", [r"n \in \mathbb{N}"], "2", "1"),
         (r"\frac{d}{dx} x^4 = 4x^4", [], "4", "3"),
         (r"\frac{d}{dx} e^{ax} = e^{ax}", [], "e^{ax}", "a e^{ax}"),
+        (r"\log(ab) = \log a + b", ["a > 0", "b > 0"], "b", r"\log b"),
+        (r"\frac{d}{dx} \frac{1}{1-x} = \frac{1}{1-x^2}", [], "1-x^2", "(1-x)^2"),
+        (r"\log(2x) + 3 = \log 2 + \log(x + 3)", ["x > 0"], r"\log(x + 3)", r"\log(x) + 3"),
+        (r"3b = 5 \implies b = -\frac{5}{3}", [], r"-\frac{5}{3}", r"\frac{5}{3}"),
         (r"x^2+1 < 0", [], "x^2+1 < 0", "x^2+1 > 0"),
         (
             r"0.35b = 0.65a - 0.3 \implies b = \frac{13}{7}a + \frac{6}{7}",

@@ -63,7 +63,10 @@ def _reparametrised(attempt: Attempt) -> Iterator[Attempt]:
             continue
         for meaning, last in _other_meanings(law.name, law.args[-1]):
             other = fact.term.with_args([fact.term.args[0], law.with_args([*law.args[:-1], last])])
-            facts = tuple(replace(f, term=other) if f is fact else f for f in attempt.facts)
+            changes = {fact.term: other}
+            for density in (f.term for f in attempt.facts if f.origin and f.term.name == "="):
+                changes[density] = _replaced(density, {law.args[-1]: last})
+            facts = tuple(replace(f, term=changes.get(f.term, f.term)) for f in attempt.facts)
             proviso = f"{to_text(law.args[-1])} is {meaning}"
             yield replace(attempt, facts=facts, proviso=proviso, accuses=False)
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from verify.documents.page.names import mentions
+from verify.documents.page.names import Key, mentions, only_names
 from verify.documents.tasks import Attempt
 from verify.results import Fix
 from verify.terms import BINDERS, MOMENTS, ORDERS, ZERO, Term, rel, subterms, unknowns
@@ -16,8 +16,11 @@ _INEQUALITIES = (*ORDERS, "!=")
 
 
 def is_slip(attempt: Attempt, fix: Fix | None) -> bool:
-    """Almost any edit can make an inequality true, so only equations count."""
+    """Almost any edit can make an inequality true, so there only its direction counts."""
     claim = attempt.claim
+    if fix and fix.old == claim and claim.name in ORDERS:
+        is_link = attempt.before is not None and fix.new.name[0] != claim.name[0]
+        return is_link and mentions(claim.args[0]) == mentions(claim.args[1])
     if fix is None or fix.new == ZERO or any(p.name in _INEQUALITIES for p in (claim, *claim.args)):
         return False
     at = int(claim.args[0] == fix.claim.args[0])
@@ -35,10 +38,12 @@ def is_slip(attempt: Attempt, fix: Fix | None) -> bool:
         return False  # What the edit drops may be zero, or one.
     if _parts(written, "prob") != _parts(mended, "prob") and not _parts(other, "prob"):
         return False
-    if unknowns(written) == unknowns(mended):
+    if only_names(mentions(written)) == only_names(mentions(mended)):
         # `f(-x) = f(x)` may be a property of f, though a change of sign would mend it.
         calls = [_parts(side, "call") for side in (written, mended, other)]
         return calls[0] <= calls[1] or calls[1] != calls[2]
+    if _are_siblings(fix.old, fix.new) and fix.new in subterms(written):
+        return True  # Nobody writes λ₀ and λ for one thing in the same line.
     if (
         fix.old.op != "sym"
         or fix.new.op != "sym"
@@ -48,6 +53,11 @@ def is_slip(attempt: Attempt, fix: Fix | None) -> bool:
     # A substitution changes every occurrence of a letter.
     stays = fix.old.name in unknowns(mended) and fix.old.name in unknowns(other) and at == 1
     return stays or (fix.old.name.lower() == fix.new.name.lower() and fix.new.name in written.free)
+
+
+def _are_siblings(old: Term, new: Term) -> bool:
+    """Whether a bare letter has lost its subscript."""
+    return old.op == "sym" and new.op in ("sym", "index") and new.name.split("_")[0] == old.name
 
 
 def is_miscopied(attempt: Attempt, fix: Fix) -> bool:
@@ -61,8 +71,13 @@ def bypassing(attempt: Attempt) -> Iterator[Term]:
     if attempt.claim.name == "=":
         left, right = attempt.claim.args
         for first, skipped, last in ((left, right, attempt.after), (attempt.before, left, right)):
-            if first and last and mentions(skipped) <= mentions(first) | mentions(last):
+            if first and last and mentions(skipped) <= _within(first) | _within(last):
                 yield rel(first, "=", last)
+
+
+def _within(side: Term) -> frozenset[Key]:
+    """What it mentions, and the indices of its sums, which a line that loses its Σ leaves free."""
+    return mentions(side) | {part.args[1].name for part in subterms(side) if part.op == "sum"}
 
 
 def _totals(term: Term) -> int:

@@ -111,7 +111,9 @@ def _subjects(question: Question, term: Term) -> list[Term]:
             letters = [*"ijklmn"] if part.op == "index" else [*unbound, *"xyzuvwst"]
             found.append(part.with_args(map(sym, letters[: len(part.args)])))
             indices |= {arg.name for arg in part.args if part.op == "index"}
-    return [*map(sym, sorted(term.free & _all_names(question) - indices)), *dict.fromkeys(found)]
+    sets = {p.args[2].name for p in subterms(question.claim) if p.op.endswith("_over")}
+    symbols = map(sym, sorted(term.free & _all_names(question) - indices))
+    return [subject for subject in (*symbols, *dict.fromkeys(found)) if subject.name not in sets]
 
 
 def _plainest(question: Question, wish: Term) -> list[Term]:
@@ -142,7 +144,6 @@ def _all_names(question: Question) -> frozenset[str]:
 
 def _customary(question: Question) -> list[Term]:
     skipped = {variable.name for variable in question.random}
-    skipped |= {p.args[2].name for p in subterms(question.claim) if p.op.endswith("_over")}
     subjects = _subjects(question, question.claim)
     subjects = [s for s in subjects if s.op != "call" and s.name not in skipped]
     whole = [member(s, "Z") for s in subjects if s.op == "sym" and s.name in COUNTING_LETTERS]

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 
 from verify.results.judgement import Fix
-from verify.terms import BINDERS, ONE, ZERO, Term, as_term, product, subterms, sym, total
+from verify.terms import BINDERS, ONE, ZERO, Term, as_term, fn, product, subterms, sym, total
 
 _OPPOSITES = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _MIXED_UP = [("sin", "cos"), ("sinh", "cosh"), ("min", "max"), ("floor", "ceil"), ("erf", "erfc")]
 _PARTNERS = dict(_MIXED_UP) | {b: a for a, b in _MIXED_UP}
 _NOT_NUMBERS = ("rel", "and", "or", "set", "interval", "finite_set")
 RANGES = ("sum", "prod", "integral")
+_EASILY_LOST = ("log", "exp", "gamma")
 _TWO = as_term(2)
 
 Path = tuple[tuple[Term, int], ...]  # the parents of a part, outermost first, and its place in each
@@ -21,21 +23,25 @@ def candidates(claim: Term) -> Iterator[Fix]:
     if claim.op not in ("rel", "implies", "iff"):
         return
     letters = [sym(name) for name in sorted(claim.free)]
+    letters += dict.fromkeys(part for part in subterms(claim) if part.op == "index")
     yield from (Fix(claim, turned, turned) for turned in _turned(claim))
-    tried = {claim}
     # The right side first: the left has usually been checked already, by the step before.
     order = [(1, _slips), (1, _larger_slips), (0, _slips), (0, _larger_slips)]
     if any(p.op in RANGES and p.args[2] == p.args[3] for p in subterms(claim.args[0])):
         order.insert(0, order.pop(2))  # A range from n to n is a slip by itself.
-    for side, edits in order:
+    tried = {claim}
+    # What both sides have was only copied, so it is edited last.
+    for shared, (side, edits) in itertools.product((False, True), order):
         opposite = set(subterms(claim.args[1 - side]))
         ranked = []
         for old, path, is_shared in _sites(claim.args[side], ((claim, side),), opposite):
-            for new in edits(old, path, letters):
+            for new in edits(old, path, letters) if is_shared == shared else ():
                 if _says_nothing(new, path):
                     continue
                 likeness = sum(part in opposite for part in spine(new, path[-2:]) if part.args)
-                ranked.append(((is_shared, -likeness, len(path)), old, new, path))
+                likeness += old.op in ("sym", "index") and old not in opposite and new in opposite
+                is_far_fetched = new.name in _EASILY_LOST and new.args == (old,)
+                ranked.append(((-likeness, is_far_fetched, len(path)), old, new, path))
         for _, old, new, path in sorted(ranked, key=lambda entry: entry[0]):
             edited = spine(new, path)[-1]
             if edited not in tried:
@@ -103,12 +109,15 @@ def _slips(part: Term, path: Path, letters: list[Term]) -> Iterator[Term]:
 
 
 def _larger_slips(part: Term, path: Path, letters: list[Term]) -> Iterator[Term]:
-    """A factor, a term or a square that is lost or spare, or one symbol for another."""
+    """A factor, term, square or function that is lost or spare, or one symbol for another."""
     parent, place = path[-1]
     if part.op in _NOT_NUMBERS:
         return
     is_whole = parent.op in ("rel", "add") or (parent.op in BINDERS and place == 0)
     yield from _rearranged(part)
+    yield from _rebracketed(part)
+    cells = [letter for letter in letters if letter.args]
+    letters = [letter for letter in letters if not letter.args]
     if part.op != "neg" and (is_whole or parent.op in ("fn", "pow")):
         yield -part
     if is_whole or parent.op == "div":
@@ -120,6 +129,28 @@ def _larger_slips(part: Term, path: Path, letters: list[Term]) -> Iterator[Term]
         yield from letters
     if parent.op == "rel" or part.op == "add":
         yield from (part + other for other in (ONE, -ONE, *letters))
+    if part.op in ("sym", "index"):
+        yield from (cell for cell in cells if cell.name == part.name or cell.args == part.args)
+    is_argument = part.op in ("sym", "index", "call", "add", "mul", "div") and parent.op != "pow"
+    if is_argument and path[0][0].name not in _OPPOSITES:
+        yield from (fn(name, part) for name in _EASILY_LOST)
+
+
+def _rebracketed(part: Term) -> Iterator[Term]:
+    """The last term of a sum, moved out of a bracket or into one."""
+    place = {"fn": 0, "div": 0, "mul": len(part.args) - 1}.get(part.op)
+    if place is not None and (inner := part.args[place]).op == "add":
+        yield spine(total(inner.args[:-1]), ((part, place),))[-1] + inner.args[-1]
+    if part.op != "add":
+        return
+    *head, before, last = part.args
+    place = {"fn": 0, "div": 0, "mul": len(before.args) - 1}.get(before.op)
+    if place is not None:
+        yield total([*head, spine(before.args[place] + last, ((before, place),))[-1]])
+    power = last.args[0] if last.op == "neg" else last
+    if power.op == "pow":
+        base = power.args[0] if power is last else -power.args[0]
+        yield total([*head, (before + base) ** power.args[1]])
 
 
 def _shifted(part: Term) -> Iterator[Term]:
@@ -152,13 +183,14 @@ def _rearranged(part: Term) -> Iterator[Term]:
         yield from (join(args[:place] + args[place + 1 :]) for place in range(len(args)))
     elif part.op == "pow":
         yield args[0]
+        yield from [part.with_args(args[::-1])] if args[0].op == args[1].op == "sym" else ()
     elif part.op == "div":
         yield from (part.with_args(args[::-1]), args[0])
     elif part.op in ("integral", "bar"):
         yield part.with_args((*args[:2], args[3], args[2]))
     elif part.op == "fn" and part.name in _PARTNERS:
         yield Term("fn", args, _PARTNERS[part.name], part.span)
-    elif part.op == "fn" and part.name in ("sqrt", "abs", "factorial"):
+    elif part.op == "fn" and part.name in ("sqrt", "abs", "factorial", *_EASILY_LOST):
         yield args[0]
 
 

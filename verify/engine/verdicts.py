@@ -90,5 +90,5 @@ def _agreement(question: Question, found: Agreement) -> str:
 
 
 def _randomness(question: Question) -> str:
-    names = ", ".join(to_text(sym(variable.name)) for variable in question.random)
+    names = ", ".join(to_text(sym(x.name) if x.name else x) for x in question.random)
     return f" (taking {names} as random)" if names else ""

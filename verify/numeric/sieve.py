@@ -83,7 +83,7 @@ class Sieve:
         point = self.varied[premises]
         with suppress(Failure):
             return not premises if point is None else _holds(claim, point, frame)
-        return True
+        return self.point is not None and not premises  # It did hold at the counterexample.
 
     def _varied_point(self, trial: Trial) -> Point | None:
         trial.steps_left = before = self.work.left

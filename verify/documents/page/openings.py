@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from verify.documents.page import cues
+from verify.documents.page.conventions import conventions_for
 from verify.documents.page.equations import (
     is_only_an_equation,
     looks_like_an_equation,
@@ -15,6 +16,7 @@ from verify.documents.page.names import (
     defined_by,
     estimated,
     function_of,
+    has_parameters,
     is_name,
     mentions,
     renamed,
@@ -156,13 +158,25 @@ def _of_a_name(
         explained = cues.BECAUSE.search(f"{place.passage.lead} {place.sequel}")
         computed = name.op in (*MOMENTS, "derivative") and not explained
         blames = fixed or (computed and display and not (laid_down or sought or attempts))
-        direct = informed(compared(place, name, sign, right, accuses=blames), name)
+        is_quoted = not blames and display and not (laid_down or attempts) and _has_law(place, name)
+        doubt = "the distribution may have other parameters" if is_quoted else ""
+        blames = blames or is_quoted
+        direct = informed(compared(place, name, sign, right, accuses=blames, doubt=doubt), name)
         attempts += [replace(attempt, thorough=attempt.thorough and blames) for attempt in direct]
         if fixed:
             return attempts, None
     if any(attempt.accuses and attempt.sources for attempt in attempts):
         return attempts, None
     return attempts, given("a definition" if sign == "=" and not sought else "a hypothesis")
+
+
+def _has_law(place: Place, name: Term) -> bool:
+    """Whether it is the density f_X(x) of an X whose distribution is stated."""
+    if name.op != "call" or not name.name.startswith("f_") or not has_parameters(name):
+        return False
+    memory = place.setting.memory
+    is_new = not memory.functions.get(name.name)
+    return is_new and bool(conventions_for(name, {name.name}, (), memory))
 
 
 def _as_a_solution(place: Place) -> list[Attempt]:
