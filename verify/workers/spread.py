@@ -1,7 +1,8 @@
 """Share a list of items among several workers.
 
-Neighbours travel together, since a job has a cost of its own and neighbouring steps share a line.
-Results come back one by one, so the item that a worker was lost on is known.
+Each worker goes through one stretch of the list, since neighbouring steps share much of their work,
+and then takes from the far end of the longest that is left. Results come back one by one, so the
+item that a worker was lost on is known.
 """
 
 from __future__ import annotations
@@ -42,24 +43,30 @@ def run_spread(
     with ExitStack() as stack:
         prepare = partial(_keep, function, items)
         workers = [stack.enter_context(Worker(prepare)) for _ in range(size)]
-        for index, result in _as_they_come(workers, _groups(len(items), size), seconds):
+        for index, result in _as_they_come(_stretches(len(items), workers), seconds):
             results[index] = result
             advance()
     return [results[index] for index in range(len(items))]
 
 
-def _groups(count: int, size: int) -> deque[range]:
-    length = max(1, min(LARGEST_GROUP, count // (8 * size)))
-    return deque(range(count)[start : start + length] for start in range(0, count, length))
+def _stretches(count: int, workers: Sequence[Worker]) -> dict[Worker, deque[range]]:
+    length = max(1, min(LARGEST_GROUP, count // (8 * len(workers))))
+    stretches: dict[Worker, deque[range]] = {worker: deque() for worker in workers}
+    for start in range(0, count, length):
+        owner = workers[start * len(workers) // count]
+        stretches[owner].append(range(count)[start : start + length])
+    return stretches
 
 
 def _as_they_come(
-    idle: list[Worker], waiting: deque[range], seconds: float
+    waiting: dict[Worker, deque[range]], seconds: float
 ) -> Iterator[tuple[int, object]]:
+    idle = list(waiting)
     busy: dict[Worker, _Share] = {}
-    while waiting or busy:
-        while waiting and idle:
-            worker, group = idle.pop(), waiting.popleft()
+    while any(waiting.values()) or busy:
+        while any(waiting.values()) and idle:
+            own = waiting[worker := idle.pop()]
+            group = own.popleft() if own else max(waiting.values(), key=len).pop()
             worker.begin(partial(_results, group), seconds)
             busy[worker] = _Share(group, time.monotonic() + seconds * PATIENCE)
         for worker in _due(busy):
@@ -72,7 +79,7 @@ def _as_they_come(
                 del busy[worker]
                 idle.append(worker)
                 if share.owed:
-                    waiting.appendleft(share.owed)
+                    waiting[worker].appendleft(share.owed)
 
 
 def _due(busy: dict[Worker, _Share]) -> list[Worker]:
