@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from verify.documents.page.conventions import law_named
 from verify.documents.rows import Written
 from verify.documents.tasks import Attempt, not_in_force
 from verify.reading import ReadError, other_readings, read
-from verify.terms import INFINITY, ONE, PI, ZERO, Term, fn, rel, subterms, sym, unknowns
+from verify.terms import INFINITY, ONE, PI, ZERO, Term, fn, rel, replaced, subterms, sym, unknowns
 from verify.terms.text import to_text
 
 _NUMBERED = re.compile(r"(\w)[₀₁₂]")
@@ -33,7 +33,7 @@ def otherwise_read(attempt: Attempt, sides: Sequence[Written]) -> Iterator[Attem
     seen = {attempt.claim}
     for how, changes in readings.items():
         for chosen in [*({old: new} for old, new in changes.items()), changes]:
-            if (claim := _replaced(attempt.claim, chosen)) not in seen:
+            if (claim := replaced(attempt.claim, chosen)) not in seen:
                 seen.add(claim)
                 yield replace(attempt, claim=claim, proviso=how, accuses=False)
 
@@ -53,7 +53,7 @@ def on_its_support(attempt: Attempt, *, has_no_value: bool) -> Iterator[Attempt]
             p: p.with_args([*p.args[:2], ZERO, top if p.args[3] == INFINITY else p.args[3]])
             for p in whole
         }
-        claim = _replaced(attempt.claim, changes)
+        claim = replaced(attempt.claim, changes)
         yield replace(attempt, claim=claim, proviso=f"the integrand is 0 {where}", accuses=False)
 
 
@@ -65,7 +65,7 @@ def _reparametrised(attempt: Attempt) -> Iterator[Attempt]:
             other = fact.term.with_args([fact.term.args[0], law.with_args([*law.args[:-1], last])])
             changes = {fact.term: other}
             for density in (f.term for f in attempt.facts if f.origin and f.term.name == "="):
-                changes[density] = _replaced(density, {law.args[-1]: last})
+                changes[density] = replaced(density, {law.args[-1]: last})
             facts = tuple(replace(f, term=changes.get(f.term, f.term)) for f in attempt.facts)
             proviso = f"{to_text(law.args[-1])} is {meaning}"
             yield replace(attempt, facts=facts, proviso=proviso, accuses=False)
@@ -74,7 +74,7 @@ def _reparametrised(attempt: Attempt) -> Iterator[Attempt]:
 def _densities_reparametrised(attempt: Attempt) -> Iterator[Attempt]:
     for call in dict.fromkeys(part for part in subterms(attempt.claim) if part.op == "call"):
         for meaning, last in _other_meanings(law_named(call), call.args[-1]):
-            claim = _replaced(attempt.claim, {call: call.with_args([*call.args[:-1], last])})
+            claim = replaced(attempt.claim, {call: call.with_args([*call.args[:-1], last])})
             proviso = f"{to_text(call.args[-1])} is {meaning}"
             yield replace(attempt, claim=claim, proviso=proviso, accuses=False)
 
@@ -101,7 +101,7 @@ def _in_other_units(attempt: Attempt, written: str) -> Iterator[Attempt]:
     readings["angles are in degrees"] = {p: p.with_args([p.args[0] * PI / 180]) for p in angles}
     for how, changes in readings.items():
         if changes:
-            claim = _replaced(attempt.claim, changes)
+            claim = replaced(attempt.claim, changes)
             yield replace(attempt, claim=claim, proviso=how, accuses=False)
 
 
@@ -116,14 +116,10 @@ def _as_parts_of_a_whole(attempt: Attempt) -> Iterator[Attempt]:
         if rest := {last: whole - first for first, last in pairs}:
             said = " and ".join(to_text(rel(last, "=", value)) for last, value in rest.items())
             facts = tuple(f for f in attempt.facts if rest.keys().isdisjoint(subterms(f.term)))
-            yield Attempt(_replaced(attempt.claim, rest), facts, agreed=not_in_force(said))
+            yield Attempt(replaced(attempt.claim, rest), facts, agreed=not_in_force(said))
 
 
 def _are_numbered(terms: Sequence[Term]) -> bool:
     """As n₁ and n₂ are."""
     spelled = [_NUMBERED.fullmatch(to_text(term)) for term in terms]
     return all(spelled) and len({match[1] for match in spelled if match}) == 1
-
-
-def _replaced(term: Term, changes: Mapping[Term, Term]) -> Term:
-    return changes.get(term) or term.with_args(_replaced(arg, changes) for arg in term.args)

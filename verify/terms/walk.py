@@ -34,6 +34,13 @@ def transform(term: Term, change: Callable[[Term], Term]) -> Term:
     return change(term)
 
 
+def replaced(term: Term, changes: Mapping[Term, Term]) -> Term:
+    """With other parts in place of these, outermost first. It takes no notice of binding."""
+    if term in changes:
+        return changes[term]
+    return term.with_args([replaced(arg, changes) for arg in term.args]) if term.args else term
+
+
 def fresh(name: str, taken: Collection[str]) -> Term:
     while name in taken:
         name += "'"

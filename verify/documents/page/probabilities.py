@@ -22,6 +22,7 @@ from verify.terms import (
     is_unknown_moment,
     node,
     rel,
+    replaced,
     substitute,
     subterms,
     sym,
@@ -59,7 +60,7 @@ def with_stated_densities(claim: Term, memory: Memory, used: list[Entry]) -> Ter
                         entries[0],
                     )
         used += dict.fromkeys(entry for _, entry in values.values())
-        claim = _replaced(claim, {call: value for call, (value, _) in values.items()})
+        claim = replaced(claim, {call: value for call, (value, _) in values.items()})
     return claim
 
 
@@ -90,10 +91,6 @@ def _one_sided(claim: Term, op: str) -> list[Term]:
         [p for p in subterms(side) if p.op == op] for side in (claim.args[0], claim.args[-1])
     )
     return [part for part in dict.fromkeys(left + right) if (part in left) != (part in right)]
-
-
-def _replaced(claim: Term, values: dict[Term, Term]) -> Term:
-    return transform(claim, lambda part: values.get(part, part)) if values else claim
 
 
 def _density_of(variable: str, total: Term) -> Term | None:
@@ -146,7 +143,7 @@ def _total_mass(memory: Memory, claim: Term) -> Restated:
 
     totals = (total for op in _TOTALS for total in _one_sided(claim, op))
     ones = {total: ONE for total in totals if is_whole(total) and is_mass(total)}
-    return Restated(_replaced(claim, ones), "a density has total mass 1")
+    return Restated(replaced(claim, ones), "a density has total mass 1")
 
 
 def _means(memory: Memory, claim: Term) -> Restated:
@@ -167,7 +164,7 @@ def _means(memory: Memory, claim: Term) -> Restated:
                 *([] if is_whole(total) else [_range(name, total)]),
             ]
     law = "a mean is a total weighted by the density"
-    return Restated(_replaced(claim, values), law, " and ".join(dict.fromkeys(provisos)))
+    return Restated(replaced(claim, values), law, " and ".join(dict.fromkeys(provisos)))
 
 
 def _has_law(name: str, memory: Memory) -> bool:
@@ -203,7 +200,7 @@ def _tails(claim: Term) -> Restated:
                     values[chance] = node("integral", density, total.args[1], *ends)
                     provisos += _ownership(event.args[0].name, density)
     law = "a probability is an area under the density"
-    return Restated(_replaced(claim, values), law, " and ".join(dict.fromkeys(provisos)))
+    return Restated(replaced(claim, values), law, " and ".join(dict.fromkeys(provisos)))
 
 
 def _is_joint(part: Term) -> bool:
@@ -241,7 +238,7 @@ def _marginals(claim: Term) -> Restated:
             for marginal in densities:
                 if marginal.args == rest and _is_marginal(marginal, joint):
                     values[marginal] = total.with_args([joint, *total.args[1:]])
-    return Restated(_replaced(claim, values), "a marginal density is the total of the joint one")
+    return Restated(replaced(claim, values), "a marginal density is the total of the joint one")
 
 
 def _is_marginal(marginal: Term, joint: Term) -> bool:

@@ -27,7 +27,7 @@ from verify.grading.truth.comparing import Comparer, Finding, best
 from verify.grading.truth.forms import is_closed
 from verify.reading import other_readings
 from verify.results import Judgement
-from verify.terms import BINDERS, Term, node, rel, substitute, subterms, sym, transform
+from verify.terms import BINDERS, Term, node, rel, replaced, substitute, subterms, sym
 from verify.terms.text import to_text
 
 _RECENT_EQUATIONS = 4
@@ -213,7 +213,7 @@ class Linker:
         return self.comparer.judge(substitute(claim, values)).holds
 
     def _is_carried(self, claim: Term, finding: Finding) -> bool:
-        left, right = transform(claim, lambda part: self.believed.get(part, part)).args
+        left, right = replaced(claim, self.believed).args
         if (left, right) != claim.args and self.comparer.identity(left, "=", right).holds:
             return True
         recent = self.equations[-_RECENT_EQUATIONS:]

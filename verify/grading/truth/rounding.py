@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from verify.numeric import value_of
-from verify.terms import Term, as_term, subterms, transform
+from verify.terms import Term, as_term, replaced, subterms
 
 COARSEST = Fraction(1, 100)  # the relative error of a rounded final answer
 _MOST_DECIMALS = 12
@@ -69,6 +69,6 @@ def _slack(term: Term, value: Fraction) -> Fraction:
     rounded = dict.fromkeys(p for p in subterms(term) if p.op == "num" and _is_rounded(p))
     for number in list(rounded)[:_MOST_DECIMALS]:
         nudge = {number: as_term(number.value + _unit(number) / 2)}
-        moved = value_of(transform(term, lambda part, nudge=nudge: nudge.get(part, part)))  # type: ignore[misc]
+        moved = value_of(replaced(term, nudge))
         slack += 0 if moved is None else abs(moved - value)
     return slack
