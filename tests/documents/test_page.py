@@ -62,8 +62,6 @@ TWINS = {
     "a constant of integration": r"$$y = \int 6 e^{3t} \, dt = «2|6» e^{3t} + C$$",
     "a derivative by a square": r"""$$g(\sigma^2) = -\frac{S}{\sigma^2}$$ Its slope is
         $$\frac{d g(\sigma^2)}{d \sigma^2} = \frac{S}{\sigma^«4|2»}$$""",
-    "a constant from far above": r"""$$g = \frac{1 + \sqrt{5}}{2}$$ # Powers
-        $$a = 1$$ $$b = 2$$ $$c = 3$$ $$d = 4$$ $$h = 5$$ $$y = g^3 = «2|3» g + 1$$""",
     "a positive part": r"$$y = (x)_+ - (-x)_{+} = «|2»x$$",
     "thousands with decimals": r"$$1{,}295.05 - 500 = «7|6»95.05$$",
     "inside an integral, where words cast doubt": r"""As a density integrates to one,
@@ -255,6 +253,22 @@ def test_the_true_twin_is_confirmed_and_the_false_one_refuted(kind):
         r"Let $X \sim N(m, s)$. So $$f_X(x) = \frac{e^{-(x - m)^2 / (2 s^2)}}{s \sqrt{2 \pi}}$$",
         r"Let $X \sim U(a, b)$. Its mass function is $$f_X(x) = \frac{1}{b - a + 1}$$",
         r"Let $d_k = 0$. $$y = m + d_i + e_i = m_i + e_i$$",
+        r"$$g = \frac{1 + \sqrt{5}}{2}$$ $$a = 1$$ $$b = 2$$ $$y = g^3 = g^2 + g$$",
+        r"Let $x = \sin t$. Then $$dx = \cos t \, dt = \sqrt{1 - x^2} \, dt$$",
+        r"A cone has $V = \frac{1}{3} \pi r^2 h$, and a slice $$dV = \pi r^2 \, dh$$",
+        r"Here logarithms are to base 2. Later on, $$\frac{d}{dx} \log x = \frac{1}{x}$$",
+        r"Logarithms are to base 3. $$\log 9 = 2$$",
+        r"We have $\log x = 2$, so $x = 100$.",
+        r"To the nearest dollar, $3x = 100$, so $x = 33$.",
+        r"$$0{,}5 + 0{,}625 = 1{,}125$$",
+        r"At rest, $$y = x_{n+1} - r x_n = (1 - r) x_n$$",
+        r"To first order, $$y = n \log(1 + x) = n x$$",
+        r"Let $n$ be a positive integer. For sufficiently large $n$, $$T = 100 n \le n^2$$",
+        r"Let $X \sim N(0, 1)$, truncated at 0. $$f_X(x) = \frac{2}{\sqrt{2 \pi}} e^{-x^2/2}$$",
+        r"Let $X \sim \mathrm{Exp}(b)$. Dropping constants, $$f_X(x) = e^{-b x}$$",
+        r"Let $g$ be the lesser root of $g^2 = g + 1$. $$g^3 = 2g + 1 = 2 - \sqrt{5}$$",
+        "Here $0 = (x + 3)(x - 1)$, and at $x = -3$ it fails.\n\nIf $x + 1/x = 3$, "
+        "$$y = (x + 1/x)^2 - 2 = 7$$",
     ],
 )
 def test_no_false_alarm(text):
@@ -352,7 +366,23 @@ def test_a_mere_guess_proves_nothing():
         r"Where the slope is 6, $$\frac{dy}{dx} = 2 x - 4 \implies x = 2$$",
         r"$$1 + Cov(X, X) = 1 + \sigma_{XX}^2$$",
         r"Let $X > 0$ and $Y > 0$. $$2 p(X = 0) = 2 p(Y = 0)$$",
+        r"Let $X \sim \mathrm{Beta}(2, 2)$. $$f_X(2) = -12$$",
+        r"Let $X \sim \mathrm{Exp}(b)$ and $x < 0$. $$f_X(x) = b e^{-b x}$$",
+        r"Logarithms are to base 2. $$y = \log e^x = x$$",
+        r"We have $\frac{x^2 - 1}{x - 1} = 2$, so $x = 1$.",
     ],
 )
 def test_no_law_is_stretched_to_confirm_a_false_step(text):
     assert last(text).verdict not in ("proved", "conditional", "numeric")
+
+
+@pytest.mark.parametrize(
+    ("text", "condition"),
+    [
+        (r"Solve $x^2 = x + 2$. Next, expand $$y = (x + 1)^2 = 3x + 3$$", "x² = x + 2"),
+        (r"Let $u = x^2 + y^2$. Then $du = 2x \, dx$.", "y is fixed"),
+    ],
+)
+def test_what_may_not_be_meant_to_hold_is_made_a_condition(text, condition):
+    judgement = last(text)
+    assert (judgement.verdict, condition in judgement.message) == ("conditional", True)

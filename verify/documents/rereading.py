@@ -99,6 +99,10 @@ def _in_other_units(attempt: Attempt, written: str) -> Iterator[Attempt]:
     }
     angles = [p for p in numbers if p.name in ("sin", "cos", "tan") and p.args[0].op == "num"]
     readings["angles are in degrees"] = {p: p.with_args([p.args[0] * PI / 180]) for p in angles}
+    commas = re.findall(r"(?<![\d}])(\d{1,3})\{,\}(\d{3})(?![\d.{])", written)
+    readings["the comma is a decimal point"] = {
+        Term("num", name="".join(parts)): Term("num", name=".".join(parts)) for parts in commas
+    }
     for how, changes in readings.items():
         if changes:
             claim = replaced(attempt.claim, changes)

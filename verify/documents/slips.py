@@ -34,6 +34,8 @@ def is_slip(attempt: Attempt, fix: Fix | None) -> bool:
     shared = [x for x in written.args if x in other.args and written.op == other.op == "mul"]
     if any(part is fix.old for factor in shared for part in subterms(factor)):
         return False
+    if fix.old.op == fix.new.op == "index" and fix.old.name == fix.new.name:
+        return len(fix.old.args) != len(fix.new.args)  # Two terms of a sequence may be equal.
     if _totals(mended) < _totals(written):
         return False  # What the edit drops may be zero, or one.
     if _parts(written, "prob") != _parts(mended, "prob") and not _parts(other, "prob"):

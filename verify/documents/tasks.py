@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from verify.documents.rows import Written
 from verify.results import Fact, Judgement, Verdict
@@ -28,6 +28,9 @@ class Attempt:
     before: Term | None = None  # the lines of its chain that are said to equal its two sides
     after: Term | None = None
     reaches: int | None = None  # the line of a side that comes from another display
+
+    def provided(self, *conditions: str) -> Attempt:
+        return replace(self, proviso=" and ".join(filter(None, (self.proviso, *conditions))))
 
 
 @dataclass(frozen=True)

@@ -139,7 +139,7 @@ def _larger_slips(part: Term, path: Path, letters: list[Term]) -> Iterator[Term]
 def _rebracketed(part: Term) -> Iterator[Term]:
     """The last term of a sum, moved out of a bracket or into one."""
     place = {"fn": 0, "div": 0, "mul": len(part.args) - 1}.get(part.op)
-    if place is not None and (inner := part.args[place]).op == "add":
+    if place is not None and (inner := part.args[place]).op == "add" and inner.args[0] != ONE:
         yield spine(total(inner.args[:-1]), ((part, place),))[-1] + inner.args[-1]
     if part.op != "add":
         return

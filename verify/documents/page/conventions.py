@@ -14,6 +14,7 @@ from verify.terms import (
     DISTRIBUTIONS,
     INFINITY,
     ONE,
+    OTHERWISE,
     Term,
     fn,
     node,
@@ -191,7 +192,8 @@ def _function(call: Term, memory: Memory) -> Iterator[Fact]:
         meaning = f"{to_text(sym(head))} is the standard normal density"
         yield Fact(rel(call.with_args([_X]), "=", density), origin=f"convention: {meaning}")
     elif (match := _OF_A_VARIABLE.fullmatch(call.name)) and len(call.args) == 1:
-        yield from _of_a_variable(call.name, match[1], sym(match[2]), memory)
+        # At a number, the support is part of the formula. `supports` sees to the other cases.
+        yield from _of_a_variable(call.name, match[1], sym(match[2]), memory, whole=not call.free)
 
 
 def generating_function(name: str, moment: Term) -> tuple[Fact, ...]:
@@ -200,17 +202,41 @@ def generating_function(name: str, moment: Term) -> tuple[Fact, ...]:
     return tuple(fact for v in variables for fact in _of_a_variable(name, "M", v, Memory()))
 
 
-def _of_a_variable(name: str, letter: str, variable: Term, memory: Memory) -> Iterator[Fact]:
+def _stated_law(variable: Term, memory: Memory) -> Term | None:
+    """A uniform one is left out, since it may be discrete."""
+    facts = memory.conditions_for([variable.name]) + memory.declared_for([variable.name])
+    laws = {f.term.args[1] for f in facts if f.term.name == "~" and f.term.args[0] == variable}
+    if len(laws) != 1 or memory.topics.altered_laws:
+        return None
+    (found,) = laws
+    return found if found.op == "distribution" and found.name != "uniform" else None
+
+
+def supports(claim: Term, facts: Sequence[Fact], memory: Memory) -> Iterator[Fact]:
+    """The formula that convention gives to f_X holds only where X can be."""
+    assumed = {fact.term.args[0].name for fact in facts if fact.origin and fact.term.name == "="}
+    for call in (part for part in subterms(claim) if part.op == "call" and part.name in assumed):
+        named = _OF_A_VARIABLE.fullmatch(call.name)
+        distribution = named and named[1] == "f" and _stated_law(sym(named[2]), memory)
+        if distribution and call.free and call.free <= claim.free:
+            for condition in law(distribution, _X).support(call.args[0]):
+                yield Fact(condition, origin="convention: a density is taken on its support")
+
+
+def _of_a_variable(
+    name: str, letter: str, variable: Term, memory: Memory, *, whole: bool = False
+) -> Iterator[Fact]:
     point = sym("x'")
     if letter == "F":
         value, meaning = node("prob", rel(variable, "<=", point)), "distribution function"
     elif letter == "M":
         value, meaning = node("expect", fn("exp", point * variable)), "moment-generating function"
     else:
-        facts = memory.conditions_for([variable.name]) + memory.declared_for([variable.name])
-        laws = [f.term.args[1] for f in facts if f.term.name == "~" and f.term.args[0] == variable]
-        if not laws or laws[0].op != "distribution" or laws[0].name == "uniform":
+        if not (distribution := _stated_law(variable, memory)):
             return
-        value, meaning = law(laws[0], point).density, "density"
+        value, meaning = law(distribution, point).density, "density"
+        if whole and (inside := law(distribution, point).support(point)):
+            closed = (rel(c.args[0], "<=", c.args[1]) if c.name == "<" else c for c in inside)
+            value = node("cases", value, node("and", *closed), 0, OTHERWISE)
     origin = f"convention: {to_text(sym(name))} is the {meaning} of {to_text(variable)}"
     yield Fact(rel(node("call", point, name=name), "=", value), origin=origin)

@@ -30,13 +30,17 @@ OTHER_NUMBERS = _any(
 PROPERTY = _any(
     r"(?:sums?|adds?|integrates?) (?:up )?to|normali[sz]ed|orthogonal\w*|orthonormal|idempotent"
     r"|uncorrelated|(?:an|is|are) (?:even|odd)|periodic|indicator|cent(?:e?red)"
-    r"|unit (?:length|norm)|roots? of unity|mean zero|zero mean|up to|ignoring|neglecting|dropping"
+    r"|identical|equilibrium|steady state|first order|roots? of unity|in degrees"
+    r"|unit (?:length|norm)|mean zero|zero mean|up to|ignoring|neglecting|dropping"
 )
 BECAUSE = _any(r"since|because|by (?:assumption|hypothesis|construction|symmetry)")
 UNIVERSAL = _any(r"for (?:all|every|any)|identity|identically equal|always")
 NEGATES = _any(r"not|cannot|never|\w+n't|\w+n’t|unless|fails?|diverges|undefined")
 # It holds in one case only.
-SUPPOSES = _any(r"if|when|whenever|cases?|under|otherwise|for (?:example|instance)|e\.g")
+SUPPOSES = _any(
+    r"if|when|whenever|cases?|under|otherwise|for (?:example|instance)|e\.g"
+    r"|(?:^|since |but |and )at$"
+)
 ONLY_WHEN = re.compile(r"\W*(?:\w+ly |only |just )?(?:when|if|iff|at)\b")
 # It holds on part of the range.
 CONFINES = _any(
@@ -47,6 +51,7 @@ CONFINES = _any(
 EXTREMES = _any(
     r"m(?:ax|in)im\w+|extrem\w+|optim\w+|stationary|critical|to zero|first-order|mode|mles?"
 )
+EVENTUALLY = _any(r"sufficiently|(?:large|small) enough|eventually|for (?:all )?(?:large|small)")
 SUBSTITUTES = _any(r"substitut\w+|change of variables?|let|put\w*|set\w*|with")
 PARITY = _any(r"even|odd")
 # It is laid down, and so needs no proof.
@@ -60,6 +65,7 @@ SOLVES = _any(
     r"solv\w+|solutions?|roots?|equat(?:e|es|ing)|(?:the|an|this|following|quadratic) equations?"
     r"|systems?|such that|so that|find|determine|matching|inequality|exists?|some|curve|line|circle"
 )
+SETS_A_PROBLEM = re.compile(r"\bsolve(?: the(?: \w+)? equation)?:?$")
 SYSTEM = _any(r"systems?|simultaneous\w*|constraints|conditions|equations|following two|both")
 # A name may now stand for something else.
 REDEFINES = _any(

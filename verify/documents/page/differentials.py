@@ -8,9 +8,11 @@ from verify.documents.page.memory import Entry
 from verify.documents.page.place import Place, compared, task_for
 from verify.documents.rows import Side
 from verify.documents.sites import Site, given
+from verify.documents.tasks import Attempt
 from verify.reading import DIFFERENTIAL
 from verify.terms import Term, node, rel, substitute, sym
 
+_VARIABLES = frozenset("xyz")
 _FROM_ITS_DIFFERENTIAL = "v"  # In integrating by parts, dv is chosen first.
 
 
@@ -30,13 +32,23 @@ def differential_site(place: Place, at: int) -> Site | None:
         is_chosen = any(side == sym(DIFFERENTIAL + _FROM_ITS_DIFFERENTIAL) for side in written.args)
         return Site(link, sides, written, given("a definition")) if is_chosen else None
     claim = substitute(written, slopes)
-    accuses = not made or made.name.name != _FROM_ITS_DIFFERENTIAL
-    attempts = [
-        replace(attempt, sources=(made.fact,) if made else ())
-        for attempt in compared(place, claim.args[0], "=", claim.args[1], accuses=accuses)
-    ]
+    attempts = compared(place, claim.args[0], "=", claim.args[1])
+    attempts = (
+        [_by_substitution(attempt, made, names) for attempt in attempts] if made else attempts
+    )
     elsewhere = tuple(made.run.sides) if made and made.run else ()
     return Site(link, sides, written, task_for(place, attempts, None, ()), elsewhere)
+
+
+def _by_substitution(attempt: Attempt, made: Entry, names: set[str]) -> Attempt:
+    """A capital is a physical quantity, whose element dV need not be the slope of its total."""
+    letter = made.name.name
+    fixed = sorted(made.value.free & _VARIABLES - names)
+    return replace(
+        attempt.provided(*(f"{name} is fixed" for name in fixed)),
+        sources=(made.fact,),
+        accuses=attempt.accuses and letter.islower() and letter != _FROM_ITS_DIFFERENTIAL,
+    )
 
 
 def _with_differentials(side: Side) -> Term | None:

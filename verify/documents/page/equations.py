@@ -34,6 +34,14 @@ def looks_like_an_equation(relation: Term) -> str:
     return reason if degrees == (1, 1) or not (_has_brackets(left) or _has_brackets(right)) else ""
 
 
+def is_polynomial(equation: Term) -> bool:
+    return None not in map(_degree, equation.args)
+
+
+def has_several_roots(equation: Term) -> bool:
+    return len(unknowns(equation)) == 1 and any((_degree(x) or 0) > 1 for x in equation.args)
+
+
 def has_a_constant(side: Term) -> bool:
     """Of integration, which may take another value in the next line."""
     return side.op == "add" and side.args[-1].op == "sym" and side.args[-1].name[0] in "CcK"

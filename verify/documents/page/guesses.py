@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from verify.documents.page.memory import Memory
 from verify.results import Fact
-from verify.terms import MOMENTS, ONE, ORDERS, Term, fn, node, rel, subterms, sym
+from verify.terms import MOMENTS, ONE, ORDERS, Term, fn, node, rel, subterms, sym, unknowns
 from verify.terms.text import to_text
 
 _SAMPLE_MOMENT = re.compile(r"s(?:_\{?([a-z]{1,2})\}?)?")
@@ -33,10 +33,20 @@ def guesses(terms: Sequence[Term], defined: set[str], memory: Memory) -> Iterato
     if facts := tuple(_unit_weights(parts)):
         yield Guess(facts, is_usual=False)
     yield from (Guess((fact,), is_usual=False) for fact in _weighted_means(terms[0]))
+    if facts := tuple(_constants(names, memory)):
+        yield Guess(facts, is_usual=False)
     for name in names:
         entry = memory.likely_values.get(name)
         if entry and name not in entry.value.free and entry.name.name not in set(names) - {name}:
             yield Guess((Fact(rel(sym(name), "=", entry.value), entry.fact.line),), is_usual=False)
+
+
+def _constants(names: list[str], memory: Memory) -> Iterator[Fact]:
+    """An irrational value, such as (1 + √5)/2, may be more than an example."""
+    for entry in (entry for name in names for entry in memory.definitions_of(name)[:1]):
+        is_irrational = any(part.op in ("fn", "const") for part in subterms(entry.value))
+        if entry.live and is_irrational and not unknowns(entry.value):
+            yield entry.fact
 
 
 def _samples(names: list[str], parts: list[Term], memory: Memory) -> Iterator[Guess]:

@@ -34,6 +34,7 @@ class Entry:
     sentence: int = -1
     order: int = field(default_factory=lambda: next(_order))
     constrains: bool = False  # an equation that may restrict its symbols
+    is_sought: bool = False  # an equation that was only set as a problem
     hidden_by: Scope | None = None  # that of the fact which took its place
 
     @property

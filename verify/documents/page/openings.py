@@ -23,11 +23,12 @@ from verify.documents.page.names import (
     renaming,
 )
 from verify.documents.page.place import Place, compared, task_for
+from verify.documents.page.solutions import as_a_solution
 from verify.documents.rows import Link, Side
 from verify.documents.sites import Site, given
 from verify.documents.tasks import Attempt
 from verify.results import Fact, Judgement
-from verify.terms import MOMENTS, PI, Term, node, rel, subterms, sym, unknowns
+from verify.terms import MOMENTS, PI, Term, rel, subterms, sym, unknowns
 
 _SHORT_GAP = 100  # characters of prose, too few to change the subject
 _LAID_DOWN = ("set", "def", "def.", "!", "?", r"\Delta", r"\triangle")
@@ -130,7 +131,7 @@ def _of_a_name(
     display = place.passage.formula.display
     plain = name is not None and name.op == "sym" and name.name not in memory.fixed
     if plain and not display and (laid_down or not unknowns(right)):
-        return [] if laid_down else _as_a_solution(place), given("a definition")
+        return [] if laid_down else as_a_solution(place), given("a definition")
     sought = not unknowns(right) and bool(name and name.free and name.op not in MOMENTS)
     sought = sought and bool((name and name.op != "sym") or place.leads_on)
     gap = place.passage.gap
@@ -176,25 +177,9 @@ def _has_law(place: Place, name: Term) -> bool:
         return False
     memory = place.setting.memory
     is_new = not memory.functions.get(name.name)
-    return is_new and bool(conventions_for(name, {name.name}, (), memory))
-
-
-def _as_a_solution(place: Place) -> list[Attempt]:
-    """In "$2x = 6$, so $x = 3$" there may be other solutions, but this must be one."""
-    solution, nearby = place.run.relation(0), place.setting.nearby
-    run = nearby[-1].run if nearby and cues.SO.search(place.passage.gap) else None
-    equation = run.relation(0) if run and len(run.links) == 1 else None
-    if not (run and equation and solution) or unknowns(equation) != unknowns(solution):
-        return []
-    is_rounded = any("." in part.name for part in subterms(node("and", equation, solution)))
-    is_rounded = is_rounded or solution.args[0].name in ("n", "N", "k", "m")  # to a whole number
-    is_final = place.sequel.strip(" ,;") in ("", "and")
-    is_next = run.links[0].line >= place.run.links[0].line - 1
-    if is_rounded or is_name(equation.args[0]) or not (is_final and is_next):
-        return []
-    follows = Attempt(node("implies", equation, solution), thorough=True, accuses=True)
-    solves = Attempt(node("implies", solution, equation), thorough=True)
-    return [follows, replace(solves, agreed=given("one of the solutions"))]
+    is_whole = not cues.PROPERTY.search(place.passage.gap) and "constant" not in place.passage.gap
+    is_whole = is_whole and not cues.SUPPOSES.search(place.passage.lead)
+    return is_new and is_whole and bool(conventions_for(name, {name.name}, (), memory))
 
 
 def _of_an_expression(

@@ -12,12 +12,12 @@ from verify.documents.page.passages import Passage
 from verify.documents.page.support import Setting, attempts_for
 from verify.documents.rows import Run, Side
 from verify.documents.sites import unchecked
-from verify.documents.tasks import Attempt, Task
+from verify.documents.tasks import Attempt, Task, not_in_force
 from verify.results import Judgement, Verdict
-from verify.terms import ORDERS, Term, rel, subterms
+from verify.terms import ORDERS, Term, fn, rel, subterms, transform
 
 _PIECEWISE = ("abs", "sqrt", "max", "min", "floor", "ceil", "sign")
-_TRIG = ("sin", "cos", "tan", "sec")
+_TRIG = {"sin", "cos", "tan", "sec"}
 _MATRICES = "vector and matrix algebra is out of scope"
 
 
@@ -61,6 +61,11 @@ def task_for(
     if cues.PROPERTY.search(f"{place.passage.lead[-120:]} {place.sequel}"):
         doubt = "the words name a property that no formula states"
         attempts = [replace(a, doubt=a.doubt or doubt, strays=()) for a in attempts]
+    if cues.EVENTUALLY.search(f"{place.passage.lead[-120:]} {place.sequel}"):
+        attempts = [replace(a, accuses=a.accuses and a.claim.name not in ORDERS) for a in attempts]
+    if base := place.setting.memory.topics.log_base:
+        has_ln = any("ln" in side.text for side in place.run.sides)
+        attempts = [each for a in attempts for each in _to_base(a, int(base), is_mixed=has_ln)]
     if place.denied:
         attempts = [replace(attempt, accuses=False) for attempt in attempts]
         otherwise = otherwise or unchecked(
@@ -81,14 +86,29 @@ def task_for(
     return Task(ordered, otherwise, written, may_be_a_case=is_confined)
 
 
+def _to_base(attempt: Attempt, base: int, *, is_mixed: bool) -> list[Attempt]:
+    """`log` and `ln` are read alike, so they can be told apart only where one is absent."""
+    if not any(part.name == "log" for part in subterms(attempt.claim)):
+        return [attempt]
+    has_more = any(part.name == "log" for fact in attempt.facts for part in subterms(fact.term))
+    if is_mixed or has_more:
+        return [replace(attempt, accuses=False)]
+
+    def change(part: Term) -> Term:
+        return fn("logbase", *part.args, base) if part.name == "log" else part
+
+    stated = replace(attempt, claim=transform(attempt.claim, change), note=f"log is to base {base}")
+    # The words may have been meant for another part of the page.
+    return [stated, replace(attempt, accuses=False, agreed=not_in_force("log is natural"))]
+
+
 def _may_be_a_case(place: Place, claim: Term) -> bool:
     """Whether words that no formula repeats may confine the step."""
     words = f"{place.passage.gap[-200:]} {place.sequel}"
     if cues.UNIVERSAL.search(f"{place.passage.lead[-60:]} {place.sequel}"):
         return False
-    roots = (part for part in subterms(claim) if part.name == "sqrt")
-    angles = {name for root in roots for p in subterms(root) if p.name in _TRIG for name in p.free}
-    if angles and cues.SUBSTITUTES.search(place.passage.gap[-200:]):
+    functions = {part.name for part in subterms(claim) if part.op == "fn" and part.free}
+    if "sqrt" in functions and functions & _TRIG and cues.SUBSTITUTES.search(words):
         return True  # The range of the new variable goes without saying.
     if any(part.op == "cases" or part.name in _PIECEWISE for part in subterms(claim)):
         return bool(cues.CONFINES.search(words)) or any(side.op == "cases" for side in claim.args)

@@ -199,6 +199,8 @@ class Reader:
             and (values := self.memory.values.get(run.sides[0].key))
         ):
             values[-1].quoted = True
+        for entry in entries if cues.SETS_A_PROBLEM.search(passage.lead) else ():
+            entry.is_sought = entry.constrains
         if entries and head and not is_name(head):
             for site in sites:
                 site.supports = entries[-1].fact.term

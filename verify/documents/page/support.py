@@ -13,11 +13,13 @@ from functools import partial
 from verify.documents.page.conventions import (
     conventions_for,
     presumed,
+    supports,
     totals,
     with_plain_events,
     with_supports,
 )
 from verify.documents.page.doubts import doubt_about
+from verify.documents.page.equations import has_several_roots
 from verify.documents.page.functions import application, with_derivatives
 from verify.documents.page.guesses import guesses
 from verify.documents.page.kinds import randomness
@@ -109,11 +111,10 @@ def attempts_for(
     for each, used in {with_densities.claim: stated, claim: sources}.items():
         if restated := by_laws(each, memory):
             by_law = replace(
-                plain,
+                plain.provided(restated.proviso),
                 claim=restated.claim,
                 facts=tuple(Fact(node("random", x), origin=restated.law) for x in restated.random),
                 note="; ".join(filter(None, (note, restated.law))),
-                proviso=" and ".join(filter(None, (proviso, restated.proviso))),
                 doubt=doubt or "a law of probability may account for it",
                 is_guess=True,
             )
@@ -153,13 +154,19 @@ def _with_facts(plain: Attempt, sources: list[Entry], setting: Setting) -> list[
     unfolded = attempt()
     if attempts[likeliest].doubt and not attempts[unfolded].doubt and not attempts[unfolded].lapsed:
         likeliest = unfolded
-    equations = _equations(claim, was_one_sided | unfolding.one_sided, unfolding, setting)
+    bearing = _equations(claim, was_one_sided | unfolding.one_sided, unfolding, setting)
+    equations = [replace(entry.fact, particular=True) for entry in bearing]
     laws = {fact.term.args[0].name for fact in likeliest if fact.term.name == "~"}
     related = related_moments(
         unfolding.one_sided, unfolding.used, partial(_unused, unfolding, setting), memory
     )
     moments = [fact for fact in related if laws.isdisjoint(fact.term.args[0].free)]
     everything = attempt([*equations, *totals(claim), *moments])
+    sought = (to_text(entry.fact.term) for entry in bearing if entry.is_sought)
+    attempts[everything] = attempts[everything].provided(*sought)  # It may be another problem.
+    if not unknowns(claim.args[-1]) and any(has_several_roots(fact.term) for fact in equations):
+        # The words may pick one of them.
+        attempts = {key: replace(each, accuses=False) for key, each in attempts.items()}
     called = {key.name for key in unfolding.one_sided if isinstance(key, Term) and key.op == "call"}
     called |= {part.args[2].name for part in subterms(claim) if part.op.endswith("_over")}
     unexplained = (called & unfolding.one_sided).difference(*(unknowns(f.term) for f in equations))
@@ -213,8 +220,7 @@ def _offers(
 
 def _is_instance(entry: Entry) -> bool:
     """A number given to a symbol is usually an example, soon forgotten."""
-    is_constant = any(part.op in ("fn", "const") for part in subterms(entry.value))  # (1 + √5)/2
-    return entry.name.op == "sym" and not unknowns(entry.value) and not is_constant
+    return entry.name.op == "sym" and not unknowns(entry.value)
 
 
 def _may_use(entry: Entry, setting: Setting) -> bool:
@@ -257,7 +263,7 @@ def _applies_anywhere(entry: Entry, setting: Setting) -> bool:
 
 def _equations(
     claim: Term, one_sided: set[Key], unfolding: _Unfolding, setting: Setting
-) -> list[Fact]:
+) -> list[Entry]:
     """Those that are no definition, or that could not be used as one."""
     mentioned = one_sided | unfolding.mentioned
     parts = {part for part in subterms(claim) if part.args}
@@ -286,7 +292,7 @@ def _equations(
         and bears(entry)
         and not _is_captured(entry, claim)
     ]
-    return [replace(entry.fact, particular=True) for entry in entries[:_MOST_EQUATIONS]]
+    return entries[:_MOST_EQUATIONS]
 
 
 def _with_conditions(
@@ -294,6 +300,7 @@ def _with_conditions(
 ) -> tuple[Fact, ...]:
     names = (claim.free | subjects_of(claim)).union(*(subjects_of(fact.term) for fact in stated))
     facts = [*memory.declared_for(names), *memory.conditions_for(names), *stated]
+    facts += supports(claim, stated, memory)
     if lapsed:
         facts += memory.lapsed_for(subjects_of(claim).union(*(fact.term.free for fact in stated)))
         facts += presumed(claim.free, facts)
