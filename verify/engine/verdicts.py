@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from verify.engine.question import Question
 from verify.numeric import Agreement
-from verify.proof import Proof
+from verify.proof import Proof, by_slopes
 from verify.results import Counterexample, Fix, Judgement, Verdict
 from verify.results.wording import counted, describe
 from verify.terms import Term, sym
@@ -35,6 +35,8 @@ def proved(
     message = f"by {', '.join(proof.rules)}"
     if needs:
         message = f"holds if {' and '.join(needs)}, {message}"
+    if by_slopes(question.claim) != question.claim:
+        message += ", up to a constant"
     if proof.excluded:
         message += f", for {_listed(proof.excluded)}"
     if trusted:

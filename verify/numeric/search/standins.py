@@ -15,6 +15,7 @@ from verify.terms import (
     BINDERS,
     INFINITY,
     MOMENTS,
+    RUNNING_LETTERS,
     Term,
     as_term,
     fn,
@@ -52,6 +53,8 @@ def needs_standins(terms: Sequence[Term]) -> bool:
 def concrete(claim: Term, facts: Sequence[Term], variant: int) -> Setting:
     """Variant 0 has simple functions that change sign; the others have smooth, fading bumps."""
     setting = Setting(claim, [_without_processes(fact) for fact in flattened(facts)])
+    if any(x.op == "call" for fact in facts if fact.op == "random" for x in fact.args):
+        setting.cannot_confirm = "a random function cannot be sampled"
     if any("index" in shape(part).kinds for part in _limits_in(claim)):
         setting.cannot_confirm = "the sequences that were tried are all bounded"
     if needs_standins([claim, *setting.facts]):
@@ -149,6 +152,8 @@ def _replace_functions(setting: Setting, variant: int) -> None:
     numbers = _replace_single_values(setting)
     calls = {key: call for key, call in calls.items() if call not in numbers}
     signed = {call.name for fact in setting.facts if (call := _signed_call(fact))}
+    if _may_change_sign(setting):
+        setting.cannot_confirm = "the functions that were tried keep their sign everywhere"
     for fact in setting.facts:
         uses = (part for part in parts_in(fact, "") if part.op == "call" or part.op in BINDERS)
         if any(use.free and "call" in shape(use).kinds for use in uses) and not _signed_call(fact):
@@ -208,6 +213,22 @@ def _signed_call(fact: Term) -> Term | None:
         return None
     others = [side for side in fact.args if side != as_term(0)]
     return others[0] if len(others) == 1 and others[0].op == "call" else None
+
+
+def _may_change_sign(setting: Setting) -> bool:
+    """Whether the claim takes a function where the facts may not give its sign."""
+    known = {call for fact in setting.facts if (call := _signed_call(fact))}
+    limited = {name for fact in setting.facts if not _signed_call(fact) for name in fact.free}
+    everywhere = {
+        call.name
+        for call in known
+        if all(x.op == "sym" and x.name in RUNNING_LETTERS - limited for x in call.args)
+    }
+    in_places = {call.name for call in known} - everywhere
+    return any(
+        part.op == "call" and part.name in in_places and part not in known
+        for part in subterms(setting.claim)
+    )
 
 
 def _applied(template: Term, args: Sequence[Term]) -> Term:
