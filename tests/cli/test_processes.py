@@ -161,12 +161,13 @@ sys.exit(main())
 """
 
 
-def test_ctrl_c_leaves_no_half_written_feedback(start, write, monkeypatch, tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_leaves_no_half_written_feedback(start, write, monkeypatch, tmp_path, stop):
     write("ann.txt", "E[p] = 1/2")
     (tmp_path / "temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
     process = start("-c", STICKING_WRITER, "grade", "uniform-mean", "ann.txt", "-o", "out")
     wait_for_worker(process)
-    os.killpg(process.pid, signal.SIGINT)
+    os.killpg(process.pid, stop)
     assert process.wait(timeout=60) == 130
     assert os.listdir("out/feedback") == os.listdir(tmp_path / "temporary") == []

@@ -7,6 +7,7 @@ import gc
 import importlib
 import io
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -33,6 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Of bs4 we use only the decoder. Its CSS engine is optional, and a sixth of our start-up.
     sys.modules["soupsieve"] = None  # type: ignore[assignment]
     warnings.filterwarnings("ignore", "The soupsieve package is not installed")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that `kill` tidies up too
     gc.set_threshold(300_000, 30)  # terms are many, and hold no cycles
     status = _status(sys.argv[1:])
     gc.freeze()  # or Python would search them all once more as it exits
