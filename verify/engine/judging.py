@@ -23,10 +23,10 @@ from verify.numeric import (
     likely_variables,
     shared_unknowns,
 )
-from verify.proof import WORK, Proof, by_slopes, in_closed_form, prove
+from verify.proof import WORK, Proof, in_closed_form, prove
 from verify.results import Counterexample, Fact, Judgement, Verdict
 from verify.results.wording import describe
-from verify.terms import Term, node, rel, subterms, transform
+from verify.terms import Term, subterms, transform
 from verify.terms.text import to_text
 
 _DEFAULTS = Options()
@@ -36,7 +36,7 @@ def judge(claim: Term, facts: Sequence[Fact] = (), options: Options = _DEFAULTS)
     """Decide one relation or implication under the facts."""
     try:
         question = prepare(claim, facts)
-        judgement = _keeping_constants(question, options) or _decide(question, options)
+        judgement = _decide(question, options)
         if judgement.verdict is not Verdict.UNCHECKED and vacuity.has_impossible_moment(question):
             return vacuity.verdict(question)
         has_other_reading = question.definitions.met_choice and not options.strict
@@ -57,27 +57,6 @@ def is_true_of_a_case(claim: Term, facts: Sequence[Fact]) -> bool:
         question = prepare(claim, facts)
         return holds_in_places(question.evaluable, question.facts)
     return False
-
-
-def _keeping_constants(question: Question, options: Options) -> Judgement | None:
-    """A name stands for one antiderivative, so F + 1 = F does not hold "up to a constant"."""
-    slopes = by_slopes(question.claim)
-    if slopes == question.claim or _has_antiderivative(question.written):
-        return None
-    facts = [fact for fact in question.sources if not _has_antiderivative(fact.term)]
-    x = slopes.args[0].args[1]
-    left, right = question.written.args
-    is_level = prepare(rel(node("derivative", left - right, x, x), "=", 0), facts)
-    if not isinstance(prove(is_level.claim, is_level.facts, work=BRIEF), Proof):
-        return None
-    exact = _decide(prepare(question.written, facts), replace(options, quick=True))
-    if exact.verdict is Verdict.UNCHECKED:
-        return unchecked("the constant of integration matters here")
-    return exact
-
-
-def _has_antiderivative(term: Term) -> bool:
-    return any(part.op == "antiderivative" for part in subterms(term))
 
 
 def _decide(question: Question, options: Options) -> Judgement:

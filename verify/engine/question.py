@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from verify.engine import dependence, doubts, randomness
 from verify.engine.definitions import Definitions, Unclear, names_in
+from verify.proof import Proof, by_slopes, prove
 from verify.results import MOST_FACTS, Fact
 from verify.terms import (
     BINDERS,
@@ -58,6 +59,8 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
     relevant = _relevant(written, [(part, f) for f in facts for part in conjuncts(f.term)])
     others, about_moments = _adopt(definitions, relevant)
     claim = _with_limits(definitions.unfold(written))
+    if (named := _with_antiderivatives_named(written, claim, facts)) is not None:
+        return named
     kept = _relevant(claim, _unfolded(definitions, claim, others, about_moments), also_closed=True)
     missed = definitions.missed([claim, *(part for part, _ in kept)])
     kept += [
@@ -77,6 +80,25 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
         doubt=next(doubts.about(claim, facts, ties, missed), ""),
         held_fixed=dependence.held_fixed(spelled_out, ties),
     )
+
+
+def _with_antiderivatives_named(
+    written: Term, unfolded: Term, facts: Sequence[Fact]
+) -> Question | None:
+    """A name stands for one antiderivative, so F + 1 = F does not hold "up to a constant"."""
+    slopes = by_slopes(unfolded)
+    if slopes == unfolded or _has_antiderivative(written):
+        return None
+    others = [fact for fact in facts if not _has_antiderivative(fact.term)]
+    gap, x = written.args[0] - written.args[1], slopes.args[0].args[1]
+    is_level = prepare(rel(node("derivative", gap, x, x), "=", 0), others)
+    if not isinstance(prove(is_level.claim, is_level.facts), Proof):
+        return None
+    return replace(prepare(written, others), doubt="the constant of integration matters here")
+
+
+def _has_antiderivative(term: Term) -> bool:
+    return any(part.op == "antiderivative" for part in subterms(term))
 
 
 def _adopt(definitions: Definitions, facts: Sourced) -> tuple[Sourced, Sourced]:
