@@ -60,6 +60,7 @@ TWINS = {
     "a differential, solved for": r"Put $z = \cos y$, so $«-|+»dz = \sin y dy$.",
     "a solution in the text": r"This gives $-5 = -3B$, so $B = «+|-»\frac{5}{3}$.",
     "a constant of integration": r"$$y = \int 6 e^{3t} \, dt = «2|6» e^{3t} + C$$",
+    "a constant that is absorbed": r"Let $I = \int e^{x} dx$. $$y = I + 1 + C = «|2»I + C$$",
     "a derivative by a square": r"""$$g(\sigma^2) = -\frac{S}{\sigma^2}$$ Its slope is
         $$\frac{d g(\sigma^2)}{d \sigma^2} = \frac{S}{\sigma^«4|2»}$$""",
     "a positive part": r"$$y = (x)_+ - (-x)_{+} = «|2»x$$",

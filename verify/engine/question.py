@@ -17,6 +17,7 @@ from verify.terms import (
     Term,
     as_limit,
     conjuncts,
+    has_a_constant,
     node,
     rel,
     subterms,
@@ -85,9 +86,9 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
 def _with_antiderivatives_named(
     written: Term, unfolded: Term, facts: Sequence[Fact]
 ) -> Question | None:
-    """A name stands for one antiderivative, so F + 1 = F does not hold "up to a constant"."""
+    """A name stands for one antiderivative, so F + 1 = F fails, unless a `+ C` takes up the 1."""
     slopes = by_slopes(unfolded)
-    if slopes == unfolded or _has_antiderivative(written):
+    if slopes == unfolded or _has_antiderivative(written) or has_a_constant(unfolded.args[1]):
         return None
     others = [fact for fact in facts if not _has_antiderivative(fact.term)]
     gap, x = written.args[0] - written.args[1], slopes.args[0].args[1]

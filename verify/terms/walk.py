@@ -27,6 +27,11 @@ def is_unknown_moment(term: Term) -> bool:
     return term.op == "call" and term.name.startswith(_MOMENT_NAMES)
 
 
+def has_a_constant(side: Term) -> bool:
+    """Of integration, which may take another value in the next line."""
+    return side.op == "add" and side.args[-1].op == "sym" and side.args[-1].name[0] in "CcK"
+
+
 def transform(term: Term, change: Callable[[Term], Term]) -> Term:
     """Apply `change` to every node, innermost first. It takes no notice of binding."""
     if term.args:

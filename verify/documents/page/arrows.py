@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from verify.documents.page import cues
-from verify.documents.page.equations import has_a_constant
 from verify.documents.page.functions import by_convention, spelled_out, worked_out
 from verify.documents.page.links import link_site
 from verify.documents.page.names import (
@@ -29,7 +28,18 @@ from verify.documents.rows import Run, implication, joined
 from verify.documents.sites import Site, given, unchecked, unread
 from verify.documents.tasks import Attempt, Task
 from verify.results import Judgement
-from verify.terms import BINDERS, MOMENTS, ZERO, Term, node, rel, subterms, sym, unknowns
+from verify.terms import (
+    BINDERS,
+    MOMENTS,
+    ZERO,
+    Term,
+    has_a_constant,
+    node,
+    rel,
+    subterms,
+    sym,
+    unknowns,
+)
 
 _MAY_BE_A_STEP = "it may hold a further step"
 _ORDER = {"<": "<", "<=": "<", ">": ">", ">=": ">"}

@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from verify.documents.difference import drops_a_total, stripped
-from verify.documents.page.equations import has_a_constant
 from verify.documents.page.memory import Entry, Memory
 from verify.documents.page.names import Key, mentions, only_names
 from verify.results import Fact
-from verify.terms import BINDERS, MOMENTS, Term, subterms, sym, unknowns
+from verify.terms import BINDERS, MOMENTS, Term, has_a_constant, subterms, sym, unknowns
 from verify.terms.alphabet import SLOT
 from verify.terms.text import to_text
 

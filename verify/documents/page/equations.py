@@ -42,11 +42,6 @@ def has_several_roots(equation: Term) -> bool:
     return len(unknowns(equation)) == 1 and any((_degree(x) or 0) > 1 for x in equation.args)
 
 
-def has_a_constant(side: Term) -> bool:
-    """Of integration, which may take another value in the next line."""
-    return side.op == "add" and side.args[-1].op == "sym" and side.args[-1].name[0] in "CcK"
-
-
 def _is_transcendental(term: Term) -> bool:
     return any(
         (part.op == "fn" and part.name not in ("sqrt", "abs") and unknowns(part))

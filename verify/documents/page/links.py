@@ -7,7 +7,6 @@ from dataclasses import replace
 from verify.documents.page import cues
 from verify.documents.page.conventions import generating_function
 from verify.documents.page.differentials import differential_site
-from verify.documents.page.equations import has_a_constant
 from verify.documents.page.functions import spelled_out, worked_out
 from verify.documents.page.names import (
     defined_by,
@@ -24,7 +23,7 @@ from verify.documents.rows import Run
 from verify.documents.sites import NOT_CHECKED, Site, given, unchecked, unread
 from verify.documents.tasks import Attempt, Task
 from verify.results import Fact
-from verify.terms import MOMENTS, ZERO, Term, node, rel, subterms, unknowns
+from verify.terms import MOMENTS, ZERO, Term, has_a_constant, node, rel, subterms, unknowns
 
 
 def link_site(place: Place, at: int) -> Site:
