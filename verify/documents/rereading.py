@@ -11,7 +11,20 @@ from verify.documents.page.conventions import law_named
 from verify.documents.rows import Written
 from verify.documents.tasks import Attempt, not_in_force
 from verify.reading import ReadError, other_readings, read
-from verify.terms import INFINITY, ONE, PI, ZERO, Term, fn, rel, replaced, subterms, sym, unknowns
+from verify.terms import (
+    INFINITY,
+    ONE,
+    PI,
+    ZERO,
+    Term,
+    contains,
+    fn,
+    rel,
+    replaced,
+    subterms,
+    sym,
+    unknowns,
+)
 from verify.terms.text import to_text
 
 _NUMBERED = re.compile(r"(\w)[₀₁₂]")
@@ -47,7 +60,7 @@ def _idle_terms(term: Term) -> int:
 def on_its_support(attempt: Attempt, *, has_no_value: bool) -> Iterator[Attempt]:
     """A density is often integrated from -∞, with the formula that holds only on its support."""
     whole = [p for p in subterms(attempt.claim) if p.op == "integral" and p.args[2] == -INFINITY]
-    whole = [p for p in whole if has_no_value or any(x.op == "call" for x in subterms(p.args[0]))]
+    whole = [p for p in whole if has_no_value or contains(p.args[0], "call")]
     for top, where in ((INFINITY, "below 0"), (ONE, "outside (0, 1)")) if whole else ():
         changes = {
             p: p.with_args([*p.args[:2], ZERO, top if p.args[3] == INFINITY else p.args[3]])

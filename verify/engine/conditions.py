@@ -10,7 +10,18 @@ from verify.engine.options import Options
 from verify.engine.question import Question
 from verify.numeric import satisfiable
 from verify.proof import NoProof, Proof, prove
-from verify.terms import BINDERS, NEGATED, Term, member, node, rel, subterms, sym, unknowns
+from verify.terms import (
+    BINDERS,
+    NEGATED,
+    Term,
+    contains,
+    member,
+    node,
+    rel,
+    subterms,
+    sym,
+    unknowns,
+)
 
 WORK = 3_000  # for each of the several proofs that a search tries
 ROUNDS = 4
@@ -53,13 +64,9 @@ def is_sign_of_a_product(condition: Term) -> bool:
     return (
         quantity.op in ("mul", "div")
         and condition == rel(quantity, ">", 0)
-        and _has_call(quantity)
-        and not any(map(_has_call, sums))
+        and contains(quantity, "call")
+        and not any(contains(each, "call") for each in sums)
     )
-
-
-def _has_call(term: Term) -> bool:
-    return any(part.op == "call" for part in subterms(term))
 
 
 def _follows(claim: Term, facts: Iterable[Term]) -> bool:
@@ -201,5 +208,5 @@ def _are_plain(question: Question, conditions: list[Term]) -> bool:
     ranges = [fact for fact in question.facts if fact.name in _INEQUALITIES or fact.name == "in"]
     touched = frozenset().union(*map(unknowns, conditions))
     bearing = [fact for fact in ranges if not touched.isdisjoint(unknowns(fact))]
-    plain = [c for c in (*bearing, *conditions) if not _has_call(c)]
+    plain = [c for c in (*bearing, *conditions) if not contains(c, "call")]
     return satisfiable(plain, roomy=True)

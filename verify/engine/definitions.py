@@ -13,6 +13,7 @@ from verify.terms import (
     MOMENTS,
     RUNNING_LETTERS,
     Term,
+    contains,
     fresh,
     is_unknown_moment,
     match,
@@ -57,7 +58,7 @@ class Definitions:
             if head.op in ("call", "derivative") and slots.isdisjoint(body.free):
                 # F(m) = 1/2 gives one value, and f(x) = 1 gives all of them.
                 if slots & restricted or slots.isdisjoint(RUNNING_LETTERS):
-                    if not any(part.op == "index" for part in subterms(body)):
+                    if not contains(body, "index"):
                         slots = frozenset()
             if head.op not in ("sym", "index", "call") and self.peek(head) != head:
                 continue

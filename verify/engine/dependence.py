@@ -5,7 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.engine.definitions import Unclear
-from verify.terms import BINDERS, MOMENTS, Term, node, rel, substitute, subterms, sym, unknowns
+from verify.terms import (
+    BINDERS,
+    MOMENTS,
+    Term,
+    contains,
+    node,
+    rel,
+    substitute,
+    subterms,
+    sym,
+    unknowns,
+)
 from verify.terms.text import to_text
 
 
@@ -33,7 +44,7 @@ def ties(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
         fact.free
         for fact in facts
         if fact.name == "=" and not any(side.op in ("call", "index") for side in fact.args)
-        if not any(part.op == "derivative" for part in subterms(fact))
+        if not contains(fact, "derivative")
     ]
     parameters = frozenset().union(*(_parameters(fact) for fact in facts))
     found = []

@@ -17,6 +17,7 @@ from verify.terms import (
     Term,
     as_limit,
     conjuncts,
+    contains,
     has_a_constant,
     node,
     rel,
@@ -88,18 +89,18 @@ def _with_antiderivatives_named(
 ) -> Question | None:
     """A name stands for one antiderivative, so F + 1 = F fails, unless a `+ C` takes up the 1."""
     slopes = by_slopes(unfolded)
-    if slopes == unfolded or _has_antiderivative(written) or has_a_constant(unfolded.args[1]):
+    if (
+        slopes == unfolded
+        or contains(written, "antiderivative")
+        or has_a_constant(unfolded.args[1])
+    ):
         return None
-    others = [fact for fact in facts if not _has_antiderivative(fact.term)]
+    others = [fact for fact in facts if not contains(fact.term, "antiderivative")]
     gap, x = written.args[0] - written.args[1], slopes.args[0].args[1]
     is_level = prepare(rel(node("derivative", gap, x, x), "=", 0), others)
     if not isinstance(prove(is_level.claim, is_level.facts), Proof):
         return None
     return replace(prepare(written, others), doubt="the constant of integration matters here")
-
-
-def _has_antiderivative(term: Term) -> bool:
-    return any(part.op == "antiderivative" for part in subterms(term))
 
 
 def _adopt(definitions: Definitions, facts: Sourced) -> tuple[Sourced, Sourced]:

@@ -17,6 +17,7 @@ from verify.terms import (
     RUNNING_LETTERS,
     Term,
     conjuncts,
+    contains,
     member,
     node,
     rel,
@@ -35,7 +36,7 @@ def adopt(ctx: Context, facts: Sequence[Term]) -> None:
                 ctx.general.setdefault(name, []).append(fact)
         else:
             plain.append(fact)
-    ctx.stated = [fact for fact in plain if not any(p.op == "call" for p in subterms(fact))]
+    ctx.stated = [fact for fact in plain if not contains(fact, "call")]
     # Solving an equation needs signs, and reading a compound term needs the simple ones.
     for fact in sorted(plain, key=lambda f: (f.name == "=", any(a.args for a in f.args))):
         assume(ctx, fact)

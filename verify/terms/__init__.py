@@ -33,6 +33,7 @@ from verify.terms.term import (
 from verify.terms.walk import (
     as_limit,
     conjuncts,
+    contains,
     fresh,
     has_a_constant,
     is_unknown_moment,
@@ -66,6 +67,7 @@ __all__ = [
     "as_limit",
     "as_term",
     "conjuncts",
+    "contains",
     "fn",
     "fresh",
     "has_a_constant",

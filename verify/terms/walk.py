@@ -16,6 +16,10 @@ def subterms(term: Term) -> Iterator[Term]:
     return iter((term, *term.inner_parts))
 
 
+def contains(term: Term, op: str) -> bool:
+    return any(part.op == op for part in subterms(term))
+
+
 @lru_cache(maxsize=4096)
 def unknowns(term: Term) -> frozenset[str]:
     """The names of the free symbols, indexed families and functions that the author named."""

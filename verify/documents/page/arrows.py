@@ -33,6 +33,7 @@ from verify.terms import (
     MOMENTS,
     ZERO,
     Term,
+    contains,
     has_a_constant,
     node,
     rel,
@@ -104,7 +105,7 @@ def _where_it_vanishes(premise: Run, written: Term) -> Term | None:
     head, value, after = premise.sides[0].term, premise.sides[-1].term, written.args[1]
     if not (head and value and head.op == "derivative" and unknowns(value) and after.name == "="):
         return None
-    if any(part.op == "derivative" for part in subterms(after)) or ZERO in after.args:
+    if contains(after, "derivative") or ZERO in after.args:
         return None
     is_value = is_name(head) and all(link.sign == "=" for link in premise.links)
     has_variable = head.args[1].name in map(estimated, after.free)

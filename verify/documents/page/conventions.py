@@ -204,8 +204,7 @@ def generating_function(name: str, moment: Term) -> tuple[Fact, ...]:
 
 def _stated_law(variable: Term, memory: Memory) -> Term | None:
     """A uniform one is left out, since it may be discrete."""
-    facts = memory.conditions_for([variable.name]) + memory.declared_for([variable.name])
-    laws = {f.term.args[1] for f in facts if f.term.name == "~" and f.term.args[0] == variable}
+    laws = memory.laws_of(variable)
     if len(laws) != 1 or memory.topics.altered_laws:
         return None
     (found,) = laws

@@ -10,7 +10,7 @@ from verify.documents.difference import drops_a_total, stripped
 from verify.documents.page.memory import Entry, Memory
 from verify.documents.page.names import Key, mentions, only_names
 from verify.results import Fact
-from verify.terms import BINDERS, MOMENTS, Term, has_a_constant, subterms, sym, unknowns
+from verify.terms import BINDERS, MOMENTS, Term, contains, has_a_constant, subterms, sym, unknowns
 from verify.terms.alphabet import SLOT
 from verify.terms.text import to_text
 
@@ -125,7 +125,7 @@ def _leaked(claim: Term) -> set[str]:
 
 
 def _constants_of_integration(claim: Term) -> set[str]:
-    if not any(part.op == "antiderivative" for part in subterms(claim)):
+    if not contains(claim, "antiderivative"):
         return set()
     return {side.args[-1].name for side in claim.args if has_a_constant(side)}
 

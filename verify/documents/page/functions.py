@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from verify.documents.page.memory import Entry, Memory, Scope, best_first
 from verify.documents.page.names import function_of
-from verify.terms import Term, fn, node, substitute, subterms, sym, transform
+from verify.terms import Term, contains, fn, node, substitute, subterms, sym, transform
 
 _LIKELIHOODS = (r"\mathcal{L}", "L", r"\mathrm{L}", r"\mathscr{L}")
 _LOG_LIKELIHOODS = (r"\ell", "l", r"\mathrm{LL}")
@@ -144,7 +144,7 @@ def spelled_out(term: Term, memory: Memory) -> Term:
             return functions[part.name]
         return _at_its_point(part) if part.op == "derivative" else part
 
-    return transform(term, change) if any(p.op == "derivative" for p in subterms(term)) else term
+    return transform(term, change) if contains(term, "derivative") else term
 
 
 def _at_its_point(derivative: Term) -> Term:

@@ -22,10 +22,10 @@ from verify.terms import (
     ORDERS,
     Term,
     conjuncts,
+    contains,
     is_unknown_moment,
     node,
     rel,
-    subterms,
     unknowns,
 )
 
@@ -117,7 +117,7 @@ def _is_root(name: Term, value: Term | None, memory: Memory) -> bool:
     if not call or value is None or unknowns(value) or not name.free:
         return False
     known = any(entry.live for entry in memory.functions.get(call.name, ()))
-    return known and not any(part.op == "integral" for part in subterms(value))
+    return known and not contains(value, "integral")
 
 
 def _defined(

@@ -143,6 +143,11 @@ class Memory:
                     old.hidden_by = entry.scope
             self.conditions[name].append(entry)
 
+    def laws_of(self, variable: Term) -> set[Term]:
+        """What stands after its `~`, in the facts in force."""
+        facts = self.conditions_for([variable.name]) + self.declared_for([variable.name])
+        return {f.term.args[1] for f in facts if f.term.name == "~" and f.term.args[0] == variable}
+
     def conditions_for(self, names: Collection[str]) -> list[Fact]:
         """Those in force that bear on these names, directly or through one another."""
         found: dict[Entry, None] = {}

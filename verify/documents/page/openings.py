@@ -159,7 +159,9 @@ def _of_a_name(
         explained = cues.BECAUSE.search(f"{place.passage.lead} {place.sequel}")
         computed = name.op in (*MOMENTS, "derivative") and not explained
         blames = fixed or (computed and display and not (laid_down or sought or attempts))
-        is_quoted = not blames and display and not (laid_down or attempts) and _has_law(place, name)
+        is_quoted = (
+            not blames and display and not (laid_down or attempts) and _is_quoted(place, name)
+        )
         doubt = "the distribution may have other parameters" if is_quoted else ""
         blames = blames or is_quoted
         direct = informed(compared(place, name, sign, right, accuses=blames, doubt=doubt), name)
@@ -171,7 +173,7 @@ def _of_a_name(
     return attempts, given("a definition" if sign == "=" and not sought else "a hypothesis")
 
 
-def _has_law(place: Place, name: Term) -> bool:
+def _is_quoted(place: Place, name: Term) -> bool:
     """Whether it is the density f_X(x) of an X whose distribution is stated."""
     if name.op != "call" or not name.name.startswith("f_") or not has_parameters(name):
         return False

@@ -58,10 +58,11 @@ def task_for(
     if any(has_imaginary_unit(a.claim, place.setting.memory) for a in attempts[:1]):
         attempts = [replace(attempt, accuses=False) for attempt in attempts]
         otherwise = otherwise or unchecked("complex numbers are out of scope")
-    if cues.PROPERTY.search(f"{place.passage.lead[-120:]} {place.sequel}"):
+    words = f"{place.passage.lead[-120:]} {place.sequel}"
+    if cues.PROPERTY.search(words):
         doubt = "the words name a property that no formula states"
         attempts = [replace(a, doubt=a.doubt or doubt, strays=()) for a in attempts]
-    if cues.EVENTUALLY.search(f"{place.passage.lead[-120:]} {place.sequel}"):
+    if cues.EVENTUALLY.search(words):
         attempts = [replace(a, accuses=a.accuses and a.claim.name not in ORDERS) for a in attempts]
     if base := place.setting.memory.topics.log_base:
         has_ln = any("ln" in side.text for side in place.run.sides)

@@ -154,7 +154,7 @@ def _means(memory: Memory, claim: Term) -> Restated:
             continue
         name, (total, density) = found[0]
         others = mean.free - {name}
-        if _has_law(name, memory) and not (is_whole(total) and "_" in density.name):
+        if memory.laws_of(sym(name)) and not (is_whole(total) and "_" in density.name):
             continue  # Its distribution says what its density and its range are.
         if total.args[1].name not in others and not any(_may_be_random(x, memory) for x in others):
             quantity = substitute(mean.args[0], {name: total.args[1]})
@@ -167,14 +167,9 @@ def _means(memory: Memory, claim: Term) -> Restated:
     return Restated(replaced(claim, values), law, " and ".join(dict.fromkeys(provisos)))
 
 
-def _has_law(name: str, memory: Memory) -> bool:
-    facts = [*memory.conditions_for([name]), *memory.declared_for([name])]
-    return any(fact.term.name == "~" and fact.term.args[0] == sym(name) for fact in facts)
-
-
 def _may_be_random(name: str, memory: Memory) -> bool:
     is_variable = name[0].isupper() or name in ("x", "y") or bool(memory.candidates[name])
-    return is_variable or _has_law(name, memory)
+    return is_variable or bool(memory.laws_of(sym(name)))
 
 
 def _ownership(name: str, density: Term) -> list[str]:

@@ -30,7 +30,7 @@ from verify.documents.page.probabilities import by_laws, with_stated_densities
 from verify.documents.rows import Run
 from verify.documents.tasks import Attempt, not_in_force
 from verify.results import Fact
-from verify.terms import Term, node, subterms, unknowns
+from verify.terms import Term, contains, node, subterms, unknowns
 from verify.terms.text import to_text
 
 _MOST_DEFINITIONS = 10
@@ -278,7 +278,7 @@ def _equations(
             return entry.key in mentioned and bool(
                 mentions(entry.value) & one_sided or entry.constrains
             )
-        integrates = any(part.op == "integral" for part in subterms(entry.fact.term))
+        integrates = contains(entry.fact.term, "integral")
         covered = entry.constrains and only_names(keys) <= mentioned and not integrates
         covered = covered and not (entry.run and _is_its_origin(entry.run, setting))
         return covered or bool(keys & one_sided) or not parts.isdisjoint(entry.fact.term.args)

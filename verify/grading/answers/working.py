@@ -12,7 +12,7 @@ from verify.grading.exercise.setting import Target, key_of
 from verify.grading.solution import cues
 from verify.grading.steps.records import Calculation, Line
 from verify.grading.truth.forms import has_form, is_closed, looks_like
-from verify.terms import BINDERS, MOMENTS, Term, substitute, subterms
+from verify.terms import BINDERS, MOMENTS, Term, contains, substitute, subterms
 
 Shown = Literal["yes", "no", "perhaps"]
 
@@ -121,7 +121,7 @@ def _is_leap(examiner: Examiner, line: Line) -> bool:
     for leap in (*examiner.setting.leaps, *(t.quantity for t in examiner.setting.targets)):
         if looks_like(line.written, leap, leap.free) and not _has_binder(leap):
             return True
-        written_out = not any(part.op == "call" for part in subterms(leap))
+        written_out = not contains(leap, "call")
         meant = examiner.glossary.fully(leap)
         if (written_out or line.rests_on_given) and _same_integral(examiner, meant, line.meant):
             return True

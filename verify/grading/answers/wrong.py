@@ -16,7 +16,7 @@ from verify.grading.solution.script import place_of
 from verify.grading.steps.records import DEFINITION, Calculation, marked
 from verify.grading.truth.comparing import Comparer, Finding
 from verify.grading.truth.forms import is_closed
-from verify.terms import BINDERS, MOMENTS, Term, rel, subterms
+from verify.terms import BINDERS, MOMENTS, Term, contains, rel
 
 WRONG_ANSWER = "this is not the answer to the exercise"
 WRONG_START = "the steps from here hold, but this is not the quantity asked for"
@@ -104,7 +104,7 @@ def _refute(examiner: Examiner, chain: Calculation, finding: Finding) -> None:
 def hint_for(comparer: Comparer, values: Sequence[Term]) -> str:
     """What the teacher says of the first of these wrong values that they foresaw."""
     for value in values:
-        if any(part.op == "call" for part in subterms(value)):
+        if contains(value, "call"):
             continue
         for wrong, say in comparer.setting.hints:
             if wrong.op == value.op == "distribution":

@@ -151,8 +151,9 @@ def _replace_functions(setting: Setting, variant: int) -> None:
         setting.cannot_confirm = "a function of an event cannot be sampled"
     numbers = _replace_single_values(setting)
     calls = {key: call for key, call in calls.items() if call not in numbers}
-    signed = {call.name for fact in setting.facts if (call := _signed_call(fact))}
-    if _may_change_sign(setting):
+    known = {call for fact in setting.facts if (call := _signed_call(fact))}
+    signed = {call.name for call in known}
+    if _may_change_sign(setting, known):
         setting.cannot_confirm = "the functions that were tried keep their sign everywhere"
     for fact in setting.facts:
         uses = (part for part in parts_in(fact, "") if part.op == "call" or part.op in BINDERS)
@@ -215,9 +216,8 @@ def _signed_call(fact: Term) -> Term | None:
     return others[0] if len(others) == 1 and others[0].op == "call" else None
 
 
-def _may_change_sign(setting: Setting) -> bool:
+def _may_change_sign(setting: Setting, known: set[Term]) -> bool:
     """Whether the claim takes a function where the facts may not give its sign."""
-    known = {call for fact in setting.facts if (call := _signed_call(fact))}
     limited = {name for fact in setting.facts if not _signed_call(fact) for name in fact.free}
     everywhere = {
         call.name

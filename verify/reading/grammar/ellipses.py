@@ -14,7 +14,18 @@ from itertools import product as combinations
 from zlib import crc32
 
 from verify.reading.errors import ReadError
-from verify.terms import INFINITY, Span, Term, as_term, substitute, subterms, sym, total, unknowns
+from verify.terms import (
+    INFINITY,
+    Span,
+    Term,
+    as_term,
+    contains,
+    substitute,
+    subterms,
+    sym,
+    total,
+    unknowns,
+)
 
 DOTS = Term("dots")
 _STEPS = (0, 1, 2, -1)
@@ -53,7 +64,7 @@ def closed(op: str, parts: list[Term], span: Span) -> list[Term]:
 
 
 def _patterns(written: list[Term], last: Term | None, index: Term) -> Iterator[Pattern]:
-    indexed = any(part.op == "index" for part in subterms(written[-1]))
+    indexed = contains(written[-1], "index")
     enough = (2 if last else 3) - (indexed or (last is not None and last.op == "sym"))
     if len(written) < enough:
         return

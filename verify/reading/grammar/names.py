@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from verify.reading.errors import ReadError
 from verify.reading.lexing.groups import cut
 from verify.reading.lexing.tokens import Token
-from verify.terms import Term, subterms
+from verify.terms import Term, contains
 from verify.terms.alphabet import SLOT
 from verify.terms.latex import to_latex
 
@@ -114,7 +114,7 @@ def _accented(p: Parser) -> Name:
     term = p.value(items, accent.start)
     if term.op == "num":
         raise ReadError("write a repeating decimal as a fraction", accent.start)
-    if any(part.op == "index" for part in subterms(term)) and p.indices:
+    if contains(term, "index") and p.indices:
         raise ReadError("a bar or hat over an indexed expression is not supported", accent.start)
     return Name(rf"\{_WIDE.get(accent.text, accent.text)}{{{to_latex(term)}}}", accent.start, [])
 
