@@ -8,7 +8,7 @@ from functools import lru_cache
 from verify.reading.chunks import Chunk
 from verify.reading.errors import ReadError
 from verify.reading.lexing.groups import grouped
-from verify.reading.lexing.tokens import has_modulus
+from verify.reading.lexing.words import has_modulus
 from verify.reading.notation import READINGS, UNKNOWN, Notation, Usage
 from verify.reading.pieces import layout
 from verify.reading.survey import notation_of

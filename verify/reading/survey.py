@@ -10,7 +10,8 @@ from verify.reading.grammar import complexes
 from verify.reading.grammar.calls import CONSTANTS
 from verify.reading.grammar.matrices import marks
 from verify.reading.lexing.groups import cut
-from verify.reading.lexing.tokens import Token, has_modulus
+from verify.reading.lexing.tokens import Token
+from verify.reading.lexing.words import has_modulus
 from verify.reading.notation import UNKNOWN, Notation, Usage, Use
 from verify.reading.pieces import Piece, layout
 from verify.terms import Term, rel

@@ -52,6 +52,7 @@ MATRIX_WORDS = _spellings(
     {"trace": "tr trace Tr Trace", "diag": "diag Diag", "vec": "vec", "softmax": "softmax"}
     | {"determinant": "Det", "": "rank adj vech span"}
 )
+CONGRUENT = _words(r"\equiv ≡")
 TRANSPOSES = _words(r"\top \intercal ⊤ ⊺")
 # Words that join statements or begin a sentence. They are never names.
 PROSE_WORDS = _words(

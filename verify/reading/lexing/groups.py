@@ -10,7 +10,8 @@ import re
 from itertools import takewhile
 
 from verify.reading.lexing.norms import with_norms
-from verify.reading.lexing.tokens import Token, tokenize
+from verify.reading.lexing.tokenizer import tokenize
+from verify.reading.lexing.tokens import Token
 from verify.reading.vocabulary import DISTRIBUTION_WORDS, FUNCTION_WORDS
 
 MAX_NESTING = 40

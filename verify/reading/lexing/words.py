@@ -29,6 +29,7 @@ _JOINED = re.compile(
     "alpha|beta|[gG]amma|delta|theta|lambda|sigma|sqrt|exp|log|ln|arc(?:sin|cos|tan)"
     "|(?:sin|cos|tan)h?|sec|csc|cot|pi|[A-Za-z]"
 )
+_MODULUS = re.compile(r"(?<![A-Za-z])[bp]?mod(?:ulo)?(?![A-Za-z])|\\pod\b|\\equiv\s*_|≡[_₀-₉ₙₘₚ]")
 _SHORT_WORDS = {"ln", "Pr", *known.ACRONYMS}
 _ALPHABET = "abcdefghijklmnopqrstuvwxyz"
 
@@ -74,3 +75,15 @@ def _is_name(word: str, pieces: list[str]) -> bool:
         return len(letters) > 2 or (len(letters) == 2 and not set(letters) <= set("abdntxyz"))
     differentials = re.fullmatch("[a-z]{0,2}(?:d[p-z])+", word)
     return len(word) > 3 and not differentials and bool(re.search("[aeiou]", word[1:-1] + word[0]))
+
+
+def has_modulus(text: str) -> bool:
+    return ("mod" in text or "\\pod" in text or "equiv" in text or "≡" in text) and bool(
+        _MODULUS.search(text)
+    )
+
+
+def plain_words(latex: str) -> str:
+    """The words of a label or of `\\text`, without its fonts, braces and spacing."""
+    bare = re.sub(r"\\(?:text[a-z]*|math[a-z]+|emph|rm|tiny|q?quad)\b|\\[,;:! ]|~", " ", latex)
+    return " ".join((bare if "ref{" in bare else re.sub("[{}]", "", bare)).split())
