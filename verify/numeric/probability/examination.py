@@ -11,7 +11,8 @@ from verify.numeric.probability.trial import Instance, Trial
 from verify.numeric.queries import value_of
 from verify.results.judgement import Counterexample
 from verify.terms import Term, as_term, substitute
-from verify.terms.probability.model import Unsupported, model_of
+from verify.terms.probability.masses import Unsupported
+from verify.terms.probability.model import model_of
 from verify.terms.probability.nodes import is_probabilistic, with_cases
 
 # How many simple laws are tried, and how many varied ones. An inequality gets more of each.

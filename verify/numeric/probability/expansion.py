@@ -8,8 +8,7 @@ from fractions import Fraction
 
 from verify.numeric.probability.laws import Law, Number, plus, times
 from verify.terms import BINDERS, OTHERWISE, Term, as_term, node, substitute
-from verify.terms.probability.lowering import is_total, values_of
-from verify.terms.probability.model import Unsupported
+from verify.terms.probability.masses import Unsupported, is_total, values_of
 
 MOST_STEPS = 60_000
 _COMPARISONS: dict[str, Callable[[Fraction, Fraction], bool]] = {

@@ -10,7 +10,7 @@ from itertools import product as choices
 
 from verify.terms import Term, as_term, node, product, total
 from verify.terms.probability.independence import Independence, consequences, instances, ordered
-from verify.terms.probability.model import Unsupported
+from verify.terms.probability.masses import Unsupported
 
 Number = Fraction | Term  # a term where it depends on an unknown or on a parameter
 Outcome = tuple[Fraction, ...]

@@ -14,8 +14,16 @@ from verify.numeric.probability.expansion import Expansion, Values
 from verify.numeric.probability.laws import Law, Number, Outcome, network
 from verify.terms import BINDERS, ORDERS, Term, as_term, conjuncts, node, rel, subterms, sym
 from verify.terms.probability.independence import ordered
-from verify.terms.probability.lowering import DUMMY, Lowering, is_lowered, is_total, values_of
-from verify.terms.probability.model import AMBIENT, Model, Unsupported
+from verify.terms.probability.lowering import Lowering
+from verify.terms.probability.masses import (
+    AMBIENT,
+    DUMMY,
+    Unsupported,
+    is_lowered,
+    is_total,
+    values_of,
+)
+from verify.terms.probability.model import Model
 from verify.terms.probability.nodes import joint
 from verify.terms.probability.variables import takes, variable_of, written
 
@@ -38,10 +46,10 @@ class Trial:
     def __init__(self, model: Model) -> None:
         self.model = model
         lowering = Lowering(model, as_stated=True, is_sampled=True)
-        goal = model.claim.args[1] if model.premises else model.claim
+        goal = model.claim.args[1] if model.space.premises else model.claim
         self.claim = lowering.statement(goal)
         self.cannot_refute, self.cannot_confirm = "", ""
-        self.facts = [*self._facts(lowering), *model.supports]
+        self.facts = [*self._facts(lowering), *model.formulas.supports]
         if lowering.has_opaque_parts:
             raise Unsupported(lowering.doubt)
         self.parts = [part for term in (self.claim, *self.facts) for part in subterms(term)]
@@ -54,7 +62,11 @@ class Trial:
             )
         self.variables = ordered(set().union(*self.scopes.values()))
         self._widen()
-        doubt = lowering.doubt or model.guess or model.overlap([*self.variables, *self.parameters])
+        doubt = (
+            lowering.doubt
+            or model.conditionals.guess
+            or model.space.overlap([*self.variables, *self.parameters])
+        )
         self.cannot_refute = self.cannot_refute or doubt or self._stated_elsewhere()
         self.cannot_confirm = self.cannot_confirm or self._too_special()
         if lowering.is_special_case:
@@ -62,13 +74,13 @@ class Trial:
 
     def _facts(self, lowering: Lowering) -> Iterator[Term]:
         model = self.model
-        formulas = [fact for *_, fact in model.formulas]
-        for fact in (*model.facts, *model.premises):
-            is_met = fact in model.independences and not self._is_on_events(fact)
+        formulas = [fact for *_, fact in model.formulas.equations]
+        for fact in (*model.facts, *model.space.premises):
+            is_met = fact in model.structure.independences and not self._is_on_events(fact)
             if (
                 fact.op in ("random", "partition")
                 or is_met
-                or fact in model.impossible
+                or fact in model.structure.impossible
                 or fact in formulas
             ):
                 continue
@@ -82,7 +94,7 @@ class Trial:
 
     def _is_on_events(self, fact: Term) -> bool:
         """Given an event, an independence is one equation, and no property of a network."""
-        said = self.model.independences[fact]
+        said = self.model.structure.independences[fact]
         return any(x.op == "event" for each in said for x in each.given)
 
     def _key(self, each: Term) -> LawKey:
@@ -95,9 +107,16 @@ class Trial:
         moving = {part.args[1].name for part in self.parts if part.op == "derivative"}
         pairs = [pair for each in self.masses for pair in values_of(each).items()]
         found = frozenset(x for x, value in pairs if value.free & moving)
-        outcomes = {x for d in self.model.densities for x in self.model.conditional(d).outcomes}
+        outcomes = {
+            x
+            for d in self.model.space.densities
+            for x in self.model.conditionals.conditional(d).outcomes
+        }
         stated = {
-            x for said in self.model.independences.values() for each in said for x in each.variables
+            x
+            for said in self.model.structure.independences.values()
+            for each in said
+            for x in each.variables
         }
         if found & (outcomes | stated) or any(x.args for x in found):
             raise Unsupported("a density is differentiated in one of its variables")
@@ -111,17 +130,17 @@ class Trial:
 
     def _widen(self) -> None:
         """A variable that only an independence or an impossible event speaks of is there too."""
-        events = (p for event in self.model.impossible.values() for p in subterms(event))
-        more = {self.model.variable(part) for part in events if part.op == "event"}
+        events = (p for event in self.model.structure.impossible.values() for p in subterms(event))
+        more = {self.model.space.variable(part) for part in events if part.op == "event"}
         self.scopes.get((AMBIENT, joint([])), set()).update(more)
-        for said in self.model.independences.values():
+        for said in self.model.structure.independences.values():
             for fact in said:
                 if len(fact.groups) > 1 and (scope := self.scopes.get((fact.law, joint([])))):
                     scope.update(fact.given)
         self.variables = ordered(set().union(*self.scopes.values()))
 
     def _stated_elsewhere(self) -> str:
-        laws = {density.law for density, *_ in self.model.formulas}
+        laws = {density.law for density, *_ in self.model.formulas.equations}
         if any(law in laws for law, _ in self.scopes):
             return "what is stated of other densities may bear on it"
         for each in self.masses:
@@ -153,7 +172,7 @@ class Trial:
             if variable_of(value)
         }
         return found | {
-            part: self.model.variable(part)
+            part: self.model.space.variable(part)
             for part in self.parts
             if part.op == "event" and part.args[0].op != "variable"
         }
@@ -165,7 +184,7 @@ class Trial:
             names = {p for p in subterms(fact) if p.op in ("sym", "index", "mass")}
             names -= {i for name in names if name.op == "index" for i in name.args}
             if len(names) == 1 and variable_of(name := names.pop()):
-                own = self.free.get(name) or self.model.variable(name)
+                own = self.free.get(name) or self.model.space.variable(name)
                 if own == variable or (own.args and own.name == variable.name):
                     found.append((fact, name))
         return found
@@ -198,7 +217,7 @@ class Trial:
             own = {
                 x for each in self.masses for x, value in values_of(each).items() if value == dummy
             }
-            own = own or {self.model.variable(sym(dummy.name.partition(DUMMY)[0]))}
+            own = own or {self.model.space.variable(sym(dummy.name.partition(DUMMY)[0]))}
             if len(own) != 1 or not own <= values.keys():
                 raise Unsupported("it is not clear what a total runs over")
             ranges[dummy] = values[own.pop()]
@@ -245,7 +264,7 @@ class Trial:
             for p in dict.fromkeys(subterms(fact))
             if p.op in ("sym", "index") and DUMMY not in p.name
         ]
-        own = {x: self.free.get(x) or self.model.variable(x) for x in names}
+        own = {x: self.free.get(x) or self.model.space.variable(x) for x in names}
         own = {x: variable for x, variable in own.items() if variable in values}
         for choice in choices(*(values[variable] for variable in own.values())):
             yield {**at, **dict(zip(own, choice, strict=True))}
@@ -261,7 +280,9 @@ class Trial:
         scope = ordered(self.scopes[key])
         if prod(len(values[x]) for x in scope) > MOST_OUTCOMES:
             raise Unsupported("it has too many outcomes to go through")
-        stated = [(f, each) for f, said in self.model.independences.items() for each in said]
+        stated = [
+            (f, each) for f, said in self.model.structure.independences.items() for each in said
+        ]
         facts = [each for f, each in stated if each.law == key[0] and not self._is_on_events(f)]
         parents, is_general = network(scope, facts)
         if not is_general:
@@ -284,8 +305,8 @@ class Trial:
         for outcome in weights if key[0] == AMBIENT else ():
             at = {written(x): value for x, value in zip(law.variables, outcome, strict=True)}
             expansion = Expansion(lambda _: law, {})
-            for event in self.model.impossible.values():
-                if expansion.number(Lowering(self.model).indicator(event), at):
+            for event in self.model.structure.impossible.values():
+                if expansion.number(Lowering(self.model).lower(node("indicator", event)), at):
                     weights[outcome] = Fraction(0)
         equations = [fact for fact in self.facts if fact.name == "="]
         if any(
@@ -302,7 +323,7 @@ class Trial:
             yield self._row(key, pairs), as_term(chance)
 
     def _row(self, key: LawKey, pairs: Sequence[tuple[Term, Fraction]]) -> Term:
-        if self.model.densities:
+        if self.model.space.densities:
             outcomes = (takes(x.args[0] if x.op == "event" else x, as_term(v)) for x, v in pairs)
             given = (takes(x, written(x)) for x in key[1].args if x in self.parameters)
             return Term("density", (joint(outcomes), joint(given)), key[0])

@@ -31,7 +31,7 @@ from verify.terms import (
     sym,
 )
 from verify.terms.distributions import law
-from verify.terms.probability.lowering import DUMMY, is_total, mass, totalled, values_of
+from verify.terms.probability.masses import DUMMY, is_total, mass, totalled, values_of
 from verify.terms.probability.model import Model
 from verify.terms.probability.nodes import conditioned, is_probabilistic, joint, parts_of
 
@@ -50,7 +50,7 @@ def _is_random(term: Term, model: Model) -> bool:
     """A moment is random only through what it is given."""
     if term.op in MOMENTS:
         return any(_is_random(x, model) and x.op != "rel" for x in parts_of(term)[1])
-    if term.op in ("sym", "index", "call", "event") and model.is_random(term):
+    if term.op in ("sym", "index", "call", "event") and model.space.is_random(term):
         return True
     return any(_is_random(arg, model) for arg in term.args)
 

@@ -19,8 +19,8 @@ from verify.terms import (
     sym,
     total,
 )
-from verify.terms.probability.lowering import DUMMY, is_lowered, is_total, values_of
-from verify.terms.probability.model import AMBIENT, Model
+from verify.terms.probability.masses import AMBIENT, DUMMY, is_lowered, is_total, values_of
+from verify.terms.probability.model import Model
 from verify.terms.probability.nodes import IMPOSSIBLE, joint
 from verify.terms.probability.variables import takes, variable_of, written
 from verify.terms.text import to_text
@@ -123,10 +123,13 @@ class Scalars:
         names = {dummy.name for dummy in dummies}
         if len(values) + len(fixed) < len(pairs) or values.keys() != names:
             return None
-        if fixed and (self.model.densities or any(names & value.free for _, value in fixed)):
+        if fixed and (self.model.space.densities or any(names & value.free for _, value in fixed)):
             return None
         rest = product(atom**n if n != 1 else atom for atom, n in factors if atom != whole)
-        if any(self.model.is_random(part) and part.op != "variable" for part in _free(rest, fixed)):
+        if any(
+            self.model.space.is_random(part) and part.op != "variable"
+            for part in _free(rest, fixed)
+        ):
             return None  # it is a function of a variable that is given
         if any(p.op in _ATOMS and p.free & names for p in subterms(rest)):
             return None
@@ -138,16 +141,16 @@ class Scalars:
         if variable.op == "event" or any(arg.op == "span" for arg in variable.args):
             return None
         candidates = (
-            written(Term("variable", variable.args, x)) for x in sorted(self.model.random)
+            written(Term("variable", variable.args, x)) for x in sorted(self.model.space.random)
         )
-        return next((x for x in candidates if self.model.variable(x) == variable), None)
+        return next((x for x in candidates if self.model.space.variable(x) == variable), None)
 
     def _make_atoms(self, parts: list[Term]) -> None:
         masses = [part for part in parts if part.op == "mass" and _is_of_events(part)]
-        nulls = list(self.model.impossible.values())
+        nulls = list(self.model.structure.impossible.values())
         letters = (p for event in nulls for p in subterms(event) if p.op == "event")
         events = {x for each in masses for x in values_of(each)} | {
-            *map(self.model.variable, letters)
+            *map(self.model.space.variable, letters)
         }
         if len(events) > MOST_EVENTS or any(x.free & self._bound for x in events):
             return
@@ -165,7 +168,7 @@ class Scalars:
 
     def _happens(self, event: Term, atom: frozenset[Term]) -> bool:
         if event == IMPOSSIBLE or event.op == "event":
-            return event.op == "event" and self.model.variable(event) in atom
+            return event.op == "event" and self.model.space.variable(event) in atom
         parts = (self._happens(arg, atom) for arg in event.args)
         return all(parts) if event.op == "intersection" else any(parts) ^ (event.op == "complement")
 

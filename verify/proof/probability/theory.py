@@ -15,8 +15,9 @@ from verify.proof.probability.totals import Normaliser
 from verify.proof.reduction import Reduction
 from verify.results import SideCondition
 from verify.terms import MOMENTS, NEGATED, ORDERS, Term, node, rel, subterms
-from verify.terms.probability.lowering import Lowering, by_cases, is_total
-from verify.terms.probability.model import Model, Unsupported, model_of
+from verify.terms.probability.lowering import Lowering
+from verify.terms.probability.masses import Unsupported, by_cases, is_total
+from verify.terms.probability.model import Model, model_of
 from verify.terms.probability.nodes import is_probabilistic, parts_of, speaks_of_chance, with_cases
 
 _MOST_CASES = 16
@@ -54,13 +55,13 @@ def _reductions(claim: Term, facts: tuple[Term, ...]) -> Iterator[Reduction]:
 def _needs_masses(model: Model) -> bool:
     """Whether it has a probability, or a sum of a random number of terms."""
     return any(
-        part.op == "prob" or (part.op == "sum" and model.random & part.args[3].free)
+        part.op == "prob" or (part.op == "sum" and model.space.random & part.args[3].free)
         for part in subterms(model.claim)
     )
 
 
 def _normaliser(model: Model) -> Normaliser:
-    return Normaliser([each for said in model.independences.values() for each in said])
+    return Normaliser([each for said in model.structure.independences.values() for each in said])
 
 
 def _by_normal_form(
@@ -68,12 +69,16 @@ def _by_normal_form(
 ) -> Iterator[Reduction]:
     normaliser, seen = _normaliser(model), set()
     for as_stated in (
-        (False, True) if model.formulas or (model.laws and model.densities) else (False,)
+        (False, True)
+        if model.formulas.equations or (model.space.laws and model.space.densities)
+        else (False,)
     ):
         lowering = Lowering(model, as_stated=as_stated)
         lowered = lowering.statement(claim)
         facts = [*_lowered_facts(model, lowering), *map(lowering.statement, lemmas)]
-        within = [x for x in model.supports if not holds(x, model.facts)] if as_stated else []
+        within = (
+            [x for x in model.formulas.supports if not holds(x, model.facts)] if as_stated else []
+        )
         if any(
             holds(rel(x.args[0], NEGATED[x.name], x.args[1]), model.facts)
             for x in within
@@ -98,7 +103,7 @@ def _by_cases(model: Model, claim: Term, facts: list[Term]) -> Iterator[tuple[Te
     """As it stands, and then split over the values of the variables that have few."""
     yield claim, facts
     taken = {part.args[0] for part in subterms(claim) if part.op == "takes"}
-    finite = {x: values for x, values in model.finite.items() if x in taken}
+    finite = {x: values for x, values in model.ranges.finite.items() if x in taken}
     if finite and prod(map(len, finite.values())) <= _MOST_CASES:
         split, whole = by_cases(node("and", claim, *facts), finite)
         yield split.args[0], [*split.args[1:], *whole]
@@ -107,7 +112,7 @@ def _by_cases(model: Model, claim: Term, facts: list[Term]) -> Iterator[tuple[Te
 def _renderings(model: Model, normaliser: Normaliser) -> Iterator[Scalars]:
     yield Scalars(model, normaliser)
     is_order = any(part.name in ORDERS for part in subterms(model.claim))
-    if model.events and (model.impossible or is_order):
+    if model.space.events and (model.structure.impossible or is_order):
         yield Scalars(model, normaliser, by_atoms=True)
     yield Scalars(model, normaliser, is_open=True)
 
@@ -128,8 +133,13 @@ def _lowered_facts(model: Model, lowering: Lowering) -> Iterator[Term]:
     for fact in model.facts:
         if fact.op in ("random", "independent", "identical") or fact.name == "~":
             yield from () if is_probabilistic(fact) else (fact,)
-        elif fact not in model.independences and fact.op in ("rel", "or", "implies", "iff"):
-            if lowering.as_stated and any(fact is each for *_, each in model.formulas):
+        elif fact not in model.structure.independences and fact.op in (
+            "rel",
+            "or",
+            "implies",
+            "iff",
+        ):
+            if lowering.as_stated and any(fact is each for *_, each in model.formulas.equations):
                 continue
             with suppress(Unsupported):
                 yield from map(lowering.statement, (fact, *_averaged(fact, model)))
@@ -138,7 +148,11 @@ def _lowered_facts(model: Model, lowering: Lowering) -> Iterator[Term]:
 def _averaged(fact: Term, model: Model) -> Iterator[Term]:
     """E[X | Y] = g(Y) is an equation between random variables, so their moments agree."""
     moment = fact.args[0]
-    if fact.name == "=" and moment.op in MOMENTS and any(map(model.is_random, parts_of(moment)[1])):
+    if (
+        fact.name == "="
+        and moment.op in MOMENTS
+        and any(map(model.space.is_random, parts_of(moment)[1]))
+    ):
         for power in (1, 2):
             left, right = (node("expect", side**power) for side in fact.args)
             yield rel(left, "=", right)

@@ -18,7 +18,7 @@ from verify.proof.probability.polynomials import Factors, Polynomial, key
 from verify.proof.work import spend
 from verify.terms import BINDERS, INFINITY, ONE, E, Term, fn, fresh, node, substitute, subterms, sym
 from verify.terms.probability.independence import Independence, consequences, ordered
-from verify.terms.probability.lowering import DUMMY, is_lowered, is_total, mass, totalled, values_of
+from verify.terms.probability.masses import DUMMY, is_lowered, is_total, mass, totalled, values_of
 
 _MOST_POWER = 6
 _MOST_NAMINGS = 24

@@ -40,6 +40,7 @@ MEASURES = frozenset({"entropy", "information", "divergence"})
 # A claim with none of these is an ordinary scalar one.
 OWN = EVENTS | MEASURES | {"given", "under", "density", "total", "independent_given", "partition"}
 AVERAGES = MOMENTS | MEASURES
+TOTALS = ("sum", "integral", "sum_over", "integral_over", "antiderivative", "total")
 # The letters for the densities of the law that Pr and E are under.
 OF_PROBABILITY = ("p", "P", r"\mathrm{p}", r"\mathrm{P}", r"\mathrm{Pr}", r"\mathbb{P}")
 IMPOSSIBLE = Term("finite_set")
