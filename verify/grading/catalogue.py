@@ -19,7 +19,7 @@ from verify.grading.answer_key import exercises_in
 from verify.grading.exercise.key import Key, key_of
 from verify.grading.exercise.schema import Exercise, ExerciseError, SheetFile
 from verify.grading.marking import model_mark
-from verify.grading.steps.equations import Constants
+from verify.grading.steps.constants import Constants
 from verify.grading.steps.records import Standing
 from verify.grading.truth.comparing import compare, fails
 from verify.grading.truth.meanings import Meanings

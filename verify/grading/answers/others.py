@@ -51,7 +51,7 @@ def judge_region(work: Work, answer: Answer) -> Outcome:
         return Outcome(
             State.DOUBTFUL, statement, "it is not clear which set is given as the answer"
         )
-    if not gap.gained and not is_said and work.policy.cases:
+    if not gap.gained and not is_said and work.policy.progress.cases:
         return Outcome(State.MISSING, statement, "has only some of its cases")
     return Outcome(State.WRONG, statement, _WRONG, region)
 

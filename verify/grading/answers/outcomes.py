@@ -52,7 +52,7 @@ class Work:
         later = {n: v for n, v in self.policy.meanings.own.items() if n.op == "sym" and not v.free}
         head = statement.head
         arguments = head.args if head and head.op == "call" else ()
-        own = later | self.policy.own[statement]
+        own = later | self.policy.progress.own[statement]
         meanings.own = {name: value for name, value in own.items() if name not in arguments}
         return meanings
 

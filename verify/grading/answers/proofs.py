@@ -164,7 +164,7 @@ def _step(work: Work, goal: Term, letter: str, own: list[Statement]) -> Statemen
 
 
 def _is_about(work: Work, statement: Statement, name: str, wanted: list[Term]) -> bool:
-    meant = [work.policy.signs.constants.reduced(m) for _, _, m in _sides(work, [statement])]
+    meant = [work.policy.progress.constants.reduced(m) for _, _, m in _sides(work, [statement])]
     meant = [each for each in meant if name in each.free]
     return any(_equal(work, side, each) for side in meant[:1] + meant[-1:] for each in wanted)
 

@@ -93,7 +93,7 @@ def _offer(work: Work, answer: Answer, statement: Statement) -> Offer | None:
         return found[-1]
     if (
         found
-        and work.policy.signs.solved_for(statement)
+        and statement in work.policy.progress.equations
         and not is_name(statement.head or found[0].value)
     ):
         return None  # the right side of an equation is no result

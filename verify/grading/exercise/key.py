@@ -32,6 +32,7 @@ from verify.terms import (
     INFINITY,
     MOMENTS,
     ONE,
+    ORDERS,
     OTHERWISE,
     ZERO,
     Term,
@@ -146,6 +147,10 @@ class Key:
     @cached_property
     def is_induction(self) -> bool:
         return "induction" in self.statement.words_of("") + self.solution.words_of("")
+
+    @cached_property
+    def proves_an_inequality(self) -> bool:
+        return any(a.kind == "goal" and a.values and a.value.name in ORDERS for a in self.answers)
 
     @cached_property
     def integrates(self) -> bool:

@@ -60,6 +60,7 @@ def wrong(message: str, *, is_local: bool = True) -> Finding:
     )
 
 
+RESTS = assumed("it rests on what the student says of it")
 CARRIED = laid_down("it follows from the earlier slip, and costs nothing more")
 
 
