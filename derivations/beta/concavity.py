@@ -1,11 +1,13 @@
 """The log-likelihood is strictly concave, so the score equations find its one maximum."""
 
-from sympy import Derivative, Eq, Rational, digamma, log, trigamma
+from sympy import Derivative, digamma, log, symbols, trigamma
 
 from derivations.beta.common import X_IS_BETA, chain
 from derivations.beta.likelihood import DATA, log_likelihood
-from derivations.notation import Expr, X, ell, n, u, v, x, α, β
+from derivations.notation import Expr, X, ell, n, u, v, α, β
 from verify import Covariance, Expectation, Variance
+
+a, b = symbols("alphahat betahat")
 
 
 def spread(shape: Expr) -> Expr:
@@ -32,14 +34,14 @@ with chain(
     d.conclude(first, second, mixed)
 
 with chain(
-    "The likelihood has at most one maximum",
+    "The log-likelihood curves down in every direction",
     name="likelihood-concavity",
-    assume=[*DATA, "0 < x < 1", r"X \sim \mathrm{Beta}(\alpha, \beta)"],
+    assume=[*DATA, r"X \sim \mathrm{Beta}(\alpha, \beta)", "u^2 + v^2 > 0"],
     note="The Hessian of the log-likelihood is −n times the covariance matrix of log X and "
-    "log(1 − X). So along any direction (u, v) its second derivative is −n times a variance. That "
-    "is 0 only if u log x + v log(1 − x) is constant, which the last step rules out. A strictly "
-    "concave function has no stationary point other than its one maximum.",
-) as d:
+    "log(1 − X). So along any direction (u, v) its second derivative is −n times a variance, and "
+    "u log x + v log(1 − x) is not constant.",
+) as concavity:
+    d = concavity
     d.start(Derivative(ell(α, β), α, α))
     d.equals(-n * spread(α), "twice in α", by=log_likelihood)
     d.equals(-n * Variance(log(X)), "a variance", by=first)
@@ -50,14 +52,16 @@ with chain(
     d.equals(n * trigamma(α + β), "once in each", by=log_likelihood)
     d.equals(-n * Covariance(log(X), log(1 - X)), "a covariance", by=mixed)
     statistic = u * log(X) + v * log(1 - X)
-    d.start(-n * (u**2 * spread(α) - 2 * u * v * trigamma(α + β) + v**2 * spread(β)))
-    curvature = d.equals(-n * Variance(statistic), "the curvature along (u, v)")
-    d.show(-n * Variance(statistic) <= 0, "a variance is not negative")
-    d.start(Derivative(u * log(x) + v * log(1 - x), x))
-    d.equals(u / x - v / (1 - x), "the derivative of that function")
-    d.suppose(
-        [Eq(u / point - v / (1 - point), 0) for point in (Rational(1, 2), Rational(1, 3))],
-        "a constant has derivative 0",
-    )
-    d.implies([Eq(u, 0), Eq(v, 0)], "so there is no such direction")
-    d.conclude(curvature)
+    d.show(-n * Variance(statistic) < 0, "it is not constant", by="positive-variance")
+    curvature = -n * (u**2 * spread(α) - 2 * u * v * trigamma(α + β) + v**2 * spread(β))
+    d.implies(curvature < 0, "the curvature along (u, v)")
+
+with chain(
+    "The likelihood has one maximum",
+    name="likelihood-maximum",
+    assume=[*DATA, a > 0, b > 0, (α - a) ** 2 + (β - b) ** 2 > 0],
+    note="Where the score equations hold, the log-likelihood is greater than at every other point. "
+    "So they have no second solution, and there is no other maximum.",
+) as d:
+    d.recall(log_likelihood, "the log-likelihood")
+    d.maximum(at={α: a, β: b}, along=(u, v), by=concavity)

@@ -49,25 +49,28 @@ with chain(
     in_y = y ** (α + β - 1) * e**-y
     d.equals(kernel(x) * in_y / (gamma(α) * gamma(β)), "gather the powers of y")
     factored = d.equals(density(x) * standard_gamma(y, α + β), "one factor for each variable")
-    d.define(g_1(x), Integral(g(x, y), (y, 0, oo)), "the density of X alone")
+    d.keep_total()
+    area = d.equals(1, "two Gamma densities", by="gamma-integral")
+    d.start(Integral(g(x, y), (y, 0, oo)))
     d.equals(Integral(kernel(x) * in_y / (gamma(α) * gamma(β)), (y, 0, oo)), "insert g")
     d.equals(
         kernel(x) / (gamma(α) * gamma(β)) * Integral(in_y, (y, 0, oo)), "take out the constant"
     )
-    marginal = d.equals(density(x), "Euler's Gamma integral", by="gamma-integral")
+    marginal = d.equals(density(x), "the density of X alone", by="gamma-integral")
     d.conclude(factored)
 
 with chain(
     "The Beta function, from the area under that density",
     name="ds-beta-function-by-area",
-    assume=[*POSITIVE, *QUADRANT_TO_STRIP],
+    assume=[*POSITIVE, "0 < x < 1"],
     note="This is the textbook's proof. The density of X is a constant times the integrand of "
-    "B(α, β), and has area 1 as every density does. No step uses the Beta integral.",
+    "B(α, β), and has area 1 as the two Gamma densities do. No step uses the Beta integral.",
 ) as d:
-    d.recall(marginal, "the density of X")
-    d.implies(Eq(kernel(x), g_1(x) * gamma(α) * gamma(β) / gamma(α + β)), "solve for the integrand")
-    d.suppose(Eq(constant() * B(α, β), 1), "a density has area 1")
-    d.implies(Eq(B(α, β), gamma(α) * gamma(β) / gamma(α + β)), "solve for B")
+    B_integral = Integral(kernel(x), (x, 0, 1))
+    d.show(Eq(density(x), Integral(g(x, y), (y, 0, oo))), "the density of X", by=marginal)
+    d.integrate((x, 0, 1), Eq(Integral(density(x), (x, 0, 1)), 1), "its area is 1", by=area)
+    d.implies(Eq(constant() * B_integral, 1), "take out the constant")
+    d.implies(Eq(B_integral, gamma(α) * gamma(β) / gamma(α + β)), "solve for the integral")
 
 with chain(
     "The Beta function in terms of Γ",

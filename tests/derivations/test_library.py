@@ -36,6 +36,9 @@ def test_each_step_says_something_and_is_cross_checked(name):
 def test_the_textbook_proof_of_the_beta_integral_does_not_use_it():
     chains = [LIBRARY[name].certify() for name in ("ds-gamma-ratio", "ds-beta-function-by-area")]
     assert not any("beta" in rule for c in chains for s in c.steps for rule in s.judgement.rules)
+    theorem = chains[1].steps[-1].judgement.theorem
+    assert not any("beta" in rule for rule in theorem.rules)
+    assert all(fact.name != "=" or fact in theorem.definitions for fact in theorem.hypotheses)
 
 
 def test_the_exchange_of_sum_and_integral_holds_for_every_t():

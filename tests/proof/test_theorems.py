@@ -57,7 +57,8 @@ def test_no_theorem_is_made_outside_the_kernel():
         for path in root.rglob("*.py")
         if re.search(r"\bseal\(|__new__\(Theorem", path.read_text("utf-8"))
     }
-    assert sealing == {f"proof/{n}.py" for n in ("theorem", "prover", "inference", "restating")}
+    makers = ("theorem", "prover", "inference", "schemas", "restating")
+    assert sealing == {f"proof/{name}.py" for name in makers}
 
 
 def test_it_can_be_sent_to_a_worker():

@@ -28,6 +28,7 @@ from verify.proof import (
     modus_ponens,
     transitive,
     without_spare_definitions,
+    without_spare_laws,
 )
 from verify.results import Code, Fact, Judgement, SideCondition, Step, Verdict, given, unchecked
 from verify.results.findings import passes
@@ -113,18 +114,29 @@ def _judge_move(move: Move, digits: int) -> Judgement:
     grounds = _Grounds(move.hypotheses, options)
     for check in plan.conditions:
         grounds.meet(check)
-    moved = _operated_on(move, grounds) if plan.operation else None
-    cited = [_cited(result, grounds) for result in move.results]
+    moved: Theorem | None
+    line: Theorem | None
+    if plan.schema and not plan.check:
+        moved, cited = _by_schema(move, grounds, move.results)
+    else:
+        moved = _by_schema(move, grounds)[0] if plan.schema else _operated_on(move, grounds)
+        cited = [_cited(result, grounds) for result in move.results]
     facts = [as_fact(*pair) for pair in zip(cited, move.results, strict=True)]
 
-    if plan.check:
-        judgement = _ask(plan.check, facts, options)
+    if plan.check is None:
+        line = moved or (cited[0] if cited else _as_given(move))
+    else:  # A result that is the very claim leaves nothing to prove.
+        line = next((each for each in cited if each.statement == plan.check.claim), None)
+    if line:
+        judgement = _by_its_grounds(move, grounds, facts, line)
     else:
-        judgement = _by_its_grounds(move, grounds, facts, cited[0] if cited else _as_given(move))
+        assert plan.check
+        judgement = _ask(plan.check, facts, options)
     if judgement.verdict is Verdict.PROVED and (link := theorem_of(judgement)):
         _require_named_lemmas(move, judgement)
-        link = reduce(discharge, cited, link) if plan.check else link
-        judgement = replace(judgement, theorem=_joined(move, link, moved, grounds))
+        if plan.check:
+            link = _joined(move, reduce(discharge, cited, link), moved, grounds)
+        judgement = replace(judgement, theorem=link)
     else:
         judgement = replace(judgement, theorem=None)
     met = [*grounds.met.values()]
@@ -148,11 +160,11 @@ class _Grounds:
     options: Options
     met: dict[Check, Judgement] = field(default_factory=dict)
 
-    def meet(self, check: Check) -> Theorem:
+    def meet(self, check: Check, cited: Sequence[Fact] = ()) -> Theorem:
         if reason := unreadable([check.claim]):
             raise _Unjustified(reason)
         if check not in self.met:
-            self.met[check] = _ask(check, (), replace(self.options, fixes=False))
+            self.met[check] = _ask(check, cited, replace(self.options, fixes=False))
         judgement = self.met[check]
         if judgement.verdict is Verdict.PROVED and (theorem := theorem_of(judgement)):
             return theorem
@@ -164,14 +176,16 @@ class _Grounds:
 
     def special_case(self, theorem: Theorem, values: Mapping[str, Term], whose: str) -> Theorem:
         """With the values put in, and resting only on what is in force here."""
-        purpose = f"what {whose} assumed holds here"
         if changes_field(theorem, values, self.here):
             statement = substitute(theorem.statement, values)
             return self.meet(Check(statement, self.here, "the line holds for these numbers too"))
-        case = instantiate(without_spare_definitions(theorem), values)
+        case = instantiate(without_spare_laws(without_spare_definitions(theorem)), values)
         if may_turn_random(theorem, values, self.here):
             self.meet(Check(case.statement, self.here, "what was constant is still constant"))
-        return brought_here(case, self.here, lambda f: self.meet(Check(f, self.here, purpose)))
+        return self.brought(case, f"what {whose} assumed holds here")
+
+    def brought(self, theorem: Theorem, purpose: str) -> Theorem:
+        return brought_here(theorem, self.here, lambda f: self.meet(Check(f, self.here, purpose)))
 
 
 def _as_given(move: Move) -> Theorem:
@@ -179,18 +193,44 @@ def _as_given(move: Move) -> Theorem:
     return assume(statement, is_definition=statement in move.hypotheses.definitions)
 
 
-def _operated_on(move: Move, grounds: _Grounds) -> Theorem:
-    """The line before, with the step's operation done to both sides."""
-    assert move.plan.operation
+def _line_before(move: Move, grounds: _Grounds, line: Term) -> Theorem:
     if move.previous is None:  # a chain that was only started
-        before = grounds.meet(Check(move.plan.shown.args[0], move.hypotheses, "it has a value"))
-    elif (line := line_of(move.previous, grounds.options.digits)) is None:
+        return grounds.meet(Check(line, grounds.here, "it has a value"))
+    if (theorem := line_of(move.previous, grounds.options.digits)) is None:
         raise _Unjustified("rests on the line before, which is not proved")
-    else:
-        before = line
+    return theorem
+
+
+def _operated_on(move: Move, grounds: _Grounds) -> Theorem | None:
+    """The line before, with the step's operation done to both sides."""
+    if not move.plan.operation:
+        return None
+    before = _line_before(move, grounds, move.plan.shown.args[0])
     if move.plan.values:
         return grounds.special_case(before, move.plan.values, "the line before")
     return move.plan.operation(before)
+
+
+def _by_schema(
+    move: Move, grounds: _Grounds, results: Sequence[Result] = ()
+) -> tuple[Theorem, list[Theorem]]:
+    """Its conclusion; and the results, as used for the first premise that is left to prove."""
+    assert move.plan.schema
+    shown: list[Theorem] = []
+    cited: list[Theorem] = []
+    for check in move.plan.premises:
+        inside = replace(grounds, here=check.hypotheses)
+        if move.previous and not shown:
+            before = _line_before(move, inside, check.claim)
+            shown.append(inside.special_case(before, {}, "the line before"))
+        elif results and not cited:
+            cited = [_cited(result, inside) for result in results]
+            facts = [as_fact(*pair) for pair in zip(cited, results, strict=True)]
+            shown.append(reduce(discharge, cited, inside.meet(check, facts)))
+        else:
+            shown.append(inside.meet(check))
+    theorem = move.plan.schema.conclude(shown)
+    return grounds.brought(theorem, "the assumptions keep to its range"), cited
 
 
 def _cited(result: Result, grounds: _Grounds) -> Theorem:

@@ -21,6 +21,7 @@ from verify.chains.moves import Check, Move, Plan, Record, Result
 from verify.chains.unevaluated import unevaluated
 from verify.chains.written import Facts, Place, Scribe, place_of, term_of, unreadable, values_of
 from verify.engine import RULES
+from verify.proof.schemas import ChangeOfVariables, Integration, Maximum
 from verify.results import Chain, Judgement, Step
 from verify.terms import Term, conjuncts, node, rel, unknowns
 from verify.terms.sympy_bridge import Expr, decimal
@@ -73,6 +74,7 @@ class Derivation:
         self._previous: Move | None = None
         self._opened = place_of(caller)  # where that statement was written
         self._premise: tuple[Term, ...] = ()  # the suppositions that the present chain began with
+        self._change: ChangeOfVariables | None = None  # the last one
         self._conclusions: list[Result] = []
         self._entered = ExitStack()
         for symbol, meaning in (where or {}).items():
@@ -182,6 +184,21 @@ class Derivation:
             by,
         )
 
+    def integrate(
+        self, limits: tuple[Expr, Expr, Expr], gives: Expr, reason: str = "", *, by: By = ()
+    ) -> Result:
+        """Integrate both sides over (x, low, high), all through which the line before holds."""
+        variable, low, high = map(self._term, limits)
+        if variable.op != "sym":
+            raise ValueError(f"integrate() takes a symbol and its two ends, not {limits}")
+        schema = Integration(self._equation("integrate"), variable, low, high)
+        new = self._term(gives)
+        return self._step(
+            lambda: operations.integrated(schema, new, self._setting),
+            reason or f"integrate over {to_text(variable)}",
+            by,
+        )
+
     def take_logs(self, gives: Expr, reason: str = "take logs", *, by: By = ()) -> Result:
         """Take the logarithm of both sides, which must be positive."""
         line, new = self._equation("take_logs"), self._term(gives)
@@ -208,13 +225,46 @@ class Derivation:
         old, scale = self._term(density), self._term(jacobian)
         for symbol in (*maps, *inverse):
             self._term(symbol)
-        plans = operations.changed_variables(called, old, forward, back, scale, self._setting)
+        ranges = self._setting.assumptions
+        self._change = ChangeOfVariables(called, old, forward, back, scale, ranges)
+        plans = operations.changed_variables(self._change, self._setting)
         self._define(*plans[-1].statement.args)
         reasons = ["invert the map"] * len(back) + ["Jacobian", "change of variables"]
         for plan, reason in zip(plans, reasons, strict=True):
             self._open(None)
             result = self._step(plan, reason)
         return result
+
+    def keep_total(self, reason: str = "the total is kept") -> Result:
+        """Open a chain with: the last change's new density has the same total as the old."""
+        if self._change is None:
+            raise ValueError("keep_total() needs change_variables() before it")
+        self._open(None)
+        plan = operations.by_schema(self._change, "change-of-variables", self._setting)
+        return self._step(plan, reason)
+
+    def maximum(
+        self,
+        reason: str = "the one maximum",
+        *,
+        at: Mapping[Expr, Expr],
+        along: Sequence[Expr],
+        by: By = (),
+    ) -> Result:
+        """From f = formula: if f is level `at` a point, it is less everywhere else.
+
+        Its second derivative `along` any direction, a symbol for each variable, must be negative.
+        `by` is for that. The assumptions give the range, and keep the variables off the point.
+        """
+        if not at or len(along) != len(at):
+            raise ValueError("maximum() takes a value and a direction for each variable")
+        terms = self._equation("maximum"), values_of(at), tuple(map(self._term, along))
+        for symbol in (*at, *at.values()):
+            self._term(symbol)
+        schema = Maximum(*terms, self._setting.assumptions)
+        return self._step(
+            lambda: operations.by_schema(schema, "concavity", self._setting), reason, by
+        )
 
     def conclude(self, *lines: Result) -> None:
         """Make earlier lines the result. Using the derivation then uses the first of them."""

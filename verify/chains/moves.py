@@ -14,6 +14,7 @@ from verify.chains.lemma import Lemma
 from verify.chains.written import Place, values_of
 from verify.numeric import value_of
 from verify.proof import Theorem
+from verify.proof.schemas import Schema
 from verify.results import Judgement
 from verify.terms import Term, as_term, substitute, unknowns
 from verify.terms.sympy_bridge import Expr, latex_name
@@ -42,6 +43,8 @@ class Plan:
     operation: Callable[[Theorem], Theorem] | None = None  # on both sides of the line before
     values: Mapping[str, Term] = field(default_factory=dict)  # that it puts into that line
     given: bool = False
+    schema: Schema | None = None  # that gives the line
+    premises: tuple[Check, ...] = ()  # of the schema; the first is the line before, if there is one
 
 
 @dataclass(eq=False)

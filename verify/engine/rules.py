@@ -80,6 +80,7 @@ RULES = {
     "monotone-mean": "What holds for every outcome holds for the mean, as in Markov's inequality.",
     "jensen": "φ(E[X]) ≤ E[φ(X)], for a φ that is convex where X lies.",
     "cauchy-schwarz": "E[XY]² ≤ E[X²] E[Y²].",
+    "positive-variance": "A smooth function of a continuous variable varies if it has a slope.",
     "gibbs": "The mean of −log r is not negative when the mean of r is 1.",
     "tail-formula": "A total of g(t) Pr(X > t) is the mean of the total of g up to X.",
     "distribution": "A mean is the integral or sum against the stated density.",

@@ -4,7 +4,7 @@ It accepts a relation or an implication, and facts. Both sides go to one normal 
 in which whatever is unfamiliar stays opaque; sums, integrals and limits (`calculus`) enter it only
 with their side conditions shown. It stops when its counted work is spent, and it never refutes.
 
-`prove` gives a `Theorem`, and the rules in `inference` compose theorems. Nothing else makes one.
+`prove` gives a `Theorem`, and `inference` and `schemas` compose theorems. Nothing else makes one.
 
 Read it from the bottom: `algebra`, `facts`, `calculus`, `normal` and `zero`, `cases`, `prover`.
 Imports point only that way, and the few calls upward are listed in `algebra.context.Methods`.
@@ -24,6 +24,7 @@ from verify.proof.inference import (
     transitive,
     with_parameters,
     without_spare_definitions,
+    without_spare_laws,
 )
 from verify.proof.prover import WORK, NoProof, prove, unmet_conditions
 from verify.proof.statements import by_derivatives
@@ -50,4 +51,5 @@ __all__ = [
     "unmet_conditions",
     "with_parameters",
     "without_spare_definitions",
+    "without_spare_laws",
 ]

@@ -24,6 +24,8 @@ from verify.terms import (
     unknowns,
 )
 from verify.terms.complexes import complex_names, is_complex
+from verify.terms.distributions import law
+from verify.terms.probability.variables import letter_of, with_variables
 from verify.terms.text import to_text
 
 T = TypeVar("T")
@@ -81,7 +83,7 @@ def transitive(first: Theorem, second: Theorem) -> Theorem:
         statement = rel(start, _joined_sign(first, second), end)
     if middle != again:
         raise InvalidInference(f"{to_text(again)} does not continue {to_text(middle)}")
-    return _from(statement, first.up_to | second.up_to, first, second)
+    return joined(statement, first.up_to | second.up_to, first, second)
 
 
 def _joined_sign(first: Theorem, second: Theorem) -> str:
@@ -107,7 +109,7 @@ def modus_ponens(premise: Theorem, implication: Theorem) -> Theorem:
     if implication.relation is not Relation.IMPLICATION or statement.args[0] != premise.statement:
         raise InvalidInference(f"{to_text(statement)} does not start from the line before")
     _require_as_written(premise)
-    return _from(statement.args[1], implication.up_to, premise, implication)
+    return joined(statement.args[1], implication.up_to, premise, implication)
 
 
 def instantiate(theorem: Theorem, values: Mapping[str, Term]) -> Theorem:
@@ -180,7 +182,7 @@ def discharge(theorem: Theorem, ground: Theorem) -> Theorem:
         hypotheses=tuple(fact for fact in theorem.hypotheses if fact not in shown),
         definitions=theorem.definitions.difference(shown),
     )
-    return _from(theorem.statement, theorem.up_to, left, ground)
+    return joined(theorem.statement, theorem.up_to, left, ground)
 
 
 def without_spare_definitions(theorem: Theorem) -> Theorem:
@@ -202,6 +204,20 @@ def without_spare_definitions(theorem: Theorem) -> Theorem:
     return theorem
 
 
+def without_spare_laws(theorem: Theorem) -> Theorem:
+    """A variable that nothing else mentions can be given any law whose parameters are right."""
+    for fact in theorem.hypotheses:
+        if fact.name != "~" or [side.op for side in fact.args] != ["sym", "distribution"]:
+            continue
+        (variable, distribution), others = fact.args, [x for x in theorem.hypotheses if x != fact]
+        rest = (theorem.statement, distribution, *others, *theorem.excluded, *theorem.assumed)
+        names = with_variables(unknowns(node("and", *rest)))
+        if letter_of(variable.name) not in map(letter_of, names):
+            needs = filter(unknowns, law(distribution, variable).conditions)
+            return without_spare_laws(seal(theorem, hypotheses=_once([*others, *needs])))
+    return theorem
+
+
 def is_general(theorem: Theorem) -> bool:
     """Whether `f(x) = ...` asks nothing of x, and so speaks of every x."""
     asked = [fact.free - _general_letters(fact, theorem) for fact in theorem.hypotheses]
@@ -216,7 +232,7 @@ def with_parameters(law: Theorem, equations: Sequence[Theorem]) -> Theorem:
     old, new = zip(*map(_equal_sides, equations), strict=True)
     if law.statement.name != "~" or old != distribution.args:
         raise InvalidInference(f"these are not the parameters of {to_text(law.statement)}")
-    return _from(rel(variable, "~", distribution.with_args(new)), frozenset(), law, *equations)
+    return joined(rel(variable, "~", distribution.with_args(new)), frozenset(), law, *equations)
 
 
 def apply_function(theorem: Theorem, name: str) -> Theorem:
@@ -234,7 +250,7 @@ def differentiate(theorem: Theorem, x: Term) -> Theorem:
     if why := obstacle(theorem.hypotheses, theorem.definitions, {x.name}):
         raise InvalidInference(f"the equation cannot be differentiated, as {why}")
     left, right = (node("derivative", side, x, x) for side in sides)
-    return _from(rel(left, "=", right), frozenset(), theorem)
+    return joined(rel(left, "=", right), frozenset(), theorem)
 
 
 def obstacle(facts: Iterable[Term], definitions: Collection[Term], names: Collection[str]) -> str:
@@ -284,7 +300,7 @@ def _require_constant(constant: frozenset[str], random: frozenset[str]) -> None:
         raise InvalidInference(f"{min(both)} was taken to be constant, and is random here")
 
 
-def _from(statement: Term, up_to: frozenset[str], *premises: Theorem) -> Theorem:
+def joined(statement: Term, up_to: frozenset[str], *premises: Theorem) -> Theorem:
     parts: dict[str, Any] = {
         name: _once(each for premise in premises for each in getattr(premise, name))
         for name in _MERGED

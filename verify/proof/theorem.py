@@ -1,4 +1,4 @@
-"""What has been proved. Only `prover.py` and `inference.py` can make one."""
+"""What has been proved. Only `prover.py`, `inference.py` and `schemas.py` can make one."""
 
 from __future__ import annotations
 

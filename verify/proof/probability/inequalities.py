@@ -14,7 +14,9 @@ from verify.proof.probability import polynomials as poly
 from verify.proof.probability.hypotheses import holds
 from verify.proof.probability.totals import Normaliser, is_positive
 from verify.proof.reduction import Reduction
+from verify.proof.statements import is_smooth
 from verify.terms import (
+    INFINITY,
     MOMENTS,
     NEGATED,
     ONE,
@@ -33,7 +35,13 @@ from verify.terms import (
 from verify.terms.distributions import law
 from verify.terms.probability.masses import DUMMY, is_total, mass, totalled, values_of
 from verify.terms.probability.model import Model
-from verify.terms.probability.nodes import conditioned, is_probabilistic, joint, parts_of
+from verify.terms.probability.nodes import (
+    conditioned,
+    is_probabilistic,
+    joint,
+    parts_of,
+    speaks_of_chance,
+)
 
 _MOST_EVENTS = 3
 
@@ -210,6 +218,43 @@ def _jensen(inner: Term, outer: Term, model: Model) -> Term | None:
         if holds(rel(phi, "=", phi), facts) and holds(rel(curvature, sign, 0), facts):
             return rel(outer, sign, at_mean)
     return None
+
+
+# Variances that are not 0
+
+
+def positive_variances(claim: Term, model: Model) -> dict[Term, str]:
+    """Var g(X) > 0, where X has a density and a smooth g has a slope somewhere in its support."""
+    if claim.op != "rel" or claim.name not in ("<", ">", "!="):
+        return {}
+    variances = (p for p in dict.fromkeys(subterms(claim)) if p.op == "var")
+    return {rel(x, ">", 0): "positive-variance" for x in variances if _varies(x.args[0], model)}
+
+
+def _varies(quantity: Term, model: Model) -> bool:
+    laws = [
+        pair for pair in model.space.laws if pair[0].op == "sym" and pair[0] in subterms(quantity)
+    ]
+    if len(laws) != 1 or speaks_of_chance(quantity) or not is_smooth(quantity):
+        return False
+    ((variable, distribution),), x = laws, fresh("x", joint([quantity, *model.facts]).free)
+    own, g = law(distribution, x), substitute(quantity, {variable.name: x})
+    facts = [fact for fact in model.facts if variable.name not in fact.free] + [*own.conditions]
+    if own.discrete or _is_random(g, model) or _is_random(distribution, model):
+        return False
+    if not holds(rel(g, "=", g), [*facts, *own.support(x)]):
+        return False
+    low = ZERO if own.low == -INFINITY else own.low
+    width = ONE if own.high == INFINITY else own.high - low
+    is_level = node(
+        "and", *(rel(node("derivative", g, x, low + width / k), "=", 0) for k in (2, 3))
+    )
+    # The slopes cannot both vanish if that would contradict a fact.
+    bounds = (fact for fact in facts if fact.name in NEGATED and fact.free & g.free)
+    return any(
+        holds(node("implies", is_level, _is(fact, False)), [y for y in facts if y != fact])
+        for fact in bounds
+    ) or any(holds(_is(level, False), facts) for level in is_level.args)
 
 
 # Gibbs

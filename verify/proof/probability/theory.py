@@ -50,6 +50,8 @@ def _reductions(claim: Term, facts: tuple[Term, ...]) -> Iterator[Reduction]:
             yield from _with_lemmas(model, means, {}, "tail-formula")
         if gap := inequalities.gap_of(claim):
             yield from _by_inequalities(model, gap)
+        elif lemmas := inequalities.positive_variances(claim, model):
+            yield from _with_lemmas(model, claim, lemmas)
 
 
 def _needs_masses(model: Model) -> bool:
