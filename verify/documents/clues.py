@@ -20,7 +20,7 @@ class Clue(Enum):
     ADJACENT = "it goes on from the display just before"
     DECLARED = "a directive defines it"
     ESCAPED = "a bound variable has left its binder"
-    UNHEARD_OF = "its new letter is introduced nowhere"
+    ODDITY = "a side has a form that nobody writes on purpose"
     INLINE = "it stands in the text"
     INEQUALITY = "it is an inequality"
     APPROXIMATE = "it is not an exact equality"
@@ -63,6 +63,8 @@ class Clue(Enum):
     # What a search found.
     LIKELY_EDIT = "one likely edit makes it true"
     LARGE = "the sides are too large for that to be chance"
+    STRAY_LETTER = "that edit takes out a letter that stands nowhere else"
+    TWO_EDITS = "it goes term by term, and a likely edit mends each term that fails"
     OTHER_EDIT = "one edit makes it true, but may undo a substitution"
     FALSE_RULE = "it takes a function, power or fraction of a sum term by term"
     DETOUR = "the lines before and after it are equal"
@@ -91,7 +93,7 @@ class Clue(Enum):
 FOR_A_SLIP = frozenset(
     Clue[name]
     for name in """CALCULATION NUMBERS EVALUATES REWRITES ALIKE SAME_SYMBOLS SOLVING ADJACENT
-    DECLARED ESCAPED UNHEARD_OF LIKELY_EDIT LARGE OTHER_EDIT DETOUR IDLE_SYMBOLS
+    DECLARED ESCAPED ODDITY LIKELY_EDIT LARGE STRAY_LETTER TWO_EDITS OTHER_EDIT DETOUR IDLE_SYMBOLS
     FALSE_RULE PREVIOUS_CONFIRMED NEXT_CONFIRMED UNIVERSAL""".split()  # noqa: SIM905
 )
 VETOES = frozenset({Clue.DENIED, Clue.CHARITABLE})

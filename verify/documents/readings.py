@@ -55,6 +55,7 @@ class Task:
     written: tuple[Written, ...] = ()  # the sides, to be read in other ways if need be
     before: Term | None = None  # the lines of its chain that are said to equal its two sides
     after: Term | None = None
+    strays: frozenset[str] = frozenset()  # its letters that stand nowhere else
     strict: bool = False  # any counterexample refutes
 
 
@@ -72,6 +73,7 @@ class Candidate:
 
     refutation: Outcome
     clues: frozenset[Clue]
+    premises: frozenset[Fact] = frozenset()  # the page's equations that it rests on
 
 
 def not_in_force(guess: str) -> Judgement:

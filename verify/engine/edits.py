@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from verify.results.judgement import Fix
@@ -14,6 +15,7 @@ from verify.terms import (
     as_term,
     fn,
     product,
+    replaced,
     substitute,
     subterms,
     sym,
@@ -51,6 +53,7 @@ def candidates(claim: Term, solved: Iterable[Fix] = ()) -> Iterator[Fix]:
     for shared, (side, edits) in itertools.product((False, True), order):
         if (shared, side, edits) == (False, 1, _larger_slips):
             yield from solved
+            yield from _lone_letters(claim)
         opposite = set(subterms(claim.args[1 - side]))
         ranked = []
         for old, path, is_shared in sites(claim.args[side], ((claim, side),), opposite):
@@ -66,6 +69,33 @@ def candidates(claim: Term, solved: Iterable[Fix] = ()) -> Iterator[Fix]:
             if edited not in tried:
                 tried.add(edited)
                 yield Fix(old, new, edited)
+
+
+def _lone_letters(claim: Term) -> Iterator[Fix]:
+    """A letter that stands once on the left, for one that stands only on the right."""
+    left, right = claim.args[0], claim.args[-1]
+    lost, gained = left.free - right.free, right.free - left.free
+    if claim.op == "rel" and len(lost) == len(gained) == 1:
+        old, new = sym(min(lost)), sym(min(gained))
+        if left.inner_parts.count(old) == 1 < right.inner_parts.count(new):
+            written = next(part for part in left.inner_parts if part == old)
+            yield Fix(written, new, substitute(claim, {old.name: new}))
+
+
+def throughout(claim: Term) -> Iterator[Fix]:
+    """One slip that stands several times in a term of the right side, or in all of that side."""
+    side, top = claim.args[1], ((claim, 1),)
+    terms = side.args if side.op == "add" else ()
+    scopes = [(term, (*top, (side, at))) for at, term in enumerate(terms)][::-1]
+    leaves = dict.fromkeys(part for part in claim.inner_parts if part.op in ("sym", "num"))
+    for scope, path in [*scopes, (side, top)] if claim.op == "rel" else ():
+        counts = Counter(part for part in subterms(scope) if part.op in ("sym", "num", "pow"))
+        for old in (
+            part for part, count in counts.items() if count > 1 and part.free <= scope.free
+        ):
+            others = old.args[:1] if old.op == "pow" else (x for x in leaves if x.op == old.op)
+            for new in (replaced(scope, {old: other}) for other in others if other != old):
+                yield Fix(scope, new, spine(new, path)[-1])
 
 
 def sites(term: Term, path: Path, opposite: set[Term]) -> Iterator[tuple[Term, Path, bool]]:
@@ -106,7 +136,8 @@ def spine(new: Term, path: Path) -> list[Term]:
 
 def is_idle(binder: Term) -> bool:
     """Whether it is a sum, an integral or a derivative whose body lacks its variable."""
-    return binder.op in (*RANGES, "derivative") and binder.args[1].name not in binder.args[0].free
+    is_a_binder = binder.op in (*RANGES, "sum_over", "derivative")
+    return is_a_binder and binder.args[1].name not in binder.args[0].free
 
 
 def _turned(relation: Term) -> Iterator[Term]:
@@ -124,6 +155,9 @@ def _slips(part: Term, path: Path, letters: list[Term]) -> Iterator[Term]:
         return
     if is_idle(parent) and place == 0:  # as in Σ_N x^n
         yield from (substitute(part, {name: parent.args[1]}) for name in sorted(part.free))
+    if is_idle(part):  # as in Σ_x p(y)
+        body, _, *ends = part.args
+        yield from (part.with_args([body, sym(name), *ends]) for name in sorted(body.free))
     is_bound = parent.op in BINDERS and place > 1
     is_argument = parent.op in ("fn", "call") or (parent.op, place) == ("pow", 1)
     has_number = part.op == "num" or (part.op == "add" and _integer(part.args[-1]) is not None)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from verify.engine.edits import RANGES, Path, candidates, spine
+from verify.engine.edits import RANGES, Path, candidates, spine, throughout
 from verify.engine.figures import right_conclusion, right_value
 from verify.engine.holes import Holes
 from verify.engine.probability.fixes import mend
@@ -72,7 +72,8 @@ def _mended(
 ) -> Fix | None:
     holes = Holes(claim, unfold)
     fix = _search(candidates(claim, holes.edits(1)), sieve(), unfold, proves)
-    return fix or _search(holes.edits(0), sieve(), unfold, proves)
+    others = chain(holes.edits(0), islice(throughout(claim), _MOST_EXPANSIONS))
+    return fix or _search(others, sieve(), unfold, proves)
 
 
 def _inside(claim: Term) -> tuple[tuple[Path, Path], Term]:

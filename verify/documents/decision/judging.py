@@ -14,10 +14,21 @@ from verify.documents.decision.alternatives import (
 )
 from verify.documents.decision.asking import Effort, ask, outcome_of
 from verify.documents.decision.lints import with_warning
+from verify.documents.elaboration.shape import MARKS
 from verify.documents.readings import CONFIRMED, Candidate, Outcome, Reading, Task, not_in_force
-from verify.results import Code, Judgement, Verdict, unchecked
+from verify.results import Code, Fact, Judgement, Verdict, unchecked
+from verify.terms import unknowns
 
 _MOST_SEARCHES = 3
+_ONE_SIDED = frozenset(
+    {
+        Clue.NEW_SYMBOL,
+        Clue.LOST_SYMBOL,
+        Clue.SWAPPED_SYMBOLS,
+        Clue.UNKNOWN_VALUES,
+        Clue.UNSTATED_FACT,
+    }
+)
 _NO_VALUE = frozenset({"divergent", "not real"})
 
 
@@ -134,7 +145,9 @@ class _Trial:
         is_in_a_chain = bool(
             self.task.before or self.task.after or Clue.CALCULATION in reading.clues
         )
-        return scoring.may_be_reported(reading.clues, is_in_a_chain=is_in_a_chain)
+        has_a_stray = not self.task.strays.isdisjoint(unknowns(reading.claim))
+        clues = reading.clues - _ONE_SIDED if has_a_stray else reading.clues
+        return scoring.may_be_reported(clues, is_in_a_chain=is_in_a_chain)
 
     def _effort(self, reading: Reading) -> Effort:
         return Effort.FIX if self._may_be_reported(reading) else Effort.SEARCH
@@ -188,12 +201,21 @@ class _Trial:
         )
         if Clue.TRUE_OF_A_CASE in clues:  # Then an edit only gives the other case.
             clues -= {Clue.LIKELY_EDIT, Clue.LARGE}
+        if Clue.STRAY_LETTER in clues:  # That accounts for the letter on one side.
+            clues -= _ONE_SIDED
         # Of the counterexamples, the one to show meets the most facts.
         met = (r for r in (reading, *fuller) if self.answers[r].verdict is Verdict.REFUTED)
         shown = max(met, key=lambda r: len(r.facts))
+        if any(fact.term.args[0].name.startswith(MARKS) for fact in _premises(shown)):
+            clues -= {Clue.STATISTIC}
         is_vacuous = answer.fix and slips.undoes_the_step(reading, answer.fix)
         answer = replace(self.answers[shown], fix=None if is_vacuous else answer.fix)
-        return Candidate(outcome_of(shown, answer), clues), excuse
+        return Candidate(outcome_of(shown, answer), clues, _premises(reading)), excuse
+
+
+def _premises(reading: Reading) -> frozenset[Fact]:
+    stated = (fact for fact in (*reading.sources, *reading.facts) if fact.line and not fact.origin)
+    return frozenset(fact for fact in stated if fact.term.name == "=")
 
 
 _NOT_FOUND = unchecked(

@@ -8,7 +8,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from verify.documents.clues import Clue, present
-from verify.documents.decision.asking import Effort, holds
+from verify.documents.decision.asking import Effort, ask, holds
 from verify.documents.decision.false_rules import follows_a_false_rule
 from verify.documents.difference import stripped
 from verify.documents.elaboration.chance import laws_in
@@ -33,22 +33,50 @@ from verify.terms import (
 from verify.terms.text import to_text
 
 _LARGE = 14  # nodes
+_MOST_TERMS = 4
 _INEQUALITIES = (*ORDERS, "!=")
 
 
 def evidence(reading: Reading, fix: Fix | None, task: Task) -> frozenset[Clue]:
     claim = reading.claim
-    is_likely = fix is not None and _is_likely(reading, fix, task)
+    is_stray = fix is not None and _takes_out_a_stray(reading, fix, task)
+    is_likely = is_stray or (fix is not None and _is_likely(reading, fix, task))
     return present(
         {
             Clue.LIKELY_EDIT: is_likely,
             Clue.LARGE: is_likely and len(claim.inner_parts) >= _LARGE,
+            Clue.STRAY_LETTER: is_stray,
+            Clue.TWO_EDITS: not fix and _is_miscopied_twice(reading, task),
             Clue.OTHER_EDIT: fix and not is_likely and claim.name not in _INEQUALITIES,
             Clue.FALSE_RULE: not is_likely and follows_a_false_rule(reading),
             Clue.DETOUR: any(holds(reading, bypass) for bypass in _bypasses(claim, task)),
             Clue.IDLE_SYMBOLS: _has_idle_symbols(reading),
         }
     )
+
+
+def _takes_out_a_stray(reading: Reading, fix: Fix, task: Task) -> bool:
+    """A substitution is of a letter that the page has met. One that it has not is a misprint."""
+    claim, (old, new) = reading.claim, stripped(fix.old, fix.new)
+    gone = unknowns(claim) - unknowns(fix.claim)
+    is_once = sum(part.name in gone for part in claim.inner_parts) == 1
+    is_one_letter = old.op == new.op and old.op in ("sym", "index", "call")
+    is_telling = len(claim.inner_parts) >= _LARGE and not undoes_the_step(reading, fix)
+    return bool(gone) and gone <= task.strays and is_once and is_one_letter and is_telling
+
+
+def _is_miscopied_twice(reading: Reading, task: Task) -> bool:
+    left, right = reading.claim.args[0], reading.claim.args[-1]
+    if reading.claim.name != "=" or left.op != "add" or right.op != "add":
+        return False
+    pairs = [pair for pair in zip(left.args, right.args, strict=False) if pair[0] != pair[1]]
+    are_matched = len(left.args) == len(right.args) and all(a.free == b.free for a, b in pairs)
+    if not are_matched or not 2 <= len(pairs) <= _MOST_TERMS:
+        return False
+    terms = (replace(reading, claim=rel(old, "=", new)) for old, new in pairs)
+    wrong = [term for term in terms if not holds(term, term.claim)]
+    fixes = ((term, ask(term, Effort.FIX).fix) for term in wrong)
+    return len(wrong) == 2 and all(fix and _is_likely(term, fix, task) for term, fix in fixes)
 
 
 def _is_likely(reading: Reading, fix: Fix, task: Task) -> bool:

@@ -9,6 +9,7 @@ from verify.documents.difference import drops_a_total, escaped_variables, stripp
 from verify.documents.elaboration.chance import laws_in
 from verify.documents.elaboration.names import Key, mentions, only_names
 from verify.documents.elaboration.symbols import Binding, SymbolTable
+from verify.documents.oddities import has_an_oddity
 from verify.sorts import constant_matrices
 from verify.terms import (
     BINDERS,
@@ -26,6 +27,7 @@ from verify.terms.alphabet import stem_of
 from verify.terms.analysis.nodes import CONSTANT
 from verify.terms.analysis.orders import orders_in
 
+MARKS = (r"\bar", r"\overline", r"\hat")  # of a letter that may be made of the data
 _SMALL = 10  # nodes
 _ALIKE = 0.5  # the share of their compound parts that two sides have in common
 
@@ -50,7 +52,7 @@ def symbol_clues(
             Clue.SAME_SYMBOLS: (names or laws) and not (new or lost or has_values),
             Clue.NEW_SYMBOL: new,
             Clue.LOST_SYMBOL: lost,
-            Clue.UNHEARD_OF: len(new) == 1 and not lost and _is_unheard_of(min(new), claim, table),
+            Clue.ODDITY: has_an_oddity(claim),
             Clue.ESCAPED: escaped,
             Clue.CHARITABLE: _varies_together(claim) or _is_about_a_letter(claim),
             Clue.UNKNOWN_VALUES: has_values,
@@ -202,11 +204,6 @@ def _has_brackets(term: Term) -> bool:
     )
 
 
-def _is_unheard_of(name: str, claim: Term, table: SymbolTable) -> bool:
-    is_letter = len(name) == 1 and name.islower() and name in claim.free
-    return is_letter and name not in table.survey.introduced and _likeness(claim) >= _ALIKE
-
-
 def _swaps_symbols(claim: Term, used: Sequence[Binding], table: SymbolTable) -> bool:
     """As when Σ y_i becomes n, though both sides have y and n elsewhere."""
     changed = stripped(claim.args[0], claim.args[-1])
@@ -219,7 +216,7 @@ def _swaps_symbols(claim: Term, used: Sequence[Binding], table: SymbolTable) -> 
 
 def _has_statistic(names: set[str], claim: Term) -> bool:
     """An undefined x̄ or θ̂ beside the x_i."""
-    marked = {stem_of(name) for name in names if name.startswith((r"\bar", r"\overline", r"\hat"))}
+    marked = {stem_of(name) for name in names if name.startswith(MARKS)}
     return bool(marked) and any(part.op == "index" for part in subterms(claim))
 
 

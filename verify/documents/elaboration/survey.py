@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from verify.documents.elaboration.passages import Passage
 from verify.documents.elaboration.words import EXPLAINS, OTHER_NUMBERS, says, stipulates
-from verify.documents.rows import Chain
+from verify.documents.rows import Chain, Side
 from verify.reading import ReadError, read
 from verify.sorts import used_as_numbers
-from verify.terms import MOMENTS, Term, subterms
+from verify.terms import MOMENTS, Term, subterms, unknowns
 
 _ON = ("on", "on the interval", "auf", "sur")
 _AHEAD = 6  # formulas
+_AROUND = 40  # formulas, beyond which a letter is another one
+_LETTER = re.compile(r"\\[a-zA-Z]+|[a-zA-Z](?:_\w)?")
 _RING = r"\\(?:mathbb|mathbf)\s*\{?[ZF]\}?\s*(?:_(?!\{?\s*[+>\\0])|/)|GF\}?\("
 _MODULAR = re.compile(rf"\\[bp]?mod\b|{_RING}")
 _LOG_BASE = r"\blog(?:arithm)?s are (?:\w+ ){0,2}base ([2-9]|1[0-9]|two|ten)\b"
@@ -72,12 +75,27 @@ class Survey:
         base = re.search(_LOG_BASE, self.words)
         return int({"two": "2", "ten": "10"}.get(base[1], base[1])) if base else None
 
+    def strays(self, passage: Passage, sides: Sequence[Side]) -> frozenset[str]:
+        """The letters of these sides that no other side near them has."""
+        at = self._places[passage]
+        names = {name for side in sides if side.term for name in unknowns(side.term)}
+        return frozenset(
+            name for name in names if self._uses(name, at - _AROUND, at + _AROUND) == 1
+        )
+
+    def _uses(self, name: str, first: int, last: int) -> int:
+        places = self._letters[name]
+        return bisect_right(places, last) - bisect_left(places, first)
+
     @cached_property
-    def introduced(self) -> set[str]:
-        """The letters that stand alone in the text, or on one side of a relation."""
-        sides = (side for each in self.passages for chain in each.chains for side in chain.sides)
-        lists = (re.sub(r"[\s&]|\\[,; ]", "", s.text) for s in sides if s.end - s.start < 30)
-        return {item for text in lists if "(" not in text for item in text.split(",")}
+    def _letters(self) -> dict[str, list[int]]:
+        """The place of each side that has it. One that was not read has all that it spells."""
+        places = defaultdict(list)
+        for at, each in enumerate(self.passages):
+            for side in (side for chain in each.chains for side in chain.sides):
+                for name in unknowns(side.term) if side.term else set(_LETTER.findall(side.text)):
+                    places[name].append(at)
+        return places
 
     @cached_property
     def numbers(self) -> set[str]:

@@ -50,4 +50,6 @@ def task_for(
     )
     readings = [_as_it_stands(reading) for reading in readings]
     otherwise = otherwise or (_DENIED if Clue.DENIED in clues else None)
-    return Task(tuple(weighed(readings, *clues)), otherwise, tuple(side.written for side in sides))
+    written = tuple(side.written for side in sides)
+    strays = context.table.survey.strays(passage, sides)
+    return Task(tuple(weighed(readings, *clues)), otherwise, written, strays=strays)

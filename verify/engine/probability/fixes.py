@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, combinations, islice
 
-from verify.engine.edits import Path, candidates, spine
+from verify.engine.edits import Path, candidates, spine, throughout
 from verify.numeric import Agreement, examine, seems_false
 from verify.results import Fix
 from verify.terms import MOMENTS, Term, fn, node, replaced, subterms
@@ -27,7 +27,10 @@ def mend(
     """`claim` is as written, and `ready` makes an edit of it fit to evaluate."""
     listed = {id(x) for part in subterms(claim) if _lists_outcomes(part) for x in part.inner_parts}
     usual = (fix for fix in candidates(claim) if id(fix.old) not in listed)
-    edits = {fix.claim: fix for fix in chain(islice(usual, 12), _own(claim), islice(usual, 60))}
+    ordered = chain(
+        islice(usual, 12), _own(claim), islice(throughout(claim), 12), islice(usual, 60)
+    )
+    edits = {fix.claim: fix for fix in ordered}
 
     def holds(edited: Term) -> bool:
         return isinstance(examine(ready(edited), facts), Agreement)
