@@ -10,6 +10,7 @@ which `chunks` keeps for `formulas` to use again.
 from verify.reading.errors import ReadCode, ReadError
 from verify.reading.formulas import other_readings, read
 from verify.reading.grammar.calculus.differentials import DIFFERENTIAL
+from verify.reading.lexing.commas import with_decimal_points, writes_decimal_commas
 from verify.reading.notation import READINGS, Notation
 from verify.reading.pieces import Piece, split
 from verify.reading.survey import notation_of
@@ -25,4 +26,6 @@ __all__ = [
     "other_readings",
     "read",
     "split",
+    "with_decimal_points",
+    "writes_decimal_commas",
 ]

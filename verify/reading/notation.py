@@ -11,6 +11,7 @@ READINGS = {
     "long-product": "the product sign covers every factor after it",
     "short-product": "the product sign covers only the next factor",
     "short-sum": "the sum stops before a term whose letter is also free on the line",
+    "long-sum": "the sum covers every term after it",
     "wide-operator": "the derivative or limit covers every term after it",
     "whole-factor": "the derivative covers every factor after it",
     "narrow-operator": "the derivative or limit covers only the next factor",
@@ -32,6 +33,7 @@ READINGS = {
     "bare-degrees": "the degree sign only names the unit",
     "common-logarithm": "lg is the logarithm to base 10",
     "uncancelled": "what is struck out stands for itself",
+    "binary": "the numerals are binary",
     "labels": "the number in brackets is a label, and no derivative",
     "outer-power": "the power after the bracket belongs to the function's value",
 }

@@ -14,6 +14,7 @@ Kind = Literal["math", "relation", "arrow", "row", "separator", "words"]
 
 _KINDS: dict[str, Kind] = {"rel": "relation", "arrow": "arrow", "row": "row", "words": "words"}
 _KINDS |= dict.fromkeys((",", ";", ":", "quad"), "separator")
+_WIDEST = 12  # tokens, of the left side of a second column
 
 
 class Piece(NamedTuple):
@@ -68,9 +69,17 @@ def layout(text: str) -> Layout:
             add(kind, token, token.kind if kind in ("separator", "row") else token.text)
         elif token.kind != "&":
             run.append(token)
-        elif columns % 2 == 0 and not any(
-            beside.kind in ("rel", "arrow") for beside in tokens[place - 1 : place + 2]
-        ):  # as in `a &= b & c &= d` and `a &= b && reason`
+        elif columns % 2 == 0 and _ends_a_column(tokens, place):
             add("separator", token, "&")
     end_run()
     return Layout(pieces, chunks)
+
+
+def _ends_a_column(tokens: list[Token], place: int) -> bool:
+    """As in `a &= b & c &= d`, `a &= b && reason` and `u &= & v &= x`, but not in `a &=& b`."""
+    if not any(beside.kind in ("rel", "arrow") for beside in tokens[place - 1 : place + 2]):
+        return True
+    ahead = [token.kind for token in tokens[place + 1 : place + _WIDEST]]
+    row = ahead[: ahead.index("row")] if "row" in ahead else ahead
+    after = row[row.index("&") + 1 :] if "&" in row[1:] and row[0] != "&" else []
+    return tokens[place - 1].kind == "rel" and after[:1] == ["rel"] and after[1:2] != ["&"]

@@ -172,7 +172,7 @@ _SIGNS = {
     },
     "name": {word: f"\\{word}" for word in ("sup", "inf", "arg", "argmax", "argmin", "Arg")}
     | {"Re": "\\Re ℜ", "Im": "\\Im ℑ"},
-    "d": {"d": "\\dd \\differential \\dif \\partial ∂ ⅆ"},
+    "d": {"d": "\\dd \\differential \\dif \\d \\ud \\rd \\rmd \\mathd \\partial ∂ ⅆ"},
     "error": {
         "± stands for two values; write each on its own": "\\pm \\mp ± ∓",
         "a matrix with dots is not supported": "\\ddots ⋱",
@@ -300,7 +300,7 @@ FONTS = _spellings(
         "vec": r"\vec \overrightarrow",
         "mathcal": r"\mathcal \mathscr \cal",
         "mathbb": r"\mathbb \mathds \Bbb \mathbbm",
-        "mathfrak": r"\mathfrak",
+        "mathfrak": r"\mathfrak \frak",
     }
 )
 LABELLED = _words(r"\overset \stackrel \underset")

@@ -12,6 +12,7 @@ from verify.documents.files.blocks import Block, Formula, Ignore, Prose, Source
 from verify.documents.files.outline import Outline
 from verify.documents.files.rejoining import is_blank, rejoined
 from verify.documents.files.tex.macros import Macros
+from verify.reading import with_decimal_points, writes_decimal_commas
 from verify.results import Problem
 from verify.terms import Span
 
@@ -98,7 +99,7 @@ class Harvest:
             lost = any(problem.unreadable for problem in rest)
             message = f"{len(rest):,} more problems, from here on, are not listed"
             listed.append(replace(rest[0], message=message, unreadable=lost))
-        return tuple(rejoined(self._merged())), tuple(listed)
+        return _in_one_notation(tuple(rejoined(self._merged()))), tuple(listed)
 
     def _merged(self) -> Iterator[Block]:
         for is_prose, blocks in groupby(self.blocks, key=lambda block: isinstance(block, Prose)):
@@ -106,3 +107,15 @@ class Harvest:
                 yield Prose("".join(block.text for block in blocks if isinstance(block, Prose)))
             else:
                 yield from blocks
+
+
+def _in_one_notation(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+    """With decimal points, if the document has commas for them."""
+    if not writes_decimal_commas(block.text for block in blocks if isinstance(block, Formula)):
+        return blocks
+    return tuple(
+        replace(block, text=with_decimal_points(block.text))
+        if isinstance(block, Formula)
+        else block
+        for block in blocks
+    )

@@ -11,6 +11,7 @@ from verify.documents.rows.chain import ARROWS, Chain, Joint, Link, Side
 from verify.documents.rows.plain_lines import split_lines
 from verify.documents.rows.systems import unbraced
 from verify.reading import Notation, Piece, split
+from verify.terms import MOMENTS
 
 _SPACE = (
     r"\\(?:left|right|[bB]igg?[lr]?)\s*\.|\\[hv]?phantom\s*\{[^{}]*\}|\\q?quad|\\[,;:! ]|[\s&~]"
@@ -125,8 +126,8 @@ class _Cutter:
 
     def _relation(self, piece: Piece) -> None:
         opens_row = self._in_gap("row")
-        if self.awaited and opens_row and not self._in_gap("words"):
-            self.awaited.links.pop()  # The sign is repeated on both sides of a line break.
+        if self.awaited and (opens_row or self._skips_steps(piece)) and not self._in_gap("words"):
+            self.awaited.links.pop()  # The sign is repeated, after a line break or after dots.
             chain = self.awaited
         else:
             self._close(piece.start)
@@ -135,6 +136,14 @@ class _Cutter:
         sign = "=" if defines else piece.name
         chain.links.append(Link(self.formula, piece.start, sign, piece.label, defines, opens_row))
         self.awaited = chain
+
+    def _skips_steps(self, sign: Piece) -> bool:
+        """As `(x + 1)² = ... = 2` does. In `x_1 = ... = x_n`, the dots say more."""
+        assert self.awaited
+        before, link = self.awaited.sides[-1].term, self.awaited.links[-1]
+        is_worked = before is not None and before.op not in ("sym", "index", "call", *MOMENTS)
+        is_dotted = _DOTS.search(self.formula.text, link.offset, sign.start)
+        return bool(is_worked and is_dotted) and link.sign == sign.name == "=" and not self.gap
 
     def _continued(self, piece: Piece, opens_row: bool) -> Chain:
         """The chain that a relation sign extends."""
@@ -156,13 +165,15 @@ class _Cutter:
 
     def _math(self, piece: Piece, at: int) -> bool:
         """Place a chunk of maths; False if it is only a remark."""
-        if self.awaited and not self._in_gap("separator", ",", ";") and not self._in_gap("arrow"):
+        is_set_off = self._in_gap("separator", ",", ";") or self._in_gap("arrow")
+        is_left_blank = [each.name for each in self.gap] == ["&"] and self._is_related(at)
+        if self.awaited and not (is_set_off or is_left_blank):
             fault = "words stand inside this side" if self._in_gap("words") else ""
             self.awaited.sides.append(self._side(piece.start, piece.end, fault))
             self.awaited = None
             return True
         self._close(piece.start)
-        related = self._next_in_row(at) == "relation"
+        related = self._is_related(at)
         if not related and _TAG.fullmatch(piece.text) and not self._dangles():
             return False
         if self.found and self._lists(at, related):
@@ -179,6 +190,9 @@ class _Cutter:
             self.gap = [piece for piece in self.gap if piece.kind == "words"][-1:]
             return False
         return True
+
+    def _is_related(self, at: int) -> bool:
+        return self._next_in_row(at) == "relation"
 
     def _next_in_row(self, at: int) -> str:
         """The kind of the next piece, looking past wide spaces."""

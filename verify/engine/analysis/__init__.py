@@ -12,6 +12,7 @@ from verify.engine.analysis import (
     calculus,
     constants,
     derivatives,
+    impulses,
     indices,
     objectives,
     opaque,
@@ -38,4 +39,4 @@ def lowered(completed_claim: Term, claim: Term, facts: Sequence[Term]) -> Lowere
     found = Lowered(claim, tuple(facts), derivatives.doubt(claim))
     found = constants.dropped(objectives.abstracted(opaque.as_functions(found)), completed_claim)
     found = calculus.conventional(asymptotics.located(found, completed_claim))
-    return regions.iterated(transforms.forward(indices.counted(found)))
+    return regions.iterated(transforms.forward(indices.counted(impulses.sifted(found))))

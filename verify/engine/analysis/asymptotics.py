@@ -64,6 +64,8 @@ def _is_small(name: str) -> bool:
 def _implied_limit(claim: Term) -> Term | None:
     bound = orders_in(claim)[-1].args[0]
     names = bound.free or {name for name in claim.free if name in _LARGE or _is_small(name)}
+    if len(names) > 1:  # The k of n^k is fixed.
+        names = transform(bound, lambda part: part.args[0] if part.op == "pow" else part).free
     stands_alone = claim.args[1].op == "order"
     return None if stands_alone and bound.free & _EITHER else _usual_limit(frozenset(names), bound)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from verify.terms import BINDERS, Term, fresh, node, substitute, subterms, sym, unknowns
-from verify.terms.analysis.nodes import kinds_in
+from verify.terms.analysis.nodes import IMPLIED, kinds_in
 from verify.terms.text import to_text
 
 _DOTTED = re.compile(r"\\(d+)ot\{(.+?)\}(_.+)?")
@@ -22,6 +22,7 @@ def spelled_out(claim: Term, facts: Sequence[Term]) -> Term:
         return claim
     equations = [fact.args for fact in facts if fact.op == "rel" and fact.name == "="]
     heads, defined = _heads(equations), {x.name: value for x, value in equations if x.op == "sym"}
+    heads = {part.name: part for part in subterms(claim) if part.style == IMPLIED} | heads
     spoken_of = frozenset().union(*map(unknowns, facts))
 
     def marked(term: Term) -> Term:
@@ -85,7 +86,9 @@ def _derivative_named(
     elif base in defined:
         variables = defined[base].free & allowed
     else:
-        variables = frozenset(_variables_of(claim) & allowed if base in claim.free else ())
+        variables = frozenset(
+            _variables_of(claim) & allowed if dotted or base in claim.free else ()
+        )
     if len(variables) != 1 or base in variables:
         return None
     return _differentiated(sym(base), [min(variables)] * order, "")

@@ -21,6 +21,8 @@ def examine_estimate(claim: Term, facts: Sequence[Term], request: Request) -> Ou
         return NoValue("the growth of an unknown function cannot be sampled")
     if not found.lower:
         return _from_above(found, facts, request)
+    if not all(isinstance(examine_scalars(x, facts, request), Agreement) for x in found.needs):
+        return NoValue("the remainder on the left may cancel the rest")
     outcome = _from_above(found.lower, facts, request)
     if isinstance(outcome, Counterexample):
         size = to_text(found.bounds[0][0])

@@ -20,7 +20,7 @@ def reductions(claim: Term, facts: tuple[Term, ...]) -> Iterator[Reduction]:
     if lower := found.lower:
         if "call" not in kinds_in(claim):
             parts = (_within(each, *each.bounds[0]) for each in (lower, found.upper) if each)
-            yield Reduction(node("and", *parts), facts, ("order-of-growth",))
+            yield Reduction(node("and", *parts, *found.needs), facts, ("order-of-growth",))
         return
     x = found.variable
     moving = {p.name for p in subterms(found.gap) if p.op == "call" and x.name in p.free}

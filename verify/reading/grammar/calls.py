@@ -19,7 +19,7 @@ from verify.reading.lexing.groups import cut, group_of
 from verify.reading.lexing.tokens import Token
 from verify.terms import Term, fresh, unknowns
 from verify.terms.alphabet import LETTERS, SLOT
-from verify.terms.analysis.nodes import CONSTANT
+from verify.terms.analysis.nodes import CONSTANT, IMPULSE
 
 if TYPE_CHECKING:
     from verify.reading.grammar.parser import Parser
@@ -185,6 +185,8 @@ def _is_call(p: Parser, written: Name, head: Token, group: Token, raised: bool) 
     if upright or any(item.kind in LISTED for item in items):
         p.note("called", name)
         return True
+    if name == IMPULSE and not raised and (p.in_integral or not p.knows("symbols", name)):
+        return group.text != "set" and not p.prefers("products")
     if marks.multiplies(p, name, group) or _is_its_own_complement(written, items):
         return False
     if group.text == "[]" and not raised and _is_sample(p, name, items):

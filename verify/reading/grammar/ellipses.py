@@ -32,6 +32,7 @@ from verify.terms import (
     total,
     unknowns,
 )
+from verify.terms.analysis.polynomials import degree
 
 if TYPE_CHECKING:
     from verify.reading.grammar.parser import Parser
@@ -42,6 +43,8 @@ _STEPS = (0, 1, 2, -1)
 _MAX_NUMBERS = 5
 _MAX_SIZE = 60
 _MAX_FORMS = 200
+_EXPANDED_IN = frozenset({*"xhtuz", r"\theta", r"\epsilon", r"\varepsilon", r"\delta"})
+_EXPANDED_IN |= {rf"\Delta {letter}" for letter in "xt"}
 
 Pattern = tuple[Term, int, Term]  # the general term, and its first and last index
 Linear = dict[Term | None, Fraction]  # coefficients; None has the constant
@@ -49,8 +52,39 @@ Linear = dict[Term | None, Fraction]  # coefficients; None has the constant
 
 def closed(op: str, parts: list[Term], span: Span) -> list[Term]:
     """The operands of a sum or a product, with the run around its dots made one term."""
+    found = _closed(op, parts, span)
+    if not found and op == "add" and parts.count(DOTS) == 1:
+        is_endless = parts[-1] is DOTS
+        found = _truncated(parts[:-1], span) if is_endless else _closed(op, parts[::-1], span)
+    if not found:
+        raise ReadError("the pattern that the dots stand for is not clear", span[0], "dots")
+    return found
+
+
+def _truncated(terms: list[Term], span: Span) -> list[Term]:
+    """The start of a power series says that the rest is smaller than its last term."""
+    powers = []
+    for name in sorted(terms[-1].free & _EXPANDED_IN) if terms[1:] else ():
+        degrees = [each for term in terms if (each := degree(term, name)) is not None]
+        bases = {base for term in terms for base in _bases(term, name)}
+        if len(degrees) == len(terms) and degrees == sorted(set(degrees)) and len(bases) == 1:
+            powers.append(bases.pop() ** degrees[-1])
+    return [*terms, Term("order", (powers[0],), "o", span)] if len(powers) == 1 else []
+
+
+def _bases(term: Term, name: str) -> Iterator[Term]:
+    """The x or the x − a of which a term holds a power."""
+    if term.op in ("sym", "add") and name in term.free:
+        yield Term(term.op, term.args, term.name)
+    elif name in term.free:
+        yield from (base for arg in term.args for base in _bases(arg, name))
+
+
+def _closed(op: str, parts: list[Term], span: Span) -> list[Term]:
     place = next(i for i, part in enumerate(parts) if part is DOTS)
     before, after = parts[:place], parts[place + 1 :]
+    if not before:
+        return []
     if after and after[0] is DOTS:
         return closed(op, before + after, span)
     later = next((at for at, part in enumerate(after) if part is DOTS), 0)
@@ -59,7 +93,7 @@ def closed(op: str, parts: list[Term], span: Span) -> list[Term]:
     last = after[0] if after else None
     if len(after) == 2 and after[1] is DOTS:  # 1 + r + ... + r^n + ...
         *others, run = closed(op, parts[:-1], span)
-        if run.args[3].op == "sym":
+        if run.op in ("sum", "prod") and run.args[3].op == "sym":
             return [*others, run.with_args([*run.args[:3], INFINITY])]
     taken = frozenset().union(*map(unknowns, parts))
     index = sym(next((name for name in "jkimlr" if name not in taken), "j''"))
@@ -75,7 +109,7 @@ def closed(op: str, parts: list[Term], span: Span) -> list[Term]:
         pattern, wrong, place_of_it = slip
         meant = substitute(pattern[0], {index.name: place_of_it})
         return [_run(op, pattern, index, span), wrong, -meant, *after[2:]]
-    raise ReadError("the pattern that the dots stand for is not clear", span[0], "dots")
+    return []
 
 
 def listed(p: Parser, items: list[list[Token]], start: int) -> list[Term]:
@@ -138,6 +172,7 @@ def _patterns(written: list[Term], last: Term | None, index: Term) -> Iterator[P
     indexed = contains(written[-1], "index")
     enough = (2 if last else 3) - (indexed or (last is not None and last.op == "sym"))
     if len(written) < enough:
+        yield from _from_its_ends(written[0], last, index) if last else ()
         return
     for candidates in (_candidates, _geometric, _nonlinear):
         found = [
@@ -149,6 +184,23 @@ def _patterns(written: list[Term], last: Term | None, index: Term) -> Iterator[P
         if found:
             yield from found
             return
+
+
+def _from_its_ends(first: Term, last: Term, index: Term) -> Iterator[Pattern]:
+    """(b − 1)···(b − k) and 1² + ··· + n² show their pattern. 1 + ··· + n² does not."""
+    for name, start in combinations(sorted(last.free - first.free), range(3)):
+        body = substitute(last, {name: index})
+        is_spelled_alike = substitute(last, {name: as_term(start)}) == first
+        if is_spelled_alike or (first.free and _gives(body, index, as_term(start), first)):
+            yield body, start, sym(name)
+
+
+def _with_first_powers(model: Term, before: Term) -> Term:
+    """The γ that is new in `γ R_2`, after `R_1`, is γ¹."""
+    if model.op != "mul":
+        return model
+    is_new = [each.op == "sym" and each.name not in before.free for each in model.args]
+    return model.with_args(x**1 if new else x for x, new in zip(model.args, is_new, strict=True))
 
 
 def _unsigned(written: list[Term]) -> tuple[Term, bool]:
@@ -187,6 +239,7 @@ def _nonlinear(written: list[Term], last: Term | None, index: Term) -> Iterator[
 
 def _candidates(written: list[Term], last: Term | None, index: Term) -> Iterator[Pattern]:
     model, alternates = _unsigned(written)
+    model = _with_first_powers(model, written[0]) if len(written) == 2 else model
     numbers = _whole_numbers(model)  # those of the latest term may be counting
     for steps in combinations(_STEPS, repeat=len(numbers)) if len(numbers) <= _MAX_NUMBERS else ():
         counting = [(number, step) for number, step in zip(numbers, steps, strict=True) if step]

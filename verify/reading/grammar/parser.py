@@ -15,13 +15,14 @@ from verify.reading.grammar import (
     complexes,
     ellipses,
     moments,
+    numerals,
     operators,
     series,
     sets,
     tables,
 )
 from verify.reading.grammar.analysis import opaque, regions, transforms
-from verify.reading.grammar.calculus import bars, derivatives, integrals, limits
+from verify.reading.grammar.calculus import bars, derivatives, gradients, integrals, limits
 from verify.reading.grammar.calculus.differentials import is_differential, lone
 from verify.reading.grammar.cursor import Cursor
 from verify.reading.grammar.matrices import marks, operations, spaces
@@ -55,7 +56,7 @@ _COMMANDS: dict[str, Callable[[Parser], Term]] = {
     "eval": bars.macro,
     "det": tables.command,
     "cases": tables.command,
-    "nabla": operations.gradient,
+    "nabla": gradients.gradient,
 }
 _SPECIAL_GROUPS: tuple[Callable[[Parser, Token], Term | None], ...] = (
     operations.group,
@@ -261,7 +262,7 @@ class Parser(Cursor):
                 double = not self.next.gap and self.accept("!")
                 name = "double_factorial" if double else "factorial"
                 term = self.make("fn", start, self.scalar(term), name=name)
-            elif term.op == "num" and self.accept("%"):
+            elif (term.op == "num" or self.peek(1).kind == "end") and self.accept("%"):
                 term = self.make("div", start, term, as_term(100), style="%")
             else:
                 return term
@@ -311,7 +312,7 @@ class Parser(Cursor):
     def _atom(self, token: Token) -> Term | None:
         """A number or an ordinary letter, given that nothing after it belongs to it."""
         if token.kind == "number":
-            return Term("num", (), token.text, (token.start, token.end))
+            return numerals.numeral(self, token)
         if token.kind != "letter" or token.text not in calls.ORDINARY_LETTERS:
             return None
         if token.label and (unit := complexes.unit(token)):
@@ -320,8 +321,12 @@ class Parser(Cursor):
         return Term("sym", (), token.text, (token.start, token.end))
 
     def _primary(self, token: Token) -> Term:
+        if token.kind == "end":
+            raise self.unexpected()
         if token.text == "1" and (indicator := events.indicator(self)):
             return indicator
+        if self.tokens[self.at + 1].kind == "_" and (numeral := numerals.with_base(self)):
+            return numeral
         alone = token.kind == "letter" and self.tokens[self.at + 1].kind not in _BINDS_LETTER
         alone = alone and (token.text, self.tokens[self.at + 1].text) != ("K", "L")
         if (alone or token.kind == "number") and (atom := self._atom(token)):

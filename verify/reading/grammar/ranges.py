@@ -190,6 +190,8 @@ def _ends(
         raise _unsupported(start)
     if sign != "=" and value.op != "num" and scope.last_use(p, {variable.name}, False) < 0:
         raise ReadError("it is not clear which letter this sum runs over", start, "range")
+    if upper == -INFINITY:
+        return [-INFINITY, value]
     ends = [value + 1 if sign == ">" else value, upper or INFINITY]
     if variable.op == "sym" and not (ends[0].free | ends[1].free) & set(p.indices):
         p.usage.ranges.add((variable.name, ends[0], ends[1]))

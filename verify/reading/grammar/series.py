@@ -18,6 +18,8 @@ from verify.terms import ONE, OTHERWISE, WHOLE_RANGE, ZERO, Term, fn, node, sym
 if TYPE_CHECKING:
     from verify.reading.grammar.parser import Parser
 
+_OMITS_BRACKETS = "a sum of several terms has no brackets"
+
 
 def is_operator(p: Parser) -> bool:
     """Whether a Greek Σ or Π is typed for the large sign."""
@@ -108,9 +110,16 @@ def summands(p: Parser, variables: list[Term]) -> Term:
     names = {variable.name for variable in variables}
     last = scope.last_use(p, names, whole_sum=True)
     if last > scope.last_use(p, names, whole_sum=False) >= 0:
+        p.note("habit", _OMITS_BRACKETS)
         is_free_too = not names.isdisjoint(scope.outside_sums(p.text[: p.next.start]))
         last = -1 if is_free_too and p.prefers("short-sum") else last
-    return p.scalar(p.expression(lambda: p.at < last))
+    return p.scalar(p.expression(lambda: p.at < last or _may_reach_further(p)))
+
+
+def _may_reach_further(p: Parser) -> bool:
+    """To a term without the index, if the author leaves out the brackets of a sum elsewhere."""
+    is_another = p.peek(1).text in ("sum", "prod", "lim")
+    return not is_another and p.knows("habits", _OMITS_BRACKETS) and p.prefers("long-sum")
 
 
 def _factors(p: Parser, variables: list[Term]) -> Term:

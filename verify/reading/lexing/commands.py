@@ -22,6 +22,8 @@ _SKIPPED = {
 _EMPTY_GROUP = re.compile(r"\s*\{\s*\}")
 _TAKES_LIMITS = re.compile(r"(?<![a-z])(?:sum|prod|int|lim|(?:arg)?(?:max|min)|sup|inf)(?![a-z])")
 _CAPTION = re.compile(r"\\(?:text|mbox|times)|×")
+_DIFFERENTIAL = re.compile(r"\\d(?:iffp?|[rstuxyz])")
+_TWO_ARGUMENTS = re.compile(r"(?:\[\d\])?\{(?:[^{}]|\{[^{}]*\})*+\}\{")
 _NEGATED = {"=": "!=", "in": "notin"}
 
 
@@ -45,6 +47,8 @@ def control_word(t: Tokenizer, command: str) -> None:
     elif command == r"\order":
         t.add("letter", "O")
         t.add("fence", "()")
+    elif _DIFFERENTIAL.fullmatch(command):
+        _differential(t, command)
     elif command == r"\not":
         sign = known.SIGNS.get(t.raw_argument(), ("", ""))[1]
         t.add("rel", _NEGATED.get(sign, "other"))
@@ -53,6 +57,16 @@ def control_word(t: Tokenizer, command: str) -> None:
         t.add("words", "reference")
     else:
         _typesetting(t, command)
+
+
+def _differential(t: Tokenizer, command: str) -> None:
+    r"""`\dx` and `\diff x`, as preambles define them. `\diff{f}{x}` is a derivative."""
+    if _TWO_ARGUMENTS.match(t.text, t.at, t.end) and command.startswith(r"\diff"):
+        return t.add("command", "dv")
+    t.add("d", "d")
+    if len(command) == 3:
+        t.add("letter", command[-1])
+    return None
 
 
 def _typesetting(t: Tokenizer, command: str) -> None:
@@ -133,6 +147,9 @@ def _delimiter(t: Tokenizer, side: str) -> None:
 
 def _environment(t: Tokenizer, command: str) -> None:
     name = t.raw_argument().rstrip("*")
+    if name == "minipage" and (end := t.text.find(r"\end{minipage}", t.at, t.end)) > 0:
+        t.at = end + len(r"\end{minipage}")
+        return t.add("words", "remark")
     if command == r"\begin":
         option = _OPTION.match(t.text, t.at, t.end)
         if option and name.endswith(("array", "ed", "edat")):
@@ -144,3 +161,4 @@ def _environment(t: Tokenizer, command: str) -> None:
         t.add("open" if command == r"\begin" else "close", name)
     else:
         t.add("row", "")
+    return None

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from itertools import takewhile
 
+from verify.reading.lexing.commas import with_decimal_points, writes_decimal_commas
 from verify.reading.lexing.norms import with_norms
 from verify.reading.lexing.tokenizer import tokenize
 from verify.reading.lexing.tokens import Token
@@ -20,8 +21,6 @@ TOO_DEEP = f"the formula is nested more than {MAX_NESTING} levels deep"
 LAYOUT = frozenset({"&", "row", "quad"})
 _ENDS_OPERAND = frozenset({"number", "letter", "name", "group", "!", "'", "%"})
 _RULED = re.compile(r"\\begin\s*\{array\}\s*\{[^{}]*[lcr]\s*\|+\s*[lcr]")
-_LISTED = re.compile(r",\s*(?:\d|\.\.|\\[lc]?dots)")
-_MULTIPLIED = re.compile(r"\s*(?:[*×·]|\\(?:cdot|times)\b)")
 _DIVIDES = frozenset({"rel", "arrow", ",", ";", "row", "words"})
 _GROWING = frozenset({*"nkmxhtz", "N", r"\epsilon", r"\varepsilon"})
 _SHOWN = {"set": "brace", "abs": "|", "floor": "⌊ ⌋", "ceil": "⌈ ⌉", "angle": "⟨ ⟩", "norm": "‖"}
@@ -35,9 +34,13 @@ class _Level:
 
 
 def grouped(text: str, start: int, end: int) -> list[Token]:
+    if "," in text and writes_decimal_commas([text]):
+        text = with_decimal_points(text)
     levels = [_Level(Token("open", "", start, start))]
     for token in _with_round_ends(tokenize(text, start, end)):
         level = levels[-1]
+        if token.kind == "_" and level.items and level.items[-1].kind == "mid":
+            level.items[-1].kind = "at"
         if token.kind == "close":
             _close(levels, token)
         elif token.kind != "open":
@@ -235,9 +238,6 @@ def _top_level(items: list[Token], text: str) -> list[Token]:
         elif token.kind == "number" and _continues_number(flat, token, text):
             flat.pop()
             flat[-1].text, flat[-1].end = flat[-1].text + token.text, token.end
-        elif token.kind == "number" and _has_a_decimal_comma(flat, token, text):
-            flat.pop()
-            flat[-1].text, flat[-1].end = f"{flat[-1].text}.{token.text}", token.end
         else:
             flat.append(token)
     for place, token in enumerate(flat):
@@ -322,21 +322,6 @@ def _names(tokens: list[Token]) -> set[str]:
 def _holds_equations(group: Token, before: list[Token]) -> bool:
     script = bool(before) and before[-1].kind in ("_", "^", "command")
     return not script and any(item.kind in ("rel", "arrow") for item in group.items)
-
-
-def _has_a_decimal_comma(before: list[Token], token: Token, text: str) -> bool:
-    """`1,05`, `3,1416` and `1,5 \\cdot 4` are no lists, though `n = 1,2` is."""
-    if [t.kind for t in before[-2:]] != ["number", ","]:
-        return False
-    start = before[-2].start
-    if not re.fullmatch(r"\d+,\d+", text[start : token.end]) or _LISTED.match(text, token.end):
-        return False
-    sign = before[-3].kind if len(before) > 2 else ""
-    is_an_operand = sign in ("*", "/") or bool(_MULTIPLIED.match(text, token.end))
-    is_no_item = len(token.text) > 3 or (len(token.text) > 1 and token.text[0] == "0")
-    is_a_fraction = before[-2].text == "0" and len(token.text) > 1
-    is_decimal = is_an_operand or ((is_no_item or is_a_fraction) and token.text[-1] != "0")
-    return is_decimal and sign not in (",", "_", "^")
 
 
 def _continues_number(before: list[Token], token: Token, text: str) -> bool:

@@ -32,6 +32,7 @@ _TOKEN = re.compile(
     rf"|(?P<choose>{_CHOOSE})"
     r"|(?P<number>[1-9][0-9]{0,2}(?:(?:\{,\}|\\,)[0-9]{3})+(?![0-9])(?:\.[0-9]+)?"
     r"|[0-9]+(?:(?:\.|\{,\})[0-9]+)?|(?<!\.)\.[0-9]+)"
+    r"|(?P<dots>(?:\\cdot\s*){2}\\cdot(?![a-z])|···)"
     r"|(?P<word>i\.i\.d\.?|i\.e\.|log1p|expm1|[A-Za-z]+)"
     rf"|(?P<small>[{SMALL['^']}]+|[{SMALL['_']}]+)"
     r"|(?P<sign>\\[a-zA-Z]+|\\.|<==?>|==>|<==|-->|\.\.\.|\*\*|\.\.(?=\s*,)|[=-]>|[<>!:=~]=|=:|<<|>>|.))",
@@ -84,6 +85,8 @@ class Tokenizer:
                     numbers.number(self, spelling)
                 case "choose":
                     numbers.choose(self, match)
+                case "dots":
+                    self.add("dots", r"\cdots")
                 case "small":
                     characters.small(self, spelling)
                 case _:

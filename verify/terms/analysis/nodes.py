@@ -8,7 +8,8 @@ within                                           a named region, and the coordin
 transform    "laplace", "inverse_laplace",       body, variable, point
              "fourier", "z", "one_sided_z"
 order        "O", "o", "Θ" or "Ω"                the function that bounds it
-operator     "norm", "inner", "plus" or "minus"  its arguments, then the marks of its subscript
+operator     "norm", "inner", "plus", "minus",   its arguments, then the marks of its subscript,
+             "held" or "nabla"                   or the order of the ∇
 column                                           a sum, whose terms are the entries
 named_set    a word such as "dom", or "space"    what it is of, or the shape of ℝ^d
 by_element                                       body, the element of a family that varies
@@ -34,6 +35,8 @@ EXTREMA = {"max": 1, "sup": 1, "argmax": 1, "min": -1, "inf": -1, "argmin": -1}
 OPS = frozenset({"extremum", "set_builder", "within", "transform", "order", "by_element"})
 OPS |= {"operator", "named_set", "column"}
 CONSTANT = Term("sym", name=r"\mathrm{const}")  # it may be another in each place
+IMPULSE = r"\delta"  # as a function that nothing defines, it is Dirac's or Kronecker's
+IMPLIED = "implied"  # the style of a call that was written without its argument
 REALS = Term("set", name="R")
 
 

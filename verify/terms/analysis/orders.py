@@ -8,8 +8,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from verify.terms.analysis.nodes import kinds_in
-from verify.terms.analysis.polynomials import degree
-from verify.terms.build import INFINITY, ONE, ZERO, node, sym, total
+from verify.terms.analysis.polynomials import coefficients, degree
+from verify.terms.build import INFINITY, ONE, ZERO, node, rel, sym, total
 from verify.terms.term import BINDERS, Term
 from verify.terms.walk import substitute, subterms
 
@@ -29,6 +29,7 @@ class Estimate(NamedTuple):
     variable: Term
     point: Term
     side: str
+    needs: tuple[Term, ...] = ()  # what must hold too
 
     def limit_of(self, body: Term) -> Term:
         return node("limit", body, self.variable, self.point, name=self.side)
@@ -67,13 +68,29 @@ def estimate(claim: Term) -> Estimate | None:
     left, right = _with_slack(claim.args[0], slack), _apart(claim.args[1])
     if not right or any(degree(left, name) is None for name in slack):
         return None
-    is_from_below = any(kind in FROM_BELOW for _, kind in right[1])
-    if "Ω" in slack.values() or (is_from_below and (slack or len(right[1]) > 1)):
-        return None
     _, variable, point, side = orders[0].args
     is_sided = side != ZERO and point not in (INFINITY, -INFINITY)
     way = "" if not is_sided else "+" if side == ONE else "-"
-    return Estimate(left - right[0], right[1], slack, variable, point, way)
+    found = Estimate(left - right[0], right[1], slack, variable, point, way)
+    if any(kind in FROM_BELOW for _, kind in found.bounds):
+        return _from_below(found, claim.args[0])
+    return None if "Ω" in slack.values() else found
+
+
+def _from_below(found: Estimate, left: Term) -> Estimate | None:
+    """Θ or Ω of a bound. A Θ(g) on the left counts as g, if the rest does not cancel any of it."""
+    if found.bounds[1:] or len(found.slack) > 1:
+        return None
+    if not found.slack:
+        return found
+    ((name, kind),) = found.slack.items()
+    plain = found._replace(gap=substitute(found.gap, {name: ONE}), slack={})
+    if left.op == "order" and found.gap.args[1] == -ZERO and kind == found.bounds[0][1]:
+        return plain
+    if kind != "Θ" or degree(found.gap, name) != 1:
+        return None
+    share = found.limit_of(coefficients(found.gap, name)[1] / plain.gap)
+    return plain._replace(needs=(rel(share, ">=", 0), rel(share, "<=", 1)))
 
 
 def _with_slack(term: Term, slack: dict[str, str]) -> Term:

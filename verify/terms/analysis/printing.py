@@ -21,6 +21,7 @@ LATEX_FORMS = {
     "z": r"\mathcal{{Z}}",
     "one_sided_z": r"\mathcal{{Z}}",
     "column": r"{0}, \ldots, {1}",
+    "bare-nabla": r"\nabla{0} {1}",
     "double": r"\iint{0} {1} \, {2}",
     "triple": r"\iiint{0} {1} \, {2}",
 }
@@ -34,6 +35,7 @@ TEXT_FORMS = {
     "z": "𝒵",
     "one_sided_z": "𝒵",
     "column": "{0}, …, {1}",
+    "bare-nabla": "∇{0}{1}",
     "double": "∬{0} {1} {2}",
     "triple": "∭{0} {1} {2}",
 }
@@ -81,6 +83,12 @@ def show(printer: Printer, term: Term) -> str:
 def _marked(printer: Printer, term: Term) -> str:
     if term.name in ("plus", "minus"):
         return printer.base(term.args[0]) + printer.script("^", "+" if term.name == "plus" else "-")
+    if term.name == "nabla":
+        raised = "" if term.args[1].name == "1" else printer.script("^", term.args[1].name)
+        return printer.form("bare-nabla", raised, printer.base(term.args[0]))
+    if term.name == "held":
+        held = ",".join(map(printer.show, term.args[1:]))
+        return printer.bracket(printer.show(term.args[0])) + printer.script("_", held)
     count = 1 if term.name == "norm" else 2
     usual = printer.show(Term(term.name, term.args[:count]))
     return usual + printer.script("_", ",".join(map(printer.show, term.args[count:])))

@@ -28,9 +28,26 @@ def signs_ahead(p: Parser) -> int:
     while p.peek(count).text == "int":
         count += 1
     has_region = p.peek(count).kind == "_" and p.peek(count + 2).kind != "^"
-    if not has_region:
-        return 0
-    return count if count > 1 else len(_factors(p.peek(2).items)) * _is_product(p.peek(2).items)
+    if count > 1 or not (has_region or p.peek(1).kind not in ("_", "^")):
+        return count * has_region
+    if has_region and _is_product(p.peek(2).items):
+        return len(_factors(p.peek(2).items))
+    return 0 if p.in_integral else _shared_by(p)
+
+
+def _shared_by(p: Parser) -> int:
+    """How many differentials one sign has, if it has several, as in ∫_D f dx dy."""
+    place = p.at + 1
+    while p.tokens[place].kind != "end" and not is_differential(p.tokens, place):
+        if p.tokens[place].text.endswith("int"):
+            return 0
+        place += 1
+    count = 0
+    while is_differential(p.tokens, place) and p.tokens[place + 1].kind == "letter":
+        count, place = count + 1, place + 2
+    if not count and p.tokens[place].kind != "end":
+        count = len(cut(p.tokens[place + 1].items, ","))
+    return count if count > 1 else 0
 
 
 def _is_product(tokens: list[Token]) -> bool:
@@ -78,7 +95,10 @@ def _differentials(p: Parser, count: int, body: Term, start: int) -> list[Term]:
         if p.next.text == "AV"[count - 2 :][:1] and not variables and not body.free & _CURVED:
             p.at += 1
             return [sym(name) for name in "xyz"[:count][::-1]]
-        variables.append(binders.next_variable(p))
+        if p.next.text == "()":  # d(x, y)
+            variables += [binders.variable(p, x, start) for x in cut(p.take().items, ",")]
+        else:
+            variables.append(binders.next_variable(p))
     if len(set(variables)) != count:
         raise ReadError(
             "this integral needs a differential for each variable", start, "differential"

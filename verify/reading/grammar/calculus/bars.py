@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from verify.reading.errors import ReadError
+from verify.reading.grammar.analysis import opaque
 from verify.reading.grammar.calculus import binders
 from verify.reading.lexing.tokens import Token
 from verify.terms import (
@@ -45,6 +46,8 @@ def subscripted_group(p: Parser, inside: Term, group: Token) -> Term:
     scripts = p.limits(digitwise=True)
     lower = scripts.get("_", [])
     if group.text == "()" and "^" not in scripts and not any(t.kind == "rel" for t in lower):
+        if inside.op == "derivative":  # with something held fixed, as in (∂U/∂T)_V
+            return opaque.marked(p, "held", [inside], lower, group.start)
         return p.make("fn", group.start, inside, p.value(lower, group.start), name="rising")
     return _evaluated(p, inside, scripts, group.start)
 

@@ -15,10 +15,14 @@ from verify.terms import (
     Term,
     fresh,
     node,
+    replaced,
+    substitute,
     subterms,
     sym,
     transform,
+    unknowns,
 )
+from verify.terms.analysis.nodes import IMPLIED
 
 if TYPE_CHECKING:
     from verify.reading.grammar.parser import Parser
@@ -27,6 +31,8 @@ MAX_ORDER = 9
 UNREAD_ORDER = f"the order of a derivative must be a whole number from 1 to {MAX_ORDER}"
 _PRIMED = re.compile(r"(\\[A-Za-z]+|[A-Za-z])\s*(?:['′]|\^\s*\{?\s*\\prime)")
 _PRIME_VARIABLES = frozenset("xtz")
+_PRIME_FUNCTIONS = frozenset("fguvw")
+_COORDINATES = ("x", "y", "z")
 _PARTIAL = re.compile(r"(?:\\[dt]?frac\s*\{?\s*)?(?:\\partial|∂|\\pdv)")
 
 
@@ -39,10 +45,15 @@ def order_of(term: Term, place: int) -> int:
 def primed_group(p: Parser, term: Term, start: int) -> Term:
     primed = set(_PRIMED.findall(p.text))  # these are functions of the variable
     unknown = term.free - primed
-    is_usual = unknown & _PRIME_VARIABLES or (len(unknown) == 1 and term.op != "sym")
-    if not is_usual and not primed & term.free:
+    is_usual = unknown & _PRIME_VARIABLES or (len(term.free) == len(unknown) == 1 and term.args)
+    functions = term.free & (primed | _PRIME_FUNCTIONS) - _PRIME_VARIABLES
+    if not is_usual and not functions and not primed & term.free:
         raise ReadError("it is not clear which variable this prime is for", start, "ambiguous")
-    bound = binders.varying(p, unknown if is_usual else term.free, start)
+    if is_usual or not functions:
+        bound = binders.varying(p, unknown if is_usual else term.free, start)
+    else:  # (uv)′
+        bound = sym("x")
+        term = substitute(term, {f: Term("call", (bound,), f, style=IMPLIED) for f in functions})
     operators.check_placeholders(term, sym("x"))
     while p.accept("'"):
         term = p.make("derivative", start, term, bound, bound)
@@ -60,7 +71,7 @@ def leibniz(p: Parser, above: list[Token], below: list[Token], start: int) -> Te
     if not (above and len(below) > 1 and _is_d(above[0]) and _is_d(below[0])):
         return None
     is_function = below[1].kind == "name" or below[1].text == "sqrt"  # as in d/d(log x)
-    if any(t.kind in "+-" for t in below) or (is_function and p.knows("symbols", "d")):
+    if any(t.kind in "+-/" for t in below) or (is_function and p.knows("symbols", "d")):
         return None
     if below[1].kind not in ("letter", "accent", "group") and not is_function:
         return None
@@ -90,6 +101,8 @@ def leibniz(p: Parser, above: list[Token], below: list[Token], start: int) -> Te
         arguments = [[token.text for token in part] for part in cut(p.next.items, ",")]
         if all([variable.name] in arguments for variable in variables):  # ∂f/∂x (x, y)
             body = [*body, p.take()]
+        elif arguments[1:] and all(v.name in _COORDINATES[: len(arguments)] for v in variables):
+            return _at_coordinates(p, body[0], variables, start)
         elif calls.is_one_thing(p.next.items) or _is_inner_function(p, body[0], variables):
             return _at_point(p, body[0], variables, start)
     return _derivatives(p, p.value(body, start) if body else None, variables, start)
@@ -114,6 +127,24 @@ def _at_point(p: Parser, function: Token, variables: list[Term], start: int) -> 
     p.note("called", function.text)
     term = _derivatives(p, node("call", variables[0], name=function.text), variables, start)
     return term.with_args([*term.args[:2], point])
+
+
+def _at_coordinates(p: Parser, function: Token, variables: list[Term], start: int) -> Term:
+    """∂f/∂y (1, 2), where the arguments of f are x and y in that order."""
+    point = [p.value(part, start) for part in cut(p.take().items, ",")]
+    p.note("called", function.text)
+    return partial(function.text, point, [_COORDINATES.index(v.name) for v in variables])
+
+
+def partial(function: str, point: list[Term], places: list[int]) -> Term:
+    """A function, differentiated in the arguments at these places, at a point."""
+    taken = frozenset().union(*map(unknowns, point))
+    bound = {at: fresh(_COORDINATES[at], taken - {point[at].name}) for at in places}
+    term = node("call", *(bound.get(at, x) for at, x in enumerate(point)), name=function)
+    for done, at in enumerate(places, 1):
+        where = bound[at] if at in places[done:] else point[at]
+        term = Term("derivative", (term, bound[at], where), style="partial")
+    return term
 
 
 def subscripted_derivative(p: Parser) -> Term:
@@ -170,6 +201,8 @@ def _derivatives(p: Parser, body: Term | None, variables: list[Term], start: int
         for term in reversed(variables):
             body = p.make("by_element", start, body, term)
         return body
+    if len(variables) == 1 and variables[0].op == "call":
+        return _by_a_value(p, body or operand(p, variables[0].free), variables[0], start)
     for term in variables:
         if term.op != "sym" and (len(term.free) != 1 or term.op in ("index", "call")):
             raise ReadError("a derivative by this quantity is not supported", start)
@@ -183,6 +216,15 @@ def _derivatives(p: Parser, body: Term | None, variables: list[Term], start: int
         if term != bound:  # by σ², through the chain rule
             body = p.make("div", start, body, node("derivative", term, bound, bound), style="d")
     return body
+
+
+def _by_a_value(p: Parser, body: Term, value: Term, start: int) -> Term:
+    """∂/∂f(x), of an expression that holds x and f nowhere but in that value."""
+    bound = fresh("u", {part.name for part in subterms(body)})
+    plain = replaced(body, {value: bound})
+    if bound.name not in plain.free or unknowns(plain) & unknowns(value) or plain.ops & BINDERS:
+        raise ReadError("a derivative by this quantity is not supported", start)
+    return p.make("derivative", start, plain, bound, value, style="element")
 
 
 def _by_element(p: Parser, body: Term | None, element: Term, start: int) -> Term:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
 from verify.reading.errors import LONE_DIFFERENTIAL, ReadError
 from verify.reading.grammar.cursor import Cursor
@@ -10,26 +11,32 @@ from verify.reading.lexing.groups import LAYOUT, group_of
 from verify.reading.lexing.tokens import Token
 from verify.terms import Term
 
+if TYPE_CHECKING:
+    from verify.reading.grammar.parser import Parser
+
 DIFFERENTIAL = r"\mathrm{d}"  # begins the name of one that stands alone
-_RELATES_DIFFERENTIALS = re.compile(r"[^=]*(?<![a-zA-Z])d\\?[a-z]+\s*=[^=]*d\\?[a-z]+\W*$")
+_LONE = r"d(?:[a-z]|\\[a-z]+)"
+_RELATES_DIFFERENTIALS = re.compile(
+    rf"(?<![a-zA-Z\\]){_LONE}[\s&]*=[^=]{{0,200}}(?<![a-zA-Z\\]){_LONE}\s*(?:$|[,.;&]|\\[\\q])"
+)
 
 
-def lone(p: Cursor) -> Term:
+def lone(p: Parser) -> Term:
     """It is no number, so it is read only for a caller that knows what to do with it."""
-    start, letter = p.next.start, p.peek(1)
-    if (
-        not p.prefers("differentials")
-        or letter.kind != "letter"
-        or p.peek(2).kind in ("_", "^", "'")
-    ):
+    start, after = p.next.start, p.peek(1)
+    is_plain = after.kind == "letter" and p.peek(2).kind not in ("_", "'")
+    is_total = not p.text.startswith((r"\partial", "∂"), start)
+    if not (p.prefers("differentials") and is_total and (is_plain or after.text in ("()", "[]"))):
         raise ReadError(LONE_DIFFERENTIAL, start, "differential")
     p.at += 2
-    return p.make("sym", start, name=DIFFERENTIAL + letter.text)
+    if is_plain:
+        return p.make("sym", start, name=DIFFERENTIAL + after.text)
+    return p.make("call", start, p.value([after], start), name=DIFFERENTIAL)
 
 
 def is_a_symbol(p: Cursor) -> bool:
     """A page that has a number d may still write `du = 2x dx`."""
-    return p.knows("symbols", "d") and not _RELATES_DIFFERENTIALS.match(p.text)
+    return p.knows("symbols", "d") and not _RELATES_DIFFERENTIALS.search(p.text)
 
 
 def is_differential(tokens: list[Token], place: int) -> bool:

@@ -6,11 +6,12 @@ import re
 from typing import TYPE_CHECKING
 
 from verify.reading.errors import ReadError
-from verify.reading.grammar import operators, series, sets
+from verify.reading.grammar import operators, scope, series, sets
 from verify.reading.grammar.analysis import regions
 from verify.reading.grammar.calculus import binders
 from verify.reading.grammar.calculus.differentials import is_differential, move_to_end
 from verify.reading.lexing.groups import cut
+from verify.reading.lexing.tokens import Token
 from verify.terms import (
     INFINITY,
     ONE,
@@ -41,8 +42,11 @@ def integral(p: Parser) -> Term:
     named, lower = binders.named_end(p, scripts.get("_", []), start)
     upper = binders.named_end(p, scripts.get("^", []), start)[1]
     ends = [p.value(end, start) for end in (lower, upper)] if upper else []
-    if lower and not upper:
+    if any(token.kind == "rel" for token in lower) and not upper:
+        named, ends = _between(p, lower, start)
+    elif lower and not upper:
         ends = _domain_ends(sets.domain(p, lower, start), start)
+    leads = is_differential(p.tokens, p.at) or _opens_a_fraction(p)
     move_to_end(p.tokens, p.at)
     outer, p.in_integral = p.in_integral, True
     body = None if is_differential(p.tokens, p.at) else p.number_valued()
@@ -52,9 +56,7 @@ def integral(p: Parser) -> Term:
         raise ReadError("this integral has no differential, such as dx", start, "differential")
     p.at += 1
     bound, weight = _differential(p, body, named, ends)
-    bound = _with_the_rest(p, bound) if not ends else bound
-    if body is None and p.starts_factor():  # the physicist's order, ∫ dx f(x)
-        body = p.scalar(p.product())
+    body = _with_what_follows(p, body, bound) if leads else body
     p.in_integral = outer
     if named not in (None, bound):
         raise ReadError(
@@ -72,15 +74,29 @@ def integral(p: Parser) -> Term:
     return p.make(op, start, body, bound, *(ends or [bound]))
 
 
-def _with_the_rest(p: Parser, first: Term) -> Term:
-    """dx_1 ... dx_n is the differential of a run."""
-    if p.next.kind != "dots" or first.op != "index" or not is_differential(p.tokens, p.at + 1):
-        return first
-    p.at += 2
-    last = binders.next_outcome(p)
-    if (last.op, last.name, len(last.args)) != ("index", first.name, 1):
-        raise ReadError("the list with dots is not understood", p.next.start, "dots")
-    return node("run", first, last)
+def _opens_a_fraction(p: Parser) -> bool:
+    above = p.peek(1).items if p.next.text == "frac" else []
+    return len(above) == 2 and is_differential(above, 0)
+
+
+def _with_what_follows(p: Parser, body: Term | None, variable: Term) -> Term | None:
+    """The physicist's order: ∫ dx f(x), and ∫ dk/2π f(k)."""
+    if not p.starts_factor() or (body and scope.last_use(p, {variable.name}, whole_sum=False) < 0):
+        return body
+    after = p.scalar(p.product())
+    return body * after if body else after
+
+
+def _between(p: Parser, tokens: list[Token], start: int) -> tuple[Term, list[Term]]:
+    """The variable and the ends that `x > 0` or `a < x < b` gives."""
+    parts, signs = cut(tokens, "rel"), [token.text[0] for token in tokens if token.kind == "rel"]
+    if signs == ["<", "<"]:
+        return binders.variable(p, parts[1], start), [p.value(end, start) for end in parts[::2]]
+    if signs not in (["<"], [">"]) or [token.kind for token in parts[0]] != ["letter"]:
+        raise ReadError("this integral needs two ends, or a named set", start, "range")
+    end = p.value(parts[1], start)
+    ends = [end, INFINITY] if signs == [">"] else [-INFINITY, end]
+    return binders.variable(p, parts[0], start), ends
 
 
 def _is_over_whole_range(p: Parser, body: Term, variable: Term, start: int) -> bool:

@@ -1,20 +1,18 @@
-"""Norms, inner products, traces, gradients, entries, and the products that are not juxtaposed."""
+"""Norms, inner products, traces, entries, and the products that are not juxtaposed."""
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 from verify.reading import vocabulary as known
 from verify.reading.errors import ReadError
-from verify.reading.grammar import calls, functions
+from verify.reading.grammar import functions
 from verify.reading.grammar.analysis import opaque
-from verify.reading.grammar.calculus import derivatives
 from verify.reading.grammar.matrices import marks, spaces
 from verify.reading.lexing.groups import cut
 from verify.reading.lexing.tokens import Token
 from verify.sorts import is_capital
-from verify.terms import Term, as_term, contains, fresh, replaced, sym, unknowns
+from verify.terms import Term, as_term
 
 if TYPE_CHECKING:
     from verify.reading.grammar.parser import Parser, Stop
@@ -22,9 +20,6 @@ if TYPE_CHECKING:
 _NORMS = {"1": "1", "2": "2", "F": "F", "Fro": "F", "fro": "F", "infty": "inf"}
 _DOTS = (r"\cdot", r"\cdotp", r"\centerdot", "·", "⋅", "∙")
 _CROSSES = (r"\times", "×")
-_POINT = re.compile(r"x|\\(?:mathbf|boldsymbol)\{x\}")
-_CONSTANT = re.compile(r"[abcqABCPQ]|\\(?:mathbf|boldsymbol)\{[abcqABCPQ]\}")
-_PARAMETER = re.compile(r"(\\theta|\\boldsymbol\{\\theta\}|\\mathbf\{w\})(_\{?\\[a-z]+\}?)?")
 _PRODUCTS = {"otimes": "kronecker", "odot": "hadamard", "circ": "hadamard"}
 
 
@@ -147,94 +142,3 @@ def product(p: Parser, op: str, left: Term, start: int, stop: Stop | None) -> Te
         return is_sign or bool(stop and stop(factors))
 
     return p.make(op, start, p.scalar(left), p.scalar(p.signed(lambda: p.product(ends))))
-
-
-def gradient(p: Parser) -> Term:
-    """∇f(x), ∇_x of an expression, and ∇² for the Hessian."""
-    start = p.take().start
-    scripts = p.limits(digitwise=True)
-    order = derivatives.order_of(p.value(scripts["^"], start), start) if "^" in scripts else 1
-    while p.next.text == "nabla" and p.peek(1).kind not in ("_", "^") and "_" not in scripts:
-        p.at, order = p.at + 1, order + 1
-    if order > 2 or p.next.kind == "*":
-        raise ReadError("only the gradient and the Hessian are supported", start)
-    p.note("habit", marks.USES_MATRICES)
-    named = scripts.get("_", [])
-    if order == 2 and [t.text for t in named[:1]] == [t.text for t in named[1:]]:
-        named = named[:1]
-    variable = p.value(named, start) if named else None
-    call = _call(p, is_bare=variable is None)
-    if variable is None and call and len(call.args) - call.name.count(r"\circ") == 1:
-        return _at_its_argument(p, call, order, start)
-    if variable is None:
-        body = call or derivatives.operand(p, frozenset())
-        return _differentiated(p, body, _parameter_of(body, start), order, start)
-    if variable.op not in ("sym", "index"):
-        raise ReadError("a gradient by this quantity is not supported", start)
-    if call and variable.name not in unknowns(call):  # at a point, as in ∇_θ μ(θ₀, γ₀)
-        name = rf"\nabla_{{{variable.name}}}^{order}{call.name.partition('|')[0]}|{len(call.args)}"
-        return p.make("call", start, *call.args, name=name)
-    body = call or derivatives.operand(p, variable.free)
-    return _differentiated(p, body, variable, order, start)
-
-
-def _call(p: Parser, is_bare: bool) -> Term | None:
-    """The f(x) of `∇f(x)^T d`, to which alone the gradient applies."""
-    ahead = 3 if p.peek(1).kind in ("_", "^") else 1
-    if p.next.kind not in ("letter", "name") or p.peek(ahead).text != "()":
-        return None
-    if p.next.text in known.FUNCTION_WORDS or p.next.text in known.MATRIX_WORDS:
-        return None
-    is_sum = any(item.kind in ("+", "-") for item in p.peek(ahead).items)
-    if is_sum and not is_bare and not p.knows("functions", p.next.text):
-        return None
-    if ahead == 1 and (is_bare or not p.knows("arrays", p.next.text)):
-        head, bracket = p.take(), p.take()
-        if not any(item.kind in ("|", "mid", ";", "rel") for item in bracket.items):
-            name = head.text if head.kind == "letter" else rf"\mathrm{{{head.text}}}"
-            p.note("called", name)
-            args = [p.value(part, head.start) for part in cut(bracket.items, ",")]
-            return p.make("call", head.start, *args, name=name)
-        p.at -= 2
-    before = p.at
-    term = calls.named(p)
-    if term.op != "call":
-        p.at = before
-    return term if term.op == "call" else None
-
-
-def _parameter_of(body: Term, start: int) -> Term:
-    """A bare ∇ is for the one symbol that is the usual name of a model's parameters.
-
-    Failing that it is for x, if all the other letters are the usual names of constants.
-    """
-    found = [name for name in body.free if _PARAMETER.fullmatch(name)]
-    varying = [name for name in body.free if not _CONSTANT.fullmatch(name)]
-    if not found and len(varying) == 1 and _POINT.fullmatch(varying[0]):
-        found = varying
-    if len(found) != 1:
-        raise ReadError("it is not clear which variable this ∇ is for", start, "ambiguous")
-    return sym(found[0])
-
-
-def _at_its_argument(p: Parser, call: Term, order: int, start: int) -> Term:
-    point = call.args[-1]
-    if point.op == "sym" and not any(point.name in arg.free for arg in call.args[:-1]):
-        return _differentiated(p, call, point, order, start)
-    bound = fresh(rf"\upsilon_{{{call.name.partition('_')[0]}}}", unknowns(call))
-    body = call.with_args([*call.args[:-1], bound])
-    inner = _differentiated(p, body, bound, order - 1, start)
-    return p.make("derivative", start, inner, bound, point, name="nabla")
-
-
-def _differentiated(p: Parser, body: Term, variable: Term, order: int, start: int) -> Term:
-    bound = variable
-    if variable.op == "index":  # one member of a family, which must be the only one in the body
-        bound = fresh(r"\upsilon", unknowns(body))
-        body = replaced(body, {variable: bound})
-        if variable.name in unknowns(body) or any(contains(body, op) for op in ("sum", "prod")):
-            raise ReadError("a derivative by one of several elements is not supported", start)
-    for left in reversed(range(order)):
-        point = sym(bound.name) if left else variable
-        body = p.make("derivative", start, body, bound, point, name="nabla")
-    return body
