@@ -33,6 +33,8 @@ READINGS = {
     "bare-degrees": "the degree sign only names the unit",
     "common-logarithm": "lg is the logarithm to base 10",
     "uncancelled": "what is struck out stands for itself",
+    "as-printed": "the braces group nothing, as they are not printed",
+    "loss": "an amount in brackets is negative",
     "binary": "the numerals are binary",
     "labels": "the number in brackets is a label, and no derivative",
     "outer-power": "the power after the bracket belongs to the function's value",

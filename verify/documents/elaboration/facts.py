@@ -23,6 +23,7 @@ from verify.results import Fact
 from verify.terms import Term, rel, unknowns
 
 _TELLING = 12  # nodes
+_OF_ANY_FUNCTION = frozenset({Clue.SAME_SYMBOLS, Clue.UNKNOWN_FUNCTION})
 
 
 def compared(
@@ -50,7 +51,8 @@ def readings_of(claim: Term, context: Context, *clues: Clue, note: str = "") -> 
     if Clue.CALCULATION in clues or Clue.CONTINUED in clues:
         readings += _inner_readings(plain, sources, context) + abstracted(readings[0], table)
     if is_a_rule:  # It may be meant of any function, and not of the one that was last worked out.
-        readings = Ladder(Reading(general, note=note), [], context).climb()[:1] + readings
+        (rule,) = Ladder(Reading(general, note=note), [], context).climb()[:1]
+        readings.insert(0, replace(rule, clues=_OF_ANY_FUNCTION))
     return weighed(readings, *clues)
 
 

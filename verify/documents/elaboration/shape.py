@@ -54,7 +54,9 @@ def symbol_clues(
             Clue.LOST_SYMBOL: lost,
             Clue.ODDITY: has_an_oddity(claim),
             Clue.ESCAPED: escaped,
-            Clue.CHARITABLE: _varies_together(claim) or _is_about_a_letter(claim),
+            Clue.CHARITABLE: _varies_together(claim)
+            or _is_about_a_letter(claim)
+            or (claim.name == "!=" and names),  # That the sides can differ is all that it says.
             Clue.UNKNOWN_VALUES: has_values,
             Clue.OTHER_MOMENTS: len(opaque) > len(values) and not _is_inside_a_mean(claim),
             Clue.UNKNOWN_FUNCTION: any(

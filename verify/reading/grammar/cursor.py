@@ -94,6 +94,13 @@ class Cursor:
         self.tokens, self.at, self.in_integral = outer
         return result
 
+    def drop_unseen_braces(self) -> None:
+        r"""Braces are not printed, so `\log{a - b}` may be meant as it looks: log a - b."""
+        group = self.next
+        holds_terms = group.text == "{}" and any(t.kind in ("+", "-") for t in group.items[1:])
+        if holds_terms and self.is_latex and self.prefers("as-printed"):
+            self.tokens[self.at : self.at + 1] = [t for t in group.items if t.kind not in LAYOUT]
+
     def argument(self) -> list[Token]:
         r"""The tokens of one TeX argument. `\frac12` has two."""
         token = self.next

@@ -117,6 +117,7 @@ def word(p: Parser) -> Term:
         name, power = FUNCTIONS.get(name, Function()).inverse, None
         if not name:
             raise ReadError("this may be an inverse or a reciprocal", start, "ambiguous")
+    p.drop_unseen_braces()
     group = p.next
     is_binomial = group.text == "{}" and any(item.kind == "choose" for item in group.items)
     if group.kind == "group" and group.text in ("()", "[]", "set", "{}") and not is_binomial:

@@ -418,4 +418,7 @@ class Parser(Cursor):
             return derivatives.primed_group(self, term, start)
         if term.op in ("add", "mul") and group.text != "{}":
             return Term(term.op, term.args, span=term.span, style="()")
+        is_alone = term.op == "num" and group.text == "()" and len(self.tokens) == 2
+        if is_alone and self.depth == 1 and self.prefers("loss"):
+            return self.make("neg", start, term)
         return term

@@ -205,7 +205,7 @@ def _set_range(p: Parser, tokens: list[Token], start: int) -> list[Term]:
         return [ONE, p.value(tokens[0].items, start)]
     domain = sets.domain(p, tokens, start)
     if domain.op == "set" and domain.name in ("N", "N0"):
-        return [ONE if domain.name == "N" else ZERO, INFINITY]
+        return [ONE if domain.name == "N" and not p.prefers("from-zero") else ZERO, INFINITY]
     if domain.op == "set" and domain.name == "Z":
         return [-INFINITY, INFINITY]
     if domain.op == "index":  # one of a family of sets

@@ -34,6 +34,7 @@ def sum_or_product(p: Parser, op: str) -> Term:
     if call := binders.spelled_out(p, op, start):
         return call
     over = ranges.read(p, p.limits(), start)
+    p.drop_unseen_braces()
     with binding(p, over.variables):
         condition = ranges.condition(p, over, start)
         term = _factors(p, over.variables) if op == "prod" else summands(p, over.variables)
