@@ -96,7 +96,7 @@ def test_different_things_are_kept_apart(text):
         ("√2x", "√(2x)"),
         (r"\Delta x", "Δ·x"),
         (r"\log{a - \log b}", "log(a) − log(b)"),
-        (r"\sum_{i=1}^n{a_i + b}", "(∑_(i=1)^n a_i) + b"),
+        (r"\sum_{i=1}^n{a_i + b}", "∑_(i=1)^n a_i + b"),
         (r"\sum_{n \in \mathbb{N}} a_n", "∑_(n=0)^∞ a_n"),
         ("(30)", "−30"),
     ],
