@@ -88,14 +88,6 @@ def test_the_queue_is_bounded(monkeypatch):
     with_jobs(scenario, size=1)
 
 
-def test_a_worker_is_replaced_at_the_end_of_its_life():
-    async def scenario(pool):
-        return {await pool.run(process_id, FOREVER) for _ in range(2)}
-
-    with Worker() as worker:
-        assert len(asyncio.run(scenario(Pool([worker], lifetime=1)))) == 2
-
-
 def test_only_the_spare_workers_are_kept():
     async def scenario(pool):
         async def both():

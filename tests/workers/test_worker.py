@@ -20,6 +20,25 @@ def receive(worker):
     return worker.receive(time.monotonic() + PATIENT)
 
 
+KEPT = []
+
+
+def growing():
+    KEPT.append([object() for _ in range(10**6)])
+    yield os.getpid()
+
+
+def test_a_worker_is_replaced_once_it_has_grown():
+    def process_of(job):
+        worker.begin(job, PATIENT)
+        return worker.collect(time.monotonic() + PATIENT)[0]
+
+    with Worker(growth=10) as worker:
+        first = process_of(growing)  # What one job needs is no growth.
+        assert process_of(process_id) == process_of(growing) == first
+        assert process_of(process_id) not in (first, Lost.killed())
+
+
 def test_a_death_as_a_job_starts_needs_no_clock():
     with Worker() as worker:
         for _ in range(20):

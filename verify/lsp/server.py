@@ -32,6 +32,7 @@ from verify.workers.pool import Pool
 from verify.workers.worker import Worker, server_start_method
 
 _STEP_WORKERS = 4 * MOST_AT_ONCE  # each starts only when all before it are busy
+_GROWTH_MB = 20  # for each worker: typing never ends, and its old text is of no more use
 _HINT_SECONDS = 0.2
 # For a buffer that has no file yet.
 _LANGUAGES = {"latex": ".tex", "tex": ".tex", "plaintext": ".txt", "typst": ".typ", "rst": ".rst"}
@@ -250,15 +251,17 @@ def serve() -> bool:
     method = server_start_method("verify.lsp.drafts", "verify.lsp.deciding", "verify.engine")
     with ExitStack() as stack:
 
-        def pool(size: int, *, grace: float, lifetime: int, is_urgent: bool = True) -> Pool:
+        def pool(size: int, *, grace: float, is_urgent: bool = True) -> Pool:
             prepare = partial(warm_up, is_urgent=is_urgent)
-            workers = [stack.enter_context(Worker(prepare, method)) for _ in range(size)]
-            return Pool(workers, grace, lifetime, spare=2)
+            workers = [
+                stack.enter_context(Worker(prepare, method, _GROWTH_MB)) for _ in range(size)
+            ]
+            return Pool(workers, grace, spare=2)
 
         pools = Pools(
-            edits=pool(1, grace=2, lifetime=400),
-            documents=pool(1, grace=10, lifetime=50, is_urgent=False),
-            steps=pool(_STEP_WORKERS, grace=1, lifetime=500),
+            edits=pool(1, grace=2),
+            documents=pool(1, grace=10, is_urgent=False),
+            steps=pool(_STEP_WORKERS, grace=1),
         )
         server = Server(pools)
         warm_up()

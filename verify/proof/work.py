@@ -55,7 +55,7 @@ def spend(steps: int = 1) -> None:
 def remembered(function: Callable[[Key], Value]) -> Callable[[Key], Value]:
     """A cache that charges each call what the first cost, so no verdict depends on another."""
 
-    @lru_cache(maxsize=4096)
+    @lru_cache(maxsize=1024)
     def with_cost(key: Key) -> tuple[Value, int]:
         budget = _BUDGET.get()
         before = budget.steps

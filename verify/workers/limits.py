@@ -18,6 +18,8 @@ STEP_SECONDS = 10.0  # a backstop: the engine's counted limits normally stop a s
 # Where it can be, time is counted on the processor, so that a busy machine changes no verdict.
 PATIENCE = 1 if sys.platform == "win32" else 6  # how many times longer the wall clock may run
 MEMORY_MB = 1000  # beyond what the worker held when it started
+GROWTH_MB = 150  # of caches, beyond what its first job left; then it gives way to a new process
+_BLOCK_BYTES = 100  # what one of Python's allocations takes, on average
 
 
 @dataclass(frozen=True)
@@ -69,13 +71,18 @@ def confine() -> None:
     if sys.platform == "linux":  # no other system enforces the limit
         import resource
 
-        with open("/proc/self/statm") as sizes:
-            held = int(sizes.read().split()[0]) * resource.getpagesize()
         soft, hard = resource.getrlimit(resource.RLIMIT_AS)
-        wanted = held + MEMORY_MB * 2**20
+        wanted = (megabytes_held() + MEMORY_MB) * 2**20
         if soft == resource.RLIM_INFINITY or wanted < soft:
             resource.setrlimit(resource.RLIMIT_AS, (wanted, hard))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def megabytes_held() -> int:
+    if sys.platform != "linux":
+        return sys.getallocatedblocks() * _BLOCK_BYTES >> 20
+    with open("/proc/self/statm", "rb") as sizes:
+        return int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE") >> 20
 
 
 def die_after(seconds: float) -> None:

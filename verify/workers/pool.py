@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
@@ -28,22 +27,13 @@ class Pool:
     The last worker to be used is taken first, since it remembers the most.
     """
 
-    def __init__(
-        self,
-        workers: Iterable[Worker],
-        grace: float = 1.0,
-        lifetime: float = inf,
-        spare: float = inf,
-    ) -> None:
+    def __init__(self, workers: Iterable[Worker], grace: float = 1.0, spare: float = inf) -> None:
         """A cancelled job has `grace` seconds to end, as a killed worker forgets all it knew.
 
-        A worker's caches only grow, so it is replaced after `lifetime` jobs. No more than
-        `spare` are kept running with nothing to do.
+        No more than `spare` are kept running with nothing to do.
         """
-        self._grace, self._lifetime = grace, lifetime
-        self._spare = spare
+        self._grace, self._spare = grace, spare
         self._idle: dict[Worker, None] = {}  # the free that have a process, the oldest first
-        self._jobs: Counter[Worker] = Counter()
         self._free: asyncio.LifoQueue[Worker] = asyncio.LifoQueue()
         for worker in workers:
             self._free.put_nowait(worker)
@@ -74,16 +64,9 @@ class Pool:
         return values[-1]
 
     def _release(self, worker: Worker) -> None:
-        self._jobs[worker] += 1
-        if self._jobs[worker] >= self._lifetime:
-            self._retire(worker)
-        else:
+        if worker.is_running:
             if len(self._idle) >= self._spare:
-                self._retire(next(iter(self._idle)))
+                del self._idle[oldest := next(iter(self._idle))]
+                oldest.stop()
             self._idle[worker] = None
         self._free.put_nowait(worker)
-
-    def _retire(self, worker: Worker) -> None:
-        self._idle.pop(worker, None)
-        del self._jobs[worker]
-        worker.stop()

@@ -12,12 +12,13 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, Self
 
-from verify.workers.limits import Lost, attempt, confine, die_after
+from verify.workers.limits import GROWTH_MB, Lost, attempt, confine, die_after, megabytes_held
 
 Job = Callable[[], Iterable[object]]  # it must pickle, and so must all that it yields
 
@@ -36,8 +37,11 @@ def server_start_method(*modules: str) -> str:
     return "forkserver"
 
 
+@dataclass(frozen=True)
 class Done:
     """Follows the last value of a job."""
+
+    megabytes: int  # that the process now holds
 
 
 def _nothing() -> None:
@@ -45,12 +49,18 @@ def _nothing() -> None:
 
 
 class Worker:
-    """A process starts when one is needed, and calls `prepare` first. Leaving `with` kills it."""
+    """A process starts when one is needed, and calls `prepare` first. Leaving `with` kills it.
+
+    Caches only grow, so a process ends once it holds `growth` MB more than after its first job.
+    """
 
     pipe: Connection
 
-    def __init__(self, prepare: Callable[[], object] = _nothing, method: str = "") -> None:
+    def __init__(
+        self, prepare: Callable[[], object] = _nothing, method: str = "", growth: int = GROWTH_MB
+    ) -> None:
         self._prepare, self._method = prepare, method or START_METHOD
+        self._growth, self._most_held = growth, 0
         self._process: BaseProcess | None = None
         self._seconds = 0.0
 
@@ -60,10 +70,15 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self.stop()
 
+    @property
+    def is_running(self) -> bool:
+        return bool(self._process and self._process.is_alive())
+
     def start(self) -> None:
-        if self._process and self._process.is_alive():
+        if self.is_running:
             return
         self.stop()
+        self._most_held = 0
         # A fork copies `prepare` for free. Otherwise it takes our pipe, where a death is seen.
         forks = self._method == "fork"
         self.pipe, theirs = multiprocessing.Pipe()
@@ -86,11 +101,18 @@ class Worker:
         """The job's next value, or its end: `Done` or `Lost`. `deadline` is by `time.monotonic`."""
         try:
             if self.pipe.poll(max(0, deadline - time.monotonic())):
-                return self.pipe.recv()
+                return self._noted(self.pipe.recv())
         except (EOFError, OSError):
             return Lost.died(self.stop(), self._seconds)
         self.stop()
         return Lost.late(self._seconds)
+
+    def _noted(self, message: object) -> object:
+        if isinstance(message, Done):
+            self._most_held = self._most_held or message.megabytes + self._growth
+            if message.megabytes > self._most_held:
+                self.stop()
+        return message
 
     def collect(self, deadline: float) -> list[object]:
         """All that the job yields, and then its end."""
@@ -153,4 +175,4 @@ def _send_values(pipe: Connection, seconds: float, job: Job) -> Done:
     for value in job():
         pipe.send(value)
         die_after(seconds)
-    return Done()
+    return Done(megabytes_held())
