@@ -129,9 +129,9 @@ def of_probability(seed: int) -> Result:
     is_refuted = quick_counterexample(question.claim, question.facts) is not None
     failures = list(probability.failures(each, seed))
     why = "it fails in the model" * ((is_proved or each.valid) and any(failures))
-    if is_refuted and (
-        is_proved or each.valid or (each.claim.name == "=" and failures[:1] == [False])
-    ):
+    # A false equation may hold in one world by chance, and a false inequality in all of them.
+    always_holds = each.claim.name == "=" and bool(failures) and not any(failures)
+    if is_refuted and (is_proved or each.valid or always_holds):
         why = "the numerics refute it"
     shown = _shown(Claimed(each.claim, each.facts))
     return Result(each.family, is_proved, is_proved and bool(failures), why and f"{shown}: {why}")

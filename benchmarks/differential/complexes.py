@@ -18,7 +18,7 @@ from verify.terms.complexes import UNIT
 
 mp = mpmath.MPContext()
 mp.dps = 40
-NOISE, CLOSE = 1e-28, 1e-9  # a part this small is zero; a gap this small is no counterexample
+NOISE, CLOSE = 1e-28, 1e-9  # so small a share is rounding; so small a gap is no counterexample
 POINTS = 24
 TAIL = 400  # where a series or an integral is cut off, if it has faded by then
 x, y, z, w, n = map(sym, "xyzwn")
@@ -92,7 +92,7 @@ def _holds(statement: Term, point: dict[str, Value]) -> bool:
         where = statement.args[1].name
         return where == "C" or (not left.imag and (where == "R" or mp.isint(left)))
     right = _value(statement.args[1], point)
-    gap = _cleaned(left - right)
+    gap = _cleaned(left - right, max(abs(left), abs(right)))
     if abs(left) > 1 / CLOSE:
         raise Unknown
     if gap and abs(gap) < CLOSE * (1 + abs(left)):
@@ -104,12 +104,14 @@ def _holds(statement: Term, point: dict[str, Value]) -> bool:
     return bool(_SIGNS[statement.name](gap if gap.imag else gap.real, 0))
 
 
-def _cleaned(value: Value) -> Value:
-    """Without the rounding that would put a point of a cut on the wrong side of it."""
+def _cleaned(value: Value, size: Value = 1) -> Value:
+    """Without the rounding that numbers of this size leave, which would put a point of a cut on the
+    wrong side of it."""
     value = mp.mpc(value)
     if not mp.isfinite(value):
         raise Undefined
-    return mp.mpc(*(part if abs(part) > NOISE else 0 for part in (value.real, value.imag)))
+    noise = NOISE * min(size, 1)
+    return mp.mpc(*(part if abs(part) > noise else 0 for part in (value.real, value.imag)))
 
 
 def _value(term: Term, point: dict[str, Value]) -> Value:
@@ -128,7 +130,9 @@ def _value(term: Term, point: dict[str, Value]) -> Value:
         raise Unknown
     if kind == "argument" and not args[0]:
         raise Undefined
-    return _cleaned(_OPERATIONS[kind](*args))
+    value = _OPERATIONS[kind](*args)
+    may_cancel = kind not in ("mul", "div", "pow", "exp")
+    return _cleaned(value, max(map(abs, args)) if may_cancel else abs(value))
 
 
 def _end(term: Term, point: dict[str, Value]) -> Value:

@@ -50,6 +50,7 @@ class World:
         self.seed, self.rng, self.facts = seed, Random(seed), facts
         self.drawn: dict[object, Value] = {}
         self.defined = {f.args[0].name: f.args[1] for f in facts if _is_definition(f)}
+        self.formulas = {f.args[0].name: f for f in facts if _is_formula(f)}
         self.laws = {f.args[0].name: f.args[1] for f in facts if f.name == "~"}
         self.independent = {v.name for f in facts if f.op == "independent" for v in f.args}
         self.identical = {v.name for f in facts if f.op == "identical" for v in f.args}
@@ -136,6 +137,9 @@ class World:
             if (key := f"{term.name}_{args[0]}") not in bound:
                 raise Unknown
             return bound[key]
+        if term.name in self.formulas:
+            head, body = self.formulas[term.name].args
+            return self.value(body, {head.args[0].name: args[0]})
         return self.draw(term.name, (term.name, *args))
 
     def holds(self, claim: Term, bound: Bound) -> bool:
@@ -190,6 +194,15 @@ class World:
 def _is_definition(fact: Term) -> bool:
     """In a case of the run, r and s are the symbols that have one."""
     return fact.name == "=" and fact.args[0] in (sym("r"), sym("s"))
+
+
+def _is_formula(fact: Term) -> bool:
+    """f(c) = c + 1 defines f, whatever the letter. Only f(c) = c names a fixed point."""
+    if fact.name != "=" or fact.args[0].op != "call":
+        return False
+    head, body = fact.args
+    is_closed = head.name not in unknowns(body)
+    return head.args[0].op == "sym" and head.free <= body.free and bool(body.args) and is_closed
 
 
 @lru_cache(maxsize=256)
