@@ -73,7 +73,7 @@ def by_model(each: Pair, seed: int) -> Result:
     theorem = prove(question.claim, question.facts, work=WORK)
     if not isinstance(theorem, Theorem) or question.held_fixed or question.fixed_counts:
         return Result(each.family)
-    needed = tuple(fact.term for fact in question.needed(theorem))
+    needed = (*(fact.term for fact in question.needed(theorem)), *question.conditions)
     return _checked(
         each.family, [Claimed(each.claim, needed, theorem.excluded, theorem.up_to)], seed
     )

@@ -131,7 +131,7 @@ def test_a_result_for_some_arguments_is_not_used_for_all():
         d.equals(x)
     with Derivation("User", assume=[x > 0]) as user:
         user.show(Eq(f(-x), -x), by=d)
-    assert last(user).verdict == "refuted"
+    assert last(user).verdict == "unchecked"
 
 
 def test_a_constant_may_not_become_random():

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 from verify.engine import proving
+from verify.engine.implication import follows
 from verify.engine.options import Options
 from verify.engine.question import Question
 from verify.numeric import satisfiable
@@ -71,19 +71,6 @@ def is_sign_of_a_product(condition: Term) -> bool:
     )
 
 
-def _follows(claim: Term, facts: Iterable[Term]) -> bool:
-    names = unknowns(claim)
-    near = tuple(
-        fact for fact in facts if fact.name != "=" and not names.isdisjoint(unknowns(fact))
-    )
-    return _is_proved(claim, near)
-
-
-@lru_cache(maxsize=1024)
-def _is_proved(claim: Term, facts: tuple[Term, ...]) -> bool:
-    return isinstance(prove(claim, facts, work=150), Theorem)
-
-
 def _granted(question: Question, conditions: list[Term], wanted: Iterable[Term]) -> list[Term]:
     """Those of the wanted conditions that are new, and that leave the facts some room."""
     more: list[Term] = []
@@ -106,9 +93,9 @@ def _granted(question: Question, conditions: list[Term], wanted: Iterable[Term])
         if condition.name in _INEQUALITIES:
             left, right = condition.args
             closed = NEGATED[condition.name] + "=" * (condition.name in ("<=", ">="))
-            if _follows(condition, known) or _follows(rel(left, closed, right), known):
+            if follows(condition, known) or follows(rel(left, closed, right), known):
                 continue
-            if question.premises and _follows(
+            if question.premises and follows(
                 node("implies", *question.premises, rel(left, closed, right)), known
             ):
                 continue
@@ -142,7 +129,7 @@ def _plainest(question: Question, need: Term) -> list[Term]:
     if need.name in (">", ">=", "<", "<="):
         positive = [rel(subject, ">", 0) for subject in subjects]
         positive = _granted(question, [], positive)
-        if positive and _follows(need, [*question.facts, *positive]):
+        if positive and follows(need, [*question.facts, *positive]):
             return positive
     is_internal = contains(need, *BINDERS) or not _outside_arguments(need) <= _all_names(question)
     if is_internal:
@@ -209,7 +196,7 @@ def _restates(question: Question, condition: Term, goal: Term) -> bool:
         {">": ">=", "<": "<="}.get(condition.name, condition.name),
         condition.args[1],
     )
-    return _follows(weak, [*question.facts, goal]) and _follows(goal, [*question.facts, condition])
+    return follows(weak, [*question.facts, goal]) and follows(goal, [*question.facts, condition])
 
 
 def _are_plain(question: Question, conditions: list[Term]) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from verify.engine import ranges
 from verify.proof import Theorem, prove
 from verify.results import Code, Fact, StepWarning
 from verify.terms import (
@@ -48,6 +49,7 @@ class Definition:
     body: Term
     fact: Fact
     ties: tuple[Term, ...] = ()  # between its indices, as i ≠ j
+    limits: tuple[Term, ...] = ()  # on its slots, as n ≥ 2 beside a_n = 1/n
 
     def covers(self, values: dict[str, Term], bound: frozenset[str]) -> bool:
         known = [tie for tie in self.ties if bound.isdisjoint(tie.free)]
@@ -62,8 +64,11 @@ class Definitions:
         self.follow_binders = follow_binders
         self.met_choice = False
         self.constants: frozenset[str] = frozenset()  # QᵀQ = I does not define I
-        self.bounds: list[Term] = []  # beside n ≥ 2, a_n = 1/n does not give a_1
+        self.ranges: list[Term] = []  # the facts on plain symbols, but for equations
+        self.conditions: list[Term] = []  # that keep each use within its definition's range
         self.used: dict[Fact, None] = {}
+        self.used_under_binders: set[Fact] = set()
+        self._binders: list[Term] = []  # around the term that is being unfolded
         self._by_head: dict[tuple[str, str], list[Definition]] = {}
         self._nodes = 0
 
@@ -73,7 +78,7 @@ class Definitions:
         """Take the equation as a definition, if one side is a new name; return that side."""
         sides = [equation.args, equation.args[::-1]]
         for head, body in sorted(sides, key=lambda pair: not _is_named(pair[0])):
-            if not _is_named(head) or head.name in self.constants or self._find(head, frozenset()):
+            if not _is_named(head) or head.name in self.constants or self._is_defined(head):
                 continue
             slots = frozenset() if fact.particular else _slots(head)
             if head.op in ("call", "derivative") and slots.isdisjoint(body.free):
@@ -87,11 +92,17 @@ class Definitions:
                 continue
             unfolded = self.peek(body)
             if not _mentions(unfolded, head) and not _free_indices(unfolded) - slots - head.free:
+                limits = ranges.limits_of(slots, body, self.ranges)
                 self._by_head.setdefault((head.op, head.name), []).append(
-                    Definition(head, slots, body, fact, ties)
+                    Definition(head, slots, body, fact, ties, limits)
                 )
                 return head
         return None
+
+    def _is_defined(self, head: Term) -> bool:
+        conditions, found = self.conditions, self._find(head, frozenset())
+        self.conditions = conditions
+        return found is not None
 
     def missed(self, terms: list[Term]) -> list[Definition]:
         """Those that give only some values of a family or function that is still in the terms."""
@@ -134,14 +145,14 @@ class Definitions:
 
     def peek(self, term: Term) -> Term:
         """Unfold without noting what was used."""
-        used, choice = dict(self.used), self.met_choice
+        noted = dict(self.used), self.met_choice, self.conditions
         try:
             return self.unfold(term)
         finally:
-            self.used, self.met_choice = used, choice
+            self.used, self.met_choice, self.conditions = noted
 
     def unfold(self, term: Term) -> Term:
-        self._nodes = 0
+        self._nodes, self._binders = 0, []
         return self._unfold(term, frozenset()) if self._by_head else term
 
     def _find(self, term: Term, bound: frozenset[str]) -> tuple[Definition, dict[str, Term]] | None:
@@ -150,21 +161,26 @@ class Definitions:
                 values = match(definition.head, term, definition.slots)
                 if values and any(value.op in ("rel", "run") for value in values.values()):
                     continue  # p(x) says nothing of p(W = 1), nor of p(x_1, ..., x_n)
-                if values is None or self._is_outside(values):
+                if values is None or not definition.covers(values, bound):
                     continue
-                if definition.covers(values, bound):
+                if self._is_in_range(definition, values):
                     return definition, values
         return None
 
-    def _is_outside(self, values: dict[str, Term]) -> bool:
-        """An end is not outside: what is given for t > 0 is taken at 0 as a matter of course."""
-        at_numbers = (substitute(each, values) for each in self.bounds)
-        beyond = (
-            rel(each.args[0], ">" if "<" in each.name else "<", each.args[1])
-            for each in at_numbers
-            if not each.free
-        )
-        return any(isinstance(prove(each, [], work=100), Theorem) for each in beyond)
+    def _is_in_range(self, definition: Definition, values: dict[str, Term]) -> bool:
+        """If it is so only on conditions, these are noted."""
+        conditions = list(self.conditions)
+        for limit in definition.limits:
+            bound = frozenset(binder.args[1].name for binder in self._binders)
+            need = substitute(limit, {x: self._unfold(v, bound) for x, v in values.items()})
+            known = [*self.ranges, *conditions]
+            is_continuous = definition.head.op != "index"
+            more = ranges.unmet(need, self._binders, known, is_continuous=is_continuous)
+            if more is None:
+                return False
+            conditions += more
+        self.conditions = list(dict.fromkeys([*self.conditions, *conditions]))
+        return True
 
     def _unfold(self, term: Term, bound: frozenset[str]) -> Term:
         self._nodes += 1
@@ -177,6 +193,8 @@ class Definitions:
             if _is_captured(definition.body, values):
                 raise Unclear(f"{to_text(term)} puts a random variable inside another mean")
             self.used[definition.fact] = None
+            if self._binders:
+                self.used_under_binders.add(definition.fact)
             body = definition.body
             if any(
                 value.name != slot and any(self._reaches(slot)) for slot, value in values.items()
@@ -198,7 +216,7 @@ class Definitions:
     def _binder(self, term: Term, bound: frozenset[str]) -> Term:
         body, variable, *rest = term.args
         outside = [self._unfold(arg, bound) for arg in rest]
-        following = self._unfold(body, bound | {variable.name})
+        following = self._inside(term.with_args([body, variable, *outside]), bound)
         if term.style == "element" and rest[0].name in unknowns(following) - unknowns(body):
             self.met_choice = True  # With s = Σ x_k, ∂/∂x_j moves s.
             if self.follow_binders:
@@ -206,13 +224,20 @@ class Definitions:
         if following == body or not any(self._reaches(variable.name)):
             return term.with_args([following, variable, *outside])
         other = fresh(variable.name + "'", following.free | body.free)
-        fixed = self._unfold(substitute(body, {variable.name: other}), bound | {other.name})
+        renamed = term.with_args([substitute(body, {variable.name: other}), other, *outside])
+        fixed = self._inside(renamed, bound)
         if term.style == "prime" and contains(body, "call"):  # f'(a) moves no a inside f
             return term.with_args([fixed, other, *outside])
         self.met_choice |= variable.name in fixed.free
         if self.follow_binders or variable.name not in fixed.free:
             return term.with_args([following, variable, *outside])
         return term.with_args([fixed, other, *outside])
+
+    def _inside(self, binder: Term, bound: frozenset[str]) -> Term:
+        self._binders.append(binder)
+        body = self._unfold(binder.args[0], bound | {binder.args[1].name})
+        self._binders.pop()
+        return body
 
     def _reaches(self, name: str) -> list[bool]:
         return [name in d.body.free - d.slots for found in self._by_head.values() for d in found]

@@ -1,4 +1,4 @@
-"""Symbols that an equation or a distribution ties to the variable of a binder."""
+"""Symbols that an equation, a distribution or their own name ties to the variable of a binder."""
 
 from __future__ import annotations
 
@@ -18,9 +18,12 @@ from verify.terms import (
     sym,
     unknowns,
 )
-from verify.terms.alphabet import letters_in_scripts
+from verify.terms.alphabet import LETTERS, accent_of, stem_of
 from verify.terms.probability.nodes import MEASURES
+from verify.terms.probability.randomness import variables_in
 from verify.terms.text import to_text
+
+_ESTIMATES = ("hat", "tilde")
 
 
 def with_functions(claim: Term) -> Term:
@@ -43,12 +46,7 @@ def _captured(term: Term, name: str, value: Term) -> Term:
 
 def ties(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
     """Binders, each with a symbol of its body that may move with its variable."""
-    equations = [
-        fact.free
-        for fact in facts
-        if fact.name == "=" and not any(side.op in ("call", "index") for side in fact.args)
-        if not contains(fact, "derivative")
-    ]
+    equations = _equations(facts)
     parameters = _tied_to(frozenset().union(*(_parameters(fact) for fact in facts)), facts)
     found = []
     for binder in [part for part in subterms(claim) if part.op in BINDERS]:
@@ -57,23 +55,98 @@ def ties(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
             raise Unclear(f"a distribution depends on {to_text(variable)}, which varies here")
         if binder.op == "derivative" and body.op in MOMENTS and variable.name not in body.free:
             raise Unclear(f"the distribution may depend on {to_text(variable)}")
-        moving = frozenset().union(*(tied for tied in equations if variable.name in tied))
+        moving = frozenset().union(*(x.free for x in equations if variable.name in x.free))
         found += [(binder, sym(name)) for name in sorted(moving & body.free - {variable.name})]
-        # The subscript of X_t or f_θ(x) may be the variable itself.
-        found += [(binder, part) for part in marked_with(variable.name, body)]
+        found += [(binder, part) for part in _named_after(binder)]
     return found
 
 
-def held_fixed(claim: Term, ties: Sequence[tuple[Term, Term]]) -> tuple[Term, ...]:
-    """What a proof takes for granted, where a reader would expect the symbol to move."""
-    held = [
-        rel(node("derivative", other, binder.args[1], binder.args[1]), "=", 0)
-        for binder, other in ties
-        if other.name in unknowns(claim) and (other.op == "call" or other.name in claim.free)
-        if (binder.op == "derivative" and binder.style != "partial")
-        or binder.args[1].name in letters_in_scripts(other.name)
+def held_fixed(
+    claim: Term, ties: Sequence[tuple[Term, Term]], facts: Sequence[Term], unfolded: Sequence[Term]
+) -> tuple[Term, ...]:
+    """What a proof takes for granted, where a reader would expect the symbol to move.
+
+    Raises Unclear if an equation does not let them all stay. A definition that was `unfolded` under
+    a binder has let its own name move.
+    """
+    equations = [x for x in _equations(facts) if x not in unfolded]
+    held = []
+    for binder in (part for part in subterms(claim) if part.op in BINDERS):
+        if binder.style != "partial" and binder.op != "extremum":
+            held += [(binder, sym(name)) for name in _tied_by(equations, binder)]
+    held += [(binder, other) for binder, other in ties if other in _named_after(binder)]
+    return tuple(
+        dict.fromkeys(
+            rel(node("derivative", other, _moved(binder), _moved(binder)), "=", 0)
+            for binder, other in held
+            if other.name in unknowns(claim) and (other.op != "sym" or other.name in claim.free)
+        )
+    )
+
+
+def estimates(claim: Term, facts: Sequence[Term], random: Sequence[Term]) -> list[Term]:
+    """The marked letters inside a mean that are not known to be random, and may well be."""
+    if any(fact.op == "random" for fact in facts):
+        return []
+    names = {variable.name for variable in random}
+    stems = {name.lower() for name in names}
+    means = (p for p in subterms(claim) if p.op in MOMENTS and not contains(p, "under"))
+    letters = (x for mean in means for x in variables_in(mean) if x.name in unknowns(claim) - names)
+    return [
+        letter
+        for letter in dict.fromkeys(letters)
+        if (accent := accent_of(letter.name)) in _ESTIMATES
+        or (accent == "bar" and stem_of(letter.name).lower() in stems)
     ]
-    return tuple(dict.fromkeys(held))
+
+
+def _equations(facts: Sequence[Term]) -> list[Term]:
+    return [
+        fact
+        for fact in facts
+        if fact.name == "=" and not any(side.op in ("call", "index") for side in fact.args)
+        if not contains(fact, "derivative")
+    ]
+
+
+def _tied_by(equations: Sequence[Term], binder: Term) -> list[str]:
+    """The symbols of the body that share an equation with the variable, if they can all stay."""
+    body, variable = binder.args[:2]
+    staying = set(unknowns(body) - {variable.name})
+    apart = [unknowns(x) for x in equations if variable.name not in x.free]
+    while more := [x for x in apart if len(x - staying) == 1]:
+        staying.update(*more)
+    tied = [unknowns(x) - {variable.name} for x in equations if variable.name in x.free]
+    for names in tied:
+        if names and names <= staying:
+            listed = " or ".join(to_text(sym(name)) for name in sorted(names))
+            raise Unclear(f"an equation makes {listed} vary with {to_text(variable)}")
+    return sorted(body.free & frozenset().union(*tied))
+
+
+def _moved(binder: Term) -> Term:
+    return binder.args[2] if binder.style == "element" else binder.args[1]
+
+
+def _named_after(binder: Term) -> list[Term]:
+    """The parts of the body whose names show that they may move with the variable."""
+    body, variable = binder.args[:2]
+    found = marked_with(variable.name, body)  # The subscript of X_t may be the variable itself.
+    if binder.op == "derivative" and not accent_of(_moved(binder).name):
+        found += [x for x in dict.fromkeys(variables_in(body)) if _is_made_of(x, binder)]
+    return found
+
+
+def _is_made_of(letter: Term, derivative: Term) -> bool:
+    """Whether a marked letter may be a function of the variable: x̄ of x₁, ẋ of t, ŷ of a weight."""
+    body, variable = derivative.args[0], _moved(derivative)
+    accent, stem = accent_of(letter.name), stem_of(letter.name)
+    is_its_own = stem.lower() == stem_of(variable.name).lower()
+    if accent in _ESTIMATES:
+        if {stem[1:], stem_of(variable.name)[1:]} <= LETTERS.keys():
+            return False  # An estimate comes from the data, and not from a parameter.
+        return is_its_own or stem in unknowns(body) or derivative.args[1].name not in body.free
+    return is_its_own if accent == "bar" else accent.endswith("dot") and variable.name == "t"
 
 
 def _tied_to(names: frozenset[str], facts: Sequence[Term]) -> frozenset[str]:

@@ -20,7 +20,6 @@ from verify.terms import (
     BINDERS,
     INFINITY,
     MOMENTS,
-    ORDERS,
     Term,
     as_limit,
     conjuncts,
@@ -52,6 +51,7 @@ class Question:
     doubt: str = ""  # why a counterexample would not be believed
     held_fixed: tuple[Term, ...] = ()  # what a proof takes for granted of symbols that may move
     fixed_counts: tuple[Term, ...] = ()  # numbers of terms that are taken not to be random
+    conditions: tuple[Term, ...] = ()  # those of `facts` that the notation needs, and nobody stated
     origins: tuple[tuple[Term, Fact], ...] = ()  # each of `facts` that one of `sources` gave
 
     def needed(self, theorem: Theorem) -> tuple[Fact, ...]:
@@ -117,7 +117,9 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
     kept += [
         (rel(d.head, "=", definitions.peek(d.body)), d.fact) for d in missed if not d.head.free
     ]
-    plain = analysis.lowered(completed, with_gradients(claim), [part for part, _ in kept])
+    within = [*(part for part, _ in kept), *definitions.conditions]
+    plain = analysis.lowered(completed, with_gradients(claim), within)
+    conditions = (*definitions.conditions, *plain.conditions)
     plain = statements.lowered(vector_laws.lowered(plain, definitions))
     sorts = with_sorts(*randomness.with_laws(plain.claim, list(plain.facts)), definitions)
     if sorts.has_matrices and (called := dependence.with_functions(plain.claim)) != plain.claim:
@@ -128,7 +130,9 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
     premises = conjuncts(claim.args[0]) if claim.op in ("implies", "iff") else []
     given = [*(part for part, _ in relevant), *premises]
     names.refuse_hidden(claim, given, sorts.claim, random)
+    spelled = [part for part, fact in relevant if fact in definitions.used_under_binders]
     ties = dependence.ties(claim, given)
+    estimates = dependence.estimates(claim, given, random)
     counts = possibly_random_counts(claim, [part for part, _ in kept], random)
     spelled_out = dependence.with_functions(claim)
     return Question(
@@ -141,8 +145,12 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
         doubt=unusable
         or plain.doubt
         or sorts.doubt
-        or next(doubts.about(claim, facts, ties, missed, random), ""),
-        held_fixed=dependence.held_fixed(spelled_out, ties),
+        or next(doubts.about(claim, facts, ties, missed, [*random, *estimates]), ""),
+        held_fixed=(
+            *dependence.held_fixed(spelled_out, ties, given, spelled),
+            *(rel(node("var", each), "=", 0) for each in estimates),
+        ),
+        conditions=conditions,
         fixed_counts=tuple(counts),
         origins=tuple(kept),
         sorts=sorts,
@@ -182,7 +190,7 @@ def _adopt(definitions: Definitions, facts: Sourced) -> tuple[Sourced, Sourced]:
     """Returns the facts that are no definitions, and the definitions of moments."""
     ranges = [part for part, _ in facts if part.name != "=" and part.free == unknowns(part)]
     restricted = frozenset().union(*(part.free for part in ranges))
-    definitions.bounds = [part for part in ranges if part.name in ORDERS and len(part.free) == 1]
+    definitions.ranges = ranges
     others, about_moments = [], []
     for part, fact in facts:
         is_equation = part.op == "rel" and part.name == "=" and not declared_unit(part)

@@ -27,7 +27,7 @@ def proved(
     check: Agreement | None,
 ) -> Judgement:
     fixed = (rel(node("var", count), "=", 0) for count in question.fixed_counts)
-    granted = (*granted, *question.held_fixed, *fixed)
+    granted = (*question.conditions, *granted, *question.held_fixed, *fixed)
     needs = [to_text(condition) for condition in (*granted, *proof.assumed)]
     if len(proof.assumed) > 1:
         needs[len(granted) :] = [
@@ -61,6 +61,7 @@ def proved(
 
 
 def numeric(question: Question, found: Agreement, granted: Sequence[Term]) -> Judgement:
+    granted = (*question.conditions, *granted)
     message = f"no proof was found, but {_agreement(question, found)}"
     return Judgement(
         Verdict.NUMERIC,

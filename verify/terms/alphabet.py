@@ -109,6 +109,16 @@ def stem_of(name: str) -> str:
     return stem + "}" * (stem.count("{") - stem.count("}"))
 
 
+_ACCENT = re.compile(rf"\\(?:wide)?({'|'.join(ACCENTS)}|overline)\{{")
+
+
+@lru_cache(maxsize=4096)
+def accent_of(name: str) -> str:
+    r"""Its key in ACCENTS, or nothing: `\widehat{\beta}_1` gives "hat"."""
+    match = _ACCENT.match(name)
+    return match[1].replace("overline", "bar") if match else ""
+
+
 _IN_A_SCRIPT = re.compile(r"\\(?:text|mathrm)\{[^{}]*\}|\\[A-Za-z]+|[i-l]{3}|[A-Za-z]{3,}|[A-Za-z]")
 
 

@@ -11,6 +11,7 @@ class Lowered(NamedTuple):
     claim: Term
     facts: tuple[Term, ...]
     doubt: str = ""  # why a counterexample would not be believed
+    conditions: tuple[Term, ...] = ()  # those of `facts` that a verdict has to name
 
     def doubting(self, reason: str) -> Lowered:
         return self._replace(doubt=self.doubt or reason)

@@ -8,8 +8,22 @@ from itertools import product as combinations
 
 from verify.engine.analysis.lowering import Lowered
 from verify.engine.definitions import Unclear
+from verify.engine.implication import follows
 from verify.results import Code
-from verify.terms import ZERO, E, Term, fn, node, rel, substitute, subterms, sym, total, transform
+from verify.terms import (
+    ONE,
+    ZERO,
+    E,
+    Term,
+    fn,
+    node,
+    rel,
+    substitute,
+    subterms,
+    sym,
+    total,
+    transform,
+)
 from verify.terms.analysis.nodes import kinds_in
 from verify.terms.analysis.polynomials import coefficients, degree
 from verify.terms.analysis.transforms import written_out
@@ -43,7 +57,9 @@ def forward(found: Lowered) -> Lowered:
         claim = transform(claim, written_out)
         return found._replace(claim=claim).doubting("books define this transform in several ways")
     far = (each for part in subterms(claim) if part.op == "transform" for each in _far_enough(part))
-    found = found._replace(claim=claim, facts=(*found.facts, *dict.fromkeys(far)))
+    scales = tuple(each for each in _scales(claim) if not follows(each, found.facts))
+    facts = (*found.facts, *dict.fromkeys(far), *scales)
+    found = found._replace(claim=claim, facts=facts, conditions=scales)
     if any(part.name[0] not in _SIGNALS for part in subterms(claim) if part.op == "call"):
         return found.doubting("a function in it may be a step, an impulse or another's transform")
     return found
@@ -54,6 +70,15 @@ def _far_enough(image: Term) -> Iterator[Term]:
     body, t, point = image.args
     if image.name == "laplace" and point.free:
         yield from (rel(point, ">", rate) for rate in [ZERO, *_rates(body, t.name)])
+
+
+def _scales(claim: Term) -> Iterator[Term]:
+    """What is needed for each point to move to the right with s: F(s/a) does only if a > 0."""
+    points = dict.fromkeys(part.args[2] for part in subterms(claim) if part.op == "transform")
+    s = next((point.name for point in points if point.op == "sym"), "s")
+    for point in (point for point in points if point.args and s in point.free):
+        scale = coefficients(point, s)[1] if degree(point, s) == 1 else point
+        yield rel(scale.args[1] if scale.op == "div" and scale.args[0] == ONE else scale, ">", 0)
 
 
 def _rates(term: Term, t: str) -> list[Term]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence, Set
 
-from verify.terms.alphabet import stem_of
+from verify.terms.alphabet import accent_of, stem_of
 from verify.terms.build import sym
 from verify.terms.probability.nodes import joint, parts_of
 from verify.terms.term import BINDERS, MOMENTS, Term
@@ -117,7 +117,7 @@ def _labels(claim: Term) -> set[str]:
 
 def _is_statistic(name: str) -> bool:
     """x̄ and X₍ₙ₎ are made of the x_i and the X_i, and so are as random as they are."""
-    return name.startswith(("\\bar", "\\overline", "\\hat", "\\tilde")) or "_{(" in name
+    return accent_of(name) in ("bar", "hat", "tilde") or "_{(" in name
 
 
 def undefined_statistics(random: Sequence[Term], facts: Sequence[Term]) -> list[Term]:
