@@ -68,7 +68,7 @@ def _has_infinite_arithmetic(term: Term) -> bool:
 
 
 def _sequences(claim: Term, facts: Sequence[Fact]) -> Iterator[Term]:
-    """Names such as a_n in `a_n = 2n`, where the claim has a_m or a_0, which may be a term of it."""
+    """Names such as a_n in `a_n = 2n`, where the claim has a_m or a_0, perhaps a term of it."""
     entries = (part for fact in facts for part in subterms(fact.term) if part.op == "index")
     yield from (entry for entry in entries if entry.free and f"{entry.name}_0" in claim.free)
     for equation in [fact.term for fact in facts if fact.term.name == "="]:
