@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.engine.definitions import Unclear
+from verify.engine.implication import follows
 from verify.engine.names import marked_with
+from verify.sorts import is_declaration
 from verify.terms import (
     BINDERS,
     MOMENTS,
@@ -33,6 +35,13 @@ def with_functions(claim: Term) -> Term:
             y, x = part.args[:2]
             return with_functions(_captured(claim, y.name, node("call", x, name=y.name)))
     return claim
+
+
+def declarations(called: Term, facts: Sequence[Term]) -> list[Term]:
+    """What is declared of the matrix A holds of the A(t) that `with_functions` made of it."""
+    calls = {part.name: part for part in subterms(called) if part.op == "call"}
+    subjects = (fact for fact in facts if is_declaration(fact) and fact.args[0].name in calls)
+    return [x.with_args([calls[x.args[0].name], *x.args[1:]]) for x in subjects]
 
 
 def _captured(term: Term, name: str, value: Term) -> Term:
@@ -72,7 +81,7 @@ def held_fixed(
     equations = [x for x in _equations(facts) if x not in unfolded]
     held = []
     for binder in (part for part in subterms(claim) if part.op in BINDERS):
-        if binder.style != "partial" and binder.op != "extremum":
+        if binder.style != "partial":
             held += [(binder, sym(name)) for name in _tied_by(equations, binder)]
     held += [(binder, other) for binder, other in ties if other in _named_after(binder)]
     return tuple(
@@ -105,7 +114,7 @@ def _equations(facts: Sequence[Term]) -> list[Term]:
         fact
         for fact in facts
         if fact.name == "=" and not any(side.op in ("call", "index") for side in fact.args)
-        if not contains(fact, "derivative")
+        if not contains(fact, "derivative", "antiderivative")
     ]
 
 
@@ -116,12 +125,14 @@ def _tied_by(equations: Sequence[Term], binder: Term) -> list[str]:
     apart = [unknowns(x) for x in equations if variable.name not in x.free]
     while more := [x for x in apart if len(x - staying) == 1]:
         staying.update(*more)
-    tied = [unknowns(x) - {variable.name} for x in equations if variable.name in x.free]
-    for names in tied:
-        if names and names <= staying:
+    tying = [x for x in equations if variable.name in x.free and not follows(x, ())]
+    for equation in tying:
+        names = unknowns(equation) - {variable.name}
+        has_own = any(p.op in ("call", "index") and variable in p.args for p in subterms(equation))
+        if names and names <= staying and not has_own:
             listed = " or ".join(to_text(sym(name)) for name in sorted(names))
             raise Unclear(f"an equation makes {listed} vary with {to_text(variable)}")
-    return sorted(body.free & frozenset().union(*tied))
+    return sorted(body.free & frozenset().union(*map(unknowns, tying)) - {variable.name})
 
 
 def _moved(binder: Term) -> Term:

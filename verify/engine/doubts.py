@@ -5,16 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from verify.engine import dependence
+from verify.engine import dependence, names
 from verify.engine.definitions import Definition
 from verify.results import Fact
-from verify.terms import BINDERS, INFINITY, Term, contains, subterms, sym
+from verify.sorts import is_declaration
+from verify.terms import BINDERS, INFINITY, WHOLE_RANGE, Term, contains, subterms, sym
+from verify.terms.alphabet import stem_of
 from verify.terms.complexes import complex_names, is_complex
+from verify.terms.matrices import has_matrices
 from verify.terms.probability.randomness import undefined_statistics
 from verify.terms.text import to_text
 
 ANY_BRANCH = "its angles or logarithms may be meant up to a multiple of 2π"
 UNSTATED_LAWS = "functions such as p(x|y) obey laws that are not stated"
+_OF_A_SPECTRUM = (r"\lambda", r"\sigma", r"\rho", r"\kappa")
+_COUNTERS = frozenset("ijkmnN")
 
 
 def about(
@@ -44,19 +49,48 @@ def about(
         yield f"{to_text(letter)} may be a sequence"
 
 
+def of_notation(written: Term, typed: Term, facts: Sequence[Term]) -> Iterator[str]:
+    """Where the claim was given one meaning, and authors use the same notation for another."""
+    for part in names.powers_of_entries(written):
+        yield f"in {to_text(part)}, the indices may apply first or last"
+    for part in subterms(typed):
+        if part.op == "call" and stem_of(part.name) in _OF_A_SPECTRUM and has_matrices(part):
+            yield f"{to_text(sym(part.name))} may stand for an eigenvalue or a singular value"
+    for part in subterms(written):
+        if part.op == "extremum" and part.args[2] == WHOLE_RANGE and part.args[1].name in _COUNTERS:
+            if contains(typed, "extremum") and not contains(part, "index", "call"):
+                yield f"{to_text(part.args[1])} may run over whole numbers only"
+        if part.op == "index" and part.name == r"\delta" and len(part.args) == 2:
+            if any(not part.free & written.free <= side.free for side in written.args):
+                yield "a repeated index may be summed over"
+        if part.op == "sym" and "_{(" in part.name and "n" not in written.free:
+            yield from ["the size of the sample is not stated"] * ("n" in typed.free)
+    yield from _unused_wholes(typed, facts)
+
+
+def _unused_wholes(claim: Term, facts: Sequence[Term]) -> Iterator[str]:
+    """What is said of a vector x or of every a_n does not reach the symbols x_1 and a_0."""
+    arrays = {f.args[0].name for f in facts if is_declaration(f) and f.args[-1].op != "set"}
+    stated = (part for fact in facts if not is_declaration(fact) for part in subterms(fact))
+    wholes = {p.name for p in stated if p.name in arrays or (p.op == "index" and p.free)}
+    for name in sorted(claim.free):
+        if (whole := names.whole_of(sym(name))) in wholes - claim.free:
+            yield f"what is given of {to_text(sym(whole))} may bear on {to_text(sym(name))}"
+
+
 def has_unstated_laws(terms: Sequence[Term]) -> bool:
     """Whether a function is conditional, or takes now more arguments and now fewer."""
     calls = {(p.name, len(p.args)) for term in terms for p in subterms(term) if p.op == "call"}
-    names = {name for name, _ in calls}
+    called = {name for name, _ in calls}
     laws = {p.name for term in terms for p in subterms(term) if p.op == "density"}
-    return len(names) < len(calls) or bool(names & laws) or any("|" in name for name in names)
+    return len(called) < len(calls) or bool(called & laws) or any("|" in name for name in called)
 
 
 def may_mean_any_branch(claim: Term, facts: Sequence[Term]) -> bool:
     """Many books let arg and log take every value, as in arg(zw) = arg z + arg w."""
-    names = complex_names(facts)
+    known = complex_names(facts)
     return any(
-        part.op == "argument" or ((part.op, part.name) == ("fn", "log") and is_complex(part, names))
+        part.op == "argument" or ((part.op, part.name) == ("fn", "log") and is_complex(part, known))
         for part in subterms(claim)
     )
 
@@ -69,8 +103,6 @@ def _has_infinite_arithmetic(term: Term) -> bool:
 
 def _sequences(claim: Term, facts: Sequence[Fact]) -> Iterator[Term]:
     """Names such as a_n in `a_n = 2n`, where the claim has a_m or a_0, perhaps a term of it."""
-    entries = (part for fact in facts for part in subterms(fact.term) if part.op == "index")
-    yield from (entry for entry in entries if entry.free and f"{entry.name}_0" in claim.free)
     for equation in [fact.term for fact in facts if fact.term.name == "="]:
         head, body = equation.args
         stem, _, index = head.name.partition("_")

@@ -10,8 +10,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence, Set
 
 from verify.engine.definitions import Unclear
-from verify.sorts import whole_names
-from verify.terms import BINDERS, MOMENTS, RUNNING_LETTERS, Term, contains, subterms, sym, unknowns
+from verify.sorts import is_capital, is_declaration, whole_names
+from verify.terms import (
+    BINDERS,
+    MOMENTS,
+    ONE,
+    RUNNING_LETTERS,
+    Term,
+    contains,
+    subterms,
+    sym,
+    unknowns,
+)
 from verify.terms.alphabet import letters_in_scripts
 from verify.terms.text import to_text
 
@@ -75,6 +85,23 @@ def refuse_hidden(
                     raise Unclear(_unknown(hidden, variable))
 
 
+def powers_of_entries(claim: Term) -> Iterator[Term]:
+    """A⁻¹ᵢⱼ and Aᵀᵢⱼ are read as if the indices came first, and may be entries of A⁻¹ and Aᵀ."""
+    for part in subterms(claim):
+        if part.op == "transpose" or (part.op == "pow" and part.args[1] in (-ONE, sym("T"))):
+            entry = part.args[0]
+            if entry.op == "index" and len(entry.args) == 2 and is_capital(entry.name):
+                yield from [part] if entry.free else ()
+
+
+def refuse_inverse_entries(claim: Term, facts: Sequence[Term]) -> None:
+    """Raises Unclear for such a term off the diagonal of what is declared a matrix."""
+    matrices = {f.args[0] for f in facts if is_declaration(f) and f.args[-1].op != "set"}
+    for part in powers_of_entries(claim):
+        if sym(part.args[0].name) in matrices and len(set(part.args[0].args)) == 2:
+            raise Unclear(f"in {to_text(part)}, the indices may apply first or last")
+
+
 def _made_of(name: str, equations: Sequence[Sequence[Term]]) -> list[Term]:
     """The left sides that are built on the name. x_k = 2k is not built on k, which only counts."""
     moving = {name}
@@ -104,6 +131,11 @@ def _members(body: Term, made: Iterable[Term], arrays: Set[str]) -> Iterator[Ter
 
 def _has_a_counter(name: str) -> bool:
     return not _COUNTERS.isdisjoint(letters_in_scripts(name))
+
+
+def whole_of(part: Term) -> str:
+    """The u of u_0, u_1 and u^{(1)}."""
+    return part.name.removesuffix("_0") if part.name.endswith("_0") else _numbered(part)
 
 
 def _numbered(part: Term) -> str:

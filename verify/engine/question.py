@@ -123,7 +123,8 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
     plain = statements.lowered(vector_laws.lowered(plain, definitions))
     sorts = with_sorts(*randomness.with_laws(plain.claim, list(plain.facts)), definitions)
     if sorts.has_matrices and (called := dependence.with_functions(plain.claim)) != plain.claim:
-        sorts = with_sorts(called, plain.facts, definitions)
+        declared = dependence.declarations(called, plain.facts)
+        sorts = with_sorts(called, [*plain.facts, *declared], definitions)
     terms, random = _with_randomness(sorts.claim, list(sorts.facts))
     # What may depend on what is read from derivatives as they are written.
     claim = plain.claim if sorts.has_matrices else sorts.claim
@@ -131,6 +132,7 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
     given = [*(part for part, _ in relevant), *premises]
     names.refuse_hidden(claim, given, sorts.claim, random)
     spelled = [part for part, fact in relevant if fact in definitions.used_under_binders]
+    names.refuse_inverse_entries(claim, given)
     ties = dependence.ties(claim, given)
     estimates = dependence.estimates(claim, given, random)
     counts = possibly_random_counts(claim, [part for part, _ in kept], random)
@@ -145,6 +147,7 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
         doubt=unusable
         or plain.doubt
         or sorts.doubt
+        or next(doubts.of_notation(completed, sorts.claim, [part for part, _ in parts]), "")
         or next(doubts.about(claim, facts, ties, missed, [*random, *estimates]), ""),
         held_fixed=(
             *dependence.held_fixed(spelled_out, ties, given, spelled),

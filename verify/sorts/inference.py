@@ -25,6 +25,7 @@ from verify.terms.complexes import (
 )
 from verify.terms.matrices import READ_OPS, Shape, has_matrices, sides
 from verify.terms.text import to_text
+from verify.terms.walk import subject_names
 
 MOST_CHOICES = 24
 _CHOICES_FOR_A_FACT = 5
@@ -67,7 +68,7 @@ def infer(
     (claim, *facts), unsure = with_adjoints([claim, *facts])
     doubt = doubt or unsure
     found = _with_matrices(claim, facts, unfold)
-    names = {name for term in (found.claim, *found.facts) for name in unknowns(term)}
+    names = {name for term in (found.claim, *found.facts) for name in subject_names(term)}
     facts = [*found.facts, *(f for f in facts if says_complex(f) and _subjects(f) & names)]
     claim, doubt = found.claim, found.doubt or doubt
     if is_over_complexes(claim, facts) and not found.has_matrices:

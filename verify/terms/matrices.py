@@ -179,8 +179,8 @@ def stated_property(fact: Term) -> tuple[Term, str] | None:
         star = node("conjugate", flipped) if array.name == "C" else flipped
         rows, columns = sides(array)
         forms = {
-            (flipped, array): "symmetric",
             (star, array): "hermitian",
+            (flipped, array): "symmetric",
             (flipped, -array): "skew_symmetric",
             (matmul(star, array), node("identity", columns, columns)): "orthogonal",
             (matmul(array, star), node("identity", rows, rows)): "orthogonal_rows",

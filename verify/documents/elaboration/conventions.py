@@ -56,7 +56,7 @@ def meanings(
         if call and name[0] == "f" and any(part.name == f"F{name[1:]}" for part in parts):
             facts += _derivative(call)
         else:
-            facts += _function(call, table) if call else _average(name, parts)
+            facts += _function(call, claim, table) if call else _average(name, parts)
     return facts
 
 
@@ -111,7 +111,8 @@ def restated(plain: Reading, context: Context) -> list[Reading]:
     if unit := _imaginary_unit(claim, context.table):
         fact = _as_unit(unit)
         readings.insert(0, replace(readings[0], facts=(fact,), clues=frozenset({Clue.NOT_SCALAR})))
-        readings[1:] = [replace(each, clues=frozenset({Clue.CHARITABLE})) for each in readings[1:]]
+        real = [replace(each, clues=frozenset({Clue.CHARITABLE})) for each in readings[1:]]
+        readings[1:] = [] if USES_COMPLEXES in context.passage.notation.habits else real
     return readings
 
 
@@ -225,7 +226,7 @@ def _derivative(call: Term) -> Iterator[Fact]:
         yield Fact(definition, origin=f"convention: {meaning}")
 
 
-def _function(call: Term, table: SymbolTable) -> Iterator[Fact]:
+def _function(call: Term, claim: Term, table: SymbolTable) -> Iterator[Fact]:
     head, (point, distribution) = call.name.partition("|")[0], called_law(call) or (None, None)
     if point and (is_bold(point.name) or table.is_array(point)):
         return  # the engine knows the normal density of a vector
@@ -243,8 +244,9 @@ def _function(call: Term, table: SymbolTable) -> Iterator[Fact]:
         meaning = f"{to_text(sym(head))} is the standard normal density"
         yield Fact(rel(call.with_args([_X]), "=", density), origin=f"convention: {meaning}")
     elif (match := _OF_A_VARIABLE.fullmatch(call.name)) and len(call.args) == 1:
-        # At a number, the support is part of the formula. `supports` sees to the other cases.
-        yield from _of_a_variable(call.name, match[1], sym(match[2]), table, whole=not call.free)
+        # At a number or a bound letter, the support is part of the formula. See `supports` too.
+        is_whole = not call.free or (call in claim.inner_parts and not call.free <= claim.free)
+        yield from _of_a_variable(call.name, match[1], sym(match[2]), table, whole=is_whole)
 
 
 def generating_function(name: str, moment: Term, table: SymbolTable) -> tuple[Fact, ...]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain as in_turn
 
 from verify.documents.clues import Clue, present
 from verify.documents.difference import stripped
@@ -26,11 +27,14 @@ from verify.documents.elaboration.names import (
 )
 from verify.documents.elaboration.scopes import Scope
 from verify.documents.elaboration.shape import looks_like_an_identity, symbol_clues
+from verify.documents.elaboration.survey import bracketed
 from verify.documents.elaboration.symbols import Binding
 from verify.documents.readings import Reading
 from verify.results import Fact
-from verify.terms import BINDERS, ORDERS, Term, contains, subterms, unknowns
+from verify.terms import BINDERS, ORDERS, WHOLE_RANGE, Term, contains, subterms, sym, unknowns
+from verify.terms.complexes import is_complex, says_complex
 from verify.terms.probability.densities import variables_named
+from verify.terms.probability.randomness import is_capital, outside_moments
 from verify.terms.text import to_text
 
 _MOST_DEFINITIONS = 10
@@ -102,7 +106,7 @@ class Ladder:
         was_one_sided = selection.one_sided
         while selection.extend(fixed[key] for key in selection.mentioned if key in fixed):
             pass
-        while selection.extend(self._moving()):
+        while selection.extend(in_turn(self._moving(), self._of_another_sort())):
             pass
         bare, bare_clues = self._rung(), self._clues()
         while selection.extend(self._offers(everywhere=False)):
@@ -163,7 +167,7 @@ class Ladder:
         conditions = [binding.fact for binding in table.conditions_for(names)]
         if not is_last:  # A bound on some other function only hinders the search for values.
             conditions = [fact for fact in conditions if _called(fact.term) <= names]
-        facts = [*table.declared_for(names), *conditions, *stated]
+        facts = [*table.declared_for(names), *conditions, *self._on_bound_letters(), *stated]
         facts += conventions.supports(claim, stated, table)
         presumed = []
         if presuming:
@@ -176,6 +180,28 @@ class Ladder:
         reading = replace(self.plain, facts=tuple(dict.fromkeys(facts)), clues=None)
         self.rungs.setdefault(frozenset(facts), replace(reading, presumed=(*presumed, *noted)))
         return frozenset(facts)
+
+    def _on_bound_letters(self) -> Iterator[Fact]:
+        """An equation just given that ties a bound letter to the body, the range of an extremum
+        that states none, and that a limit is in a complex variable."""
+        for part in (part for part in self.claim.inner_parts if part.op in BINDERS):
+            yield from self._ties(part) if part.style != "partial" else ()
+            is_open = part.op == "extremum" and part.args[2] == WHOLE_RANGE
+            if is_open or part.op == "limit":
+                for binding in self.table.conditions_for(part.args[1].free):
+                    term = binding.fact.term
+                    if part.args[1] in term.args and (is_open or says_complex(term)):
+                        yield binding.fact
+
+    def _ties(self, binder: Term) -> Iterator[Fact]:
+        body, variable = binder.args[:2]
+        for binding in self.table.equations_about(variable.free):
+            term = binding.fact.term
+            others = unknowns(term) - variable.free
+            is_near = self.context.distance(binding) <= 1 and self._may_use(binding)
+            if is_near and binding.constrains and not (binding.is_problem or is_name(binding.name)):
+                if variable.name in term.free and others and others <= body.free:
+                    yield replace(binding.fact, particular=True)
 
     def _clues(self) -> frozenset[Clue]:
         """The evidence on a counterexample under the definitions chosen so far."""
@@ -270,6 +296,20 @@ class Ladder:
                     if binding.in_scope and variable.name in binding.value.free
                     if binder.style != "partial" and self._may_use(binding)
                 )
+
+    def _of_another_sort(self) -> Iterator[Binding]:
+        """After u = z + 1 the u is complex as z is, and after m = 2X the m of E[mX] is random."""
+        complexes = frozenset(self.context.passage.notation.complexes)
+        averaged = frozenset().union(*bracketed(self.claim))
+        random = {name for name in averaged if is_capital(name) or self.table.laws_of(sym(name))}
+        for name in sorted(self.claim.free if complexes else averaged - random):
+            for binding in self.table.definitions_of(name)[:1]:
+                is_random = name in averaged - random and random & outside_moments(binding.value)
+                is_other = is_random or (
+                    name not in complexes and is_complex(binding.value, complexes)
+                )
+                if is_other and binding.in_scope and self._may_use(binding):
+                    yield binding
 
     def _defined_next(self, names: set[str]) -> Iterator[Binding]:
         """Authors often use a name first, and say in the next sentence what it stands for."""

@@ -137,13 +137,14 @@ def _indices_of(part: Term) -> tuple[Term, ...]:
 def _sharing_a_range(terms: Sequence[Term]) -> list[set[str]]:
     """The index letters, in groups. The letter of a fact on every index is in none."""
     places: dict[object, set[str]] = defaultdict(set)
+    events = _events_in(terms[0])
     for term in terms:
         general = term.free if term is not terms[0] else frozenset()
         for part in subterms(term):
             for place, index in enumerate(_indices_of(part)):
                 if index.op == "sym" and index.name not in general:
                     places[part.name, place].add(index.name)
-            if _compares_letters(part) and term is terms[0] and part is not term:
+            if _compares_letters(part) and term is terms[0] and part not in (term, *events):
                 places[part] = set(part.free)
     groups: list[set[str]] = []
     for letters in places.values():
@@ -154,6 +155,12 @@ def _sharing_a_range(terms: Sequence[Term]) -> list[set[str]]:
 
 def _compares_letters(part: Term) -> bool:
     return part.op == "rel" and all(side.op == "sym" for side in part.args)
+
+
+def _events_in(term: Term) -> list[Term]:
+    """The X of Pr(X = k) is no index, and has a range of its own."""
+    moments = (part for part in subterms(term) if part.op == "prob")
+    return [part for moment in moments for part in subterms(moment) if _compares_letters(part)]
 
 
 def _is_counted(part: Term, letters: set[str]) -> bool:
@@ -171,6 +178,8 @@ def _only_indexes(term: Term, letter: str) -> bool:
     """Whether the letter is never used as a number, so that it is no matter where it starts."""
     if letter not in term.free or _compares_letters(term):
         return True
+    if term.op == "prob" and any(letter in event.free for event in _events_in(term)):
+        return False
     indices = _indices_of(term)
     if term.op == "sym" or any(letter in index.free for index in indices if index.op != "sym"):
         return False

@@ -111,6 +111,8 @@ def _same_density(found: Lowered) -> Lowered:
         raise Unclear("this kind of distribution is not checked", Code.UNSUPPORTED)
     if variables.inside(distribution):
         raise Unclear("a parameter of the distribution is random", Code.UNSUPPORTED)
+    if lawless := [x for x in _lawless(subject, variables) if is_capital(x.name)]:
+        raise Unclear(f"{to_text(lawless[0])} may be random too")
     z = unused("z", found.claim, *found.facts)
     target = law(distribution, z)
     is_bounded = target.high != INFINITY and target.low != -INFINITY
@@ -131,18 +133,23 @@ def _on_parameters(variables: Variables) -> Iterator[Term]:
         yield from (x for x in law(distribution, subject).conditions if unknowns(x))
 
 
+def _counts(subject: Term) -> set[str]:
+    return {x for part in subterms(subject) if part.op == "sum" for x in part.args[3].free}
+
+
+def _lawless(subject: Term, variables: Variables) -> list[Term]:
+    """Its symbols that have no law, and that are no count and no parameter of a stated law."""
+    parameters = unknowns(node("and", *(each for _, each in variables.laws)))
+    names = unknowns(subject) - parameters - _counts(subject)
+    return [x for x in variables_in(subject) if x.name in names and not variables.inside(x)]
+
+
 def _doubts(subject: Term, distribution: Term, variables: Variables) -> Iterator[str]:
-    parameters = unknowns(node("and", distribution, *(each for _, each in variables.laws)))
-    counts = {x for part in subterms(subject) if part.op == "sum" for x in part.args[3].free}
-    for x in variables_in(subject):
-        if (
-            not variables.inside(x)
-            and x.name not in parameters | counts
-            and x.name in unknowns(subject)
-        ):
+    for x in _lawless(subject, variables):
+        if x.name not in unknowns(distribution):
             yield f"{to_text(x)} may be random too"
     is_exact = all(each.name == "normal" for _, each in variables.laws)
-    if distribution.name == "normal" and counts and not is_exact:
+    if distribution.name == "normal" and _counts(subject) and not is_exact:
         yield "it may be meant for a large sample only"
 
 

@@ -220,6 +220,8 @@ def why_points_are_few(claim: Term, facts: Sequence[Term]) -> str:
             continue
         if kind in (*JUMPS, "abs") or (kind == "modulus" and not may_be_complex(part.args[0])):
             return "the points tried may have missed a piece of a piecewise formula"
+        if kind == "real":
+            return "a function in it was tried only at real values"
         has_cut = kind == "argument" or (
             part.name == PRINCIPAL and not is_whole(part.args[1], whole)
         )
