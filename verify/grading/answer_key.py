@@ -11,6 +11,7 @@ from string import ascii_lowercase
 from verify.documents import Document
 from verify.documents.files import Assumption, Boundary, Formula, Prose
 from verify.grading.exercise.schema import NUMBERED_ID, Exercise
+from verify.grading.solution.script import without_colours
 
 _OPENING = r"(?:[\s#*_{]|\\(?:textbf|textit|emph|noindent|paragraph|underline|bf|it)\b)*"
 _CLOSING = r"[\s.:)}*_]*"
@@ -141,7 +142,7 @@ def _lines(document: Document) -> Iterator[_Line]:
             text = f"\\begin{{aligned}} {text} \\end{{aligned}}" if is_aligned else text
             line.text += f"\\[ {text} \\]" if block.display else f"${text}$"
         else:
-            first, *others = _words(block).split("\n")
+            first, *others = without_colours(_words(block)).split("\n")
             line.text += first
             for text in others:
                 if line.text.strip():

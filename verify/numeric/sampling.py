@@ -204,7 +204,8 @@ def fitted(
             if step is None:
                 break
             if max(map(abs, step)) < 1e-9:
-                return None
+                is_met = all(abs(found[at] or 0) < 1e-6 for at in rows)
+                return dict(zip(names, map(_snapped, guess), strict=True)) if is_met else None
             guess = [x - change for x, change in zip(guess, step, strict=True)]
     return None
 

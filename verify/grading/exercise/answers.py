@@ -14,9 +14,10 @@ from verify.grading.exercise.schema import ExerciseError
 from verify.grading.solution import cues
 from verify.grading.solution.script import Script
 from verify.grading.solution.statements import ELEMENT, Statement, is_boxed, is_wordy
+from verify.grading.truth.series import without_remainder
 from verify.numeric.sampling import approximate, is_close, is_true
 from verify.reading import ReadError, read
-from verify.terms import OTHERWISE, ZERO, Term, conjuncts, node, substitute, subterms, sym, total
+from verify.terms import OTHERWISE, ZERO, Term, conjuncts, node, substitute, subterms, sym
 
 Kind = Literal["value", "roots", "region", "law", "goal", "words", "equation"]
 
@@ -209,11 +210,11 @@ def _values(statement: Statement, asked: str) -> Iterator[Answer]:
     words = [noun[1]] if noun and noun[1] in asked and noun[1] not in _COMMON else []
     if is_wordy(values[0]) and not statement.links:
         yield Answer("words", (sym(re.sub(r"\\\w+|[{}]", "", values[0].name).strip().lower()),))
-    elif all(map(components, values)):
-        names = components(head) if head else ()
-        count = len(components(values[0]))
+    elif all(map(components, values)) or (head and _lists_letters(head, values[0])):
+        names = head.args if head and (components(head) or head.op == "matrix") else ()
+        count = len(values[0].args)
         for place, name in enumerate(names or map(sym, "xyzw"[:count])):
-            own = tuple(components(value)[place] for value in values)
+            own = tuple(value.args[place] for value in values)
             yield Answer("roots", own, name, words=tuple(words))
     elif values[0].op == "distribution":
         yield Answer("law", (values[0],), head, words=tuple(words))
@@ -224,6 +225,12 @@ def _values(statement: Statement, asked: str) -> Iterator[Answer]:
         called = head if base and at != 0 and is_name(base) else None
         values = list(map(without_remainder, values))
         yield Answer("value", _on_its_range(statement, values), called, words=tuple(words))
+
+
+def _lists_letters(head: Term, value: Term) -> bool:
+    """As the column of x and y does, when it is given a column of numbers."""
+    is_listed = head.op == value.op == "matrix" and all(cell.op == "sym" for cell in head.args)
+    return is_listed and not value.free
 
 
 def _unrounded(statement: Statement, at: int) -> list[Term]:
@@ -238,12 +245,6 @@ def _unrounded(statement: Statement, at: int) -> list[Term]:
     if figure and exact and not is_close(figure, exact) and is_close(figure, exact, 5e-3):
         return before if "." not in statement.sides[at - 1].text else values
     return values
-
-
-def without_remainder(value: Term) -> Term:
-    """The terms of a series that are written out."""
-    is_cut = value.op == "add" and value.args[-1].op == "order"
-    return total(value.args[:-1]) if is_cut else value
 
 
 def _is_implicit(statement: Statement, head: Term) -> bool:

@@ -11,9 +11,11 @@ from verify.engine import unfolded
 from verify.reading import DIFFERENTIAL
 from verify.results import Fact
 from verify.terms import (
+    MOMENTS,
     ONE,
     WHOLE_RANGE,
     Term,
+    contains,
     is_unknown_moment,
     node,
     rel,
@@ -46,6 +48,14 @@ def respelled(term: Term, variable: Term, functions: frozenset[str]) -> Term:
         return result
 
     return transform(term, change)
+
+
+def as_observed(term: Term) -> Term:
+    """With X_i as x_i, which differ only inside a mean or a probability."""
+    if term.op in MOMENTS or not contains(term, "index"):
+        return term
+    name = term.name.lower() if term.op == "index" and term.name in ("X", "Y") else term.name
+    return Term(term.op, tuple(map(as_observed, term.args)), name, term.span, term.style)
 
 
 def is_posterior(name: Term) -> bool:

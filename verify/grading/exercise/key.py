@@ -10,11 +10,13 @@ from functools import cached_property, lru_cache
 from verify.documents.elaboration.declarations import Declarations
 from verify.documents.elaboration.names import estimated, is_name
 from verify.documents.elaboration.scopes import Scopes
+from verify.documents.elaboration.shape import degree
 from verify.documents.elaboration.survey import Survey
 from verify.documents.elaboration.symbols import SymbolTable
 from verify.engine.randomness import by_means
 from verify.grading.exercise.answers import SHOW, Answer, answers_of, is_a_range
 from verify.grading.exercise.definitions import (
+    as_observed,
     base_name,
     is_general,
     primed_letters,
@@ -51,6 +53,7 @@ from verify.terms.distributions import Law
 from verify.terms.probability.randomness import random_variables
 
 CONSTANT = re.compile(r"[A-DKckd](?:_\{?\d\}?|'+)?")  # the letters of arbitrary constants
+_SAMPLE = re.compile(r"([A-Za-z])_\{?1\}?\s*,[^$]{0,30}?\1_\{?n\b")
 
 
 class Key:
@@ -92,7 +95,7 @@ class Key:
     def meaning(self, term: Term) -> Term:
         """Of a term of the model solution."""
         named = self.labels | self.usual[0] | self.given
-        return with_values(self.spelled(term), named, self.parameters)
+        return as_observed(with_values(self.spelled(term), named, self.parameters))
 
     def under_its_density(self, term: Term) -> Term:
         """Where the statement gives a variable by its density, its moments are integrals."""
@@ -153,6 +156,13 @@ class Key:
         return any(a.kind == "goal" and a.values and a.value.name in ORDERS for a in self.answers)
 
     @cached_property
+    def highest_power(self) -> int | None:
+        """Of the series that is asked for, if one is."""
+        is_asked = cues.EXPANDS.search(self.statement.words_of(""))
+        values = (answer.value for answer in self.answers if is_asked and answer.kind == "value")
+        return max(filter(None, map(degree, values)), default=None)
+
+    @cached_property
     def integrates(self) -> bool:
         """Whether an answer is an antiderivative."""
         words = "antiderivative" in self.statement.words_of("")
@@ -191,11 +201,19 @@ class Key:
         plain = estimated(letter.name)
         if plain not in self.letters or values[0].free & self.variables or answer.is_explicit:
             return answer
-        if contains(values[0], "matrix") or letter.op == "index":
+        if contains(values[0], "matrix") or letter.op == "index" or plain in self._varying:
             return answer
         roots = tuple(fn("sqrt", value) for value in values) if is_square else values
         form = "squared" if is_square else answer.form
         return replace(answer, kind="roots", name=sym(plain), values=roots, form=form)
+
+    @cached_property
+    def _varying(self) -> frozenset[str]:
+        """The letters that are differentiated, so that a number is only one of their values."""
+        worked = (term for each in self.solution.statements for term in terms_in(each))
+        terms = [*self.stated, *worked]
+        rated = (t.args[0] for t in terms if t.op == "derivative" and t.args[0] != t.args[1])
+        return frozenset(t.name for t in rated if t.op == "sym").union(*map(primed_letters, terms))
 
     def _posed_letter(self, answer: Answer) -> Term | None:
         """For an answer with no name: the one letter of what is to be solved."""
@@ -210,6 +228,7 @@ class Key:
             if answer.kind == "region" and letters & self.variables
             else letters
         )
+        is_solved = is_solved and not cues.ESTIMATES.search(words)
         is_one = len(letters) == 1 and answer.kind in ("region", "roots", "value")
         return sym(min(letters)) if is_solved and is_one else None
 
@@ -248,7 +267,8 @@ class Key:
         is_asked = name.op == "derivative" and any(
             a.name in set(subterms(name)) for a in self.answers
         )
-        return not (is_recursive or is_asked or (is_known and is_general(name)))
+        is_an_instant = name.op == "sym" and name.name in self._varying and not value.free
+        return not (is_an_instant or is_recursive or is_asked or (is_known and is_general(name)))
 
     def _has_elsewhere(self, statement: Statement) -> bool:
         later = self._all[self._all.index(statement) :][:4]
@@ -275,7 +295,15 @@ class Key:
         rest = rest.union(*(v.free for a in self.answers if self.is_unknown(a) for v in a.values))
         rest -= self.unknowns | {ELEMENT.name} | {name.name for name in self.given}
         rest -= {name for name in rest if estimated(name) in self.unknowns}
+        rest -= self._placeholders
         return (rest | {"n"} if self.families else rest | {"i"}) - labels
+
+    @cached_property
+    def _placeholders(self) -> frozenset[str]:
+        """The a and b of "in the form a + bi", which are the student's to find."""
+        forms = (s for s in self.statement.statements if re.search(r"\bform\W*$", s.gap))
+        letters = frozenset().union(*(term.free for each in forms for term in terms_in(each)))
+        return letters.difference(*(value.free for a in self.answers for value in a.values))
 
     def _worked_out(self) -> set[str]:
         """The constants of the statement that the solution finds on its way, and no answer has."""
@@ -353,6 +381,8 @@ class Key:
             return not contains(name, "event")
         if answer.is_explicit:
             return name.op in ("sym", "call")
+        if name.name in self._varying and answer.value.free.isdisjoint(self.variables):
+            return False
         stems = {part.name.rpartition("_")[2].strip("{}") for part in subterms(name)}
         if any(name in p.inner_parts and not contains(p, "derivative") for p in self.problems):
             return False  # y is a curve of the statement, and the answer is a line
@@ -435,10 +465,13 @@ def _scripts(exercise: Exercise, fields: Fields) -> tuple[Script, Script, Backgr
         for part in terms_in(each)
         if part.op == "index" and part.args[0].op == "sym"
     )
+    families |= {name for name in _SAMPLE.findall(exercise.statement)}
+    families |= {name.swapcase() for name in families & set("xyXY")}
     shared = Notation(families=families, ranges=whole.ranges) | fields.background.notation
-    both = Background((*stated, *first[1].formulas), shared)
+    is_warm = bool(re.search(r"(?i:temperature)|(?:°|circ\W*(?:\w+\{)?)[CF]\b", exercise.statement))
+    both = Background((*stated, *first[1].formulas), shared, is_warm)
     statement, solution = (script_of(text, "exercise.txt", both) for text in texts)
-    return statement, solution, Background(stated, shared)
+    return statement, solution, Background(stated, shared, is_warm)
 
 
 @lru_cache(maxsize=64)

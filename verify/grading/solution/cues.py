@@ -70,6 +70,8 @@ OPERATES = re.compile(
 ELSEWHERE = re.compile(r"\W*(?:otherwise|elsewhere|outside|else)\b")
 DIRECTS = _any(r"down\w*|decreas\w+|fall\w*|drop\w*|shrink\w*|los[se]\w*|below|speed|left|back\w*")
 ESTIMATES = _any(r"(?:confidence|credible|prediction) interval")
+EXPANDS = _any(r"series|expansion|maclaurin|taylor|approximation")
+NONE = re.compile(r"\b(?:no|never|not? any|impossible)\b(?: \w+){0,2}\W*$")
 MODULO = re.compile(r"[\s(\\]*\bp?mod(?:ulo)?\b")
 BASE_CASE = _any("base|basis|anchor")
 

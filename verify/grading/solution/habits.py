@@ -15,6 +15,7 @@ class Usage(NamedTuple):
 
     families: frozenset[str] = frozenset()  # the letters of its data
     has_degrees: bool = False  # so that 30 is an angle
+    has_temperatures: bool = False  # so that 30° is none
 
 
 Habit = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
@@ -26,6 +27,9 @@ _TENDS = rf"(?P<x>\w+) ?(?:-+>|→|tends to|goes to|approaches) ?(?P<to>{_POINT}
 _ROW = r"\[([^\[\]]{1,200})\]"
 _FAMILY = r"(?i:beta|gamma|normal|binomial|poisson|exponential|uniform)"
 _PARAMETER = r"[^\s,;]{1,30}?(?: = [^\s,;]{1,20}?)?(?=[,.;]?(?:\s|$))"
+_DOTS = r"(?:\.\.\.|…|\\[lc]?dots)"
+_SIDE_ENDS = r"(?=[\s.,]*(?:$|[)\]}=]|\\(?:right|[bB]ig|\\|end|to|implies|approx|quad)))"
+_UNIT = r"\\(?:mathrm|text)\{(?:\\?[ ,])?(?:[cmk]?[mgsl]|[hNJLW]|min|ft|units)(?:/\w+)?\}(?:\^\{?[23]\}?)?"
 _ROLE = r"(?:(?:shape|rate|mean|variance|parameters?),? )"
 
 
@@ -55,9 +59,9 @@ def _events(match: re.Match[str]) -> str:
     return f"P({' | '.join(named)})"
 
 
-def _with_remainder(match: re.Match[str]) -> str:
-    power = int(match[2] or "⁰¹²³⁴⁵".index(match[3]))
-    return f"{match[1]}^{power}{match[4]} + O({match[1]}^{power + 1})"
+def _mixed_number(match: re.Match[str]) -> str:
+    whole, above, below = map(int, filter(None, match.groups()))
+    return f" {whole * below + above}/{below}" if above < below else match[0]
 
 
 # Of a line in which words and maths are mixed.
@@ -99,7 +103,9 @@ _TYPED = (
     _habit(r"[£€$](?=\d)", ""),
     _habit(r"(?:(?<=\()|(?<=to )|(?<=\.\d\d )|(?<=\.\d{3} ))\d ?d\.?p\b\.?", "rounded"),
     _habit(r"\b\d ?(?:s\.?f\b|sig\w*\.? fig\w*|decimal places?)\.?", "rounded"),
-    _habit(r"(?<=[-+*] )const(?:ant)?\b", "C"),
+    _habit(r"(?<=[-+*] )const(?:ant)?\b|\bconst(?:ant)?(?= ?[-+*×·] )", "C"),
+    _habit(r"(?<=[-+] )(?:higher[- ](?:order )?(?:terms|powers)|h\.o\.t\.?)", "..."),
+    _habit(r"\bsum of (?:all )?(?:the )?(?=(?:(?:ln|log) ?)?\(?[a-z]_?i(?![a-z]))", "Σ "),
     _habit(
         rf"\b(?P<name>{_FAMILY})(?: distribution)? with {_ROLE}(?P<first>{_PARAMETER})"
         rf"(?:(?:,? and |, ){_ROLE}?(?P<second>(?=\S*\d){_PARAMETER}))?",
@@ -121,19 +127,25 @@ _WRITTEN = (
         lambda m: r"\implies " if m[1] else m[0],
     ),
     _habit(  # a series that trails off
-        r"([a-z])(?:\^\{?(\d)\}?|([²³⁴⁵]))((?:\}\{|/)?[\d!}]*)\s*[-+−]\s*(?:\.\.\.|…|\\[lc]?dots)[\s.]*$",
-        _with_remainder,
+        rf"((?<![A-Za-z\\])[xthuyzθ](?![A-Za-z_])[^-+−=,]{{0,20}}|\)\s*)[-+−]\s*{_DOTS}{_SIDE_ENDS}",
+        r"\1+ \\mathrm{rest}",
     ),
-    _habit(r"(\\boxed\{-?\d+\})\s*\\pmod\s*(?:\{\d+\}|\d)", r"\1"),
+    _habit(
+        rf"(?<=[={{])\s*(\d+)(?:\s*\\[dt]?frac(?:(\d)(\d)|\{{(\d+)\}}\{{(\d+)\}})| (\d+)/(\d+)){_SIDE_ENDS}",
+        _mixed_number,
+    ),
+    _habit(r"\\(?:overset|stackrel)\{(?:[^{}]|\{[^{}]*\})*\}\{?=\}?", "="),
+    _habit(r"(\\sum|[Σ∑])(?=\s*\(?\s*([xk])[^=_]{0,20}?[Ppf]r?\((?:\w\s*=\s*)?\2\))", r"\1_\2 "),
     _habit(r"\\boxed\s*(\d|\\[a-z]+(?![a-z{]))", r"\\boxed{\1}"),
     _habit(r"\\xrightarrow\s*\{(?:[^{}]|\{[^{}]*\})*\}", r"\\implies "),
-    _habit(r"(?<=\d)\s*(?:\\[,; ]|~)*\\mathrm\{([a-zA-Z]{1,3}(?:/\w+)?)\}\s*$", ""),  # a unit
+    _habit(rf"(?<=[\d}}])\s*(?:\\[,; ]|~)*{_UNIT}{_SIDE_ENDS}", ""),
 )
 
 
 _ANGLE = _habit(
     r"(?<![\d.^{])(?:[1-9]\d+(?:\.\d+)?)(?![\d.]*\s*(?:[°^]|\\deg))(?![\d.])", r"\g<0>°"
 )
+_TEMPERATURE = _habit(r"(?:°|\^\s*\{?\\circ\}?)\s*(?:[CF]\b|\\(?:text|mathrm)\{ ?[CF]\})?", " ")
 _TOTAL = _habit(
     r"(?:[Σ∑]|\\sum\b) ?([xy]{1,2})(?:(²)|\^2)?(?![\w_ᵢ^(])",
     lambda m: rf"\mathrm{{sum{m[1] * (1 + m[0].endswith(('²', '2')))}}}",
@@ -151,7 +163,7 @@ def _of_samples(families: Collection[str]) -> tuple[Habit, ...]:
         return match[1] + re.sub(rf"([{letters}])(?![_ᵢ̄]|bar)", r"\1_i ", match[2])
 
     return (
-        _habit(rf"(?<![A-Za-z\\_])([{letters}])i\b", r"\1_i"),
+        _habit(rf"(?<![A-Za-z\\_])([{letters}])i(?![A-Za-z_])", r"\1_i"),
         _habit(
             rf"((?:[Σ∑Π]|\\sum\b|\bsum) ?\(?(?:(?:ln|log) ?\(?)?)([{letters}]{{1,2}})(?![_ᵢ̄a-z])",
             indexed,
@@ -167,9 +179,11 @@ def _rewritten(traced: Traced, habits: Collection[Habit]) -> Traced:
 
 
 def tidy_line(line: Traced, usage: Usage) -> Traced:
-    return _rewritten(line, (*_TYPED, *_of_samples(usage.families)))
+    own = (*_of_samples(usage.families), *[_TEMPERATURE] * usage.has_temperatures)
+    return _rewritten(line, (*_TYPED, *own))
 
 
 def tidy_formula(formula: Traced, usage: Usage) -> Traced:
     is_of_angles = usage.has_degrees and not re.search("sin|cos|tan|sec|cot", formula.text)
-    return _rewritten(formula, (*_WRITTEN, *_of_samples(usage.families), *[_ANGLE] * is_of_angles))
+    degrees = [_TEMPERATURE] * usage.has_temperatures or [_ANGLE] * is_of_angles
+    return _rewritten(formula, (*_WRITTEN, *_of_samples(usage.families), *degrees))

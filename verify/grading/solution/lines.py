@@ -28,7 +28,12 @@ _COUNTER = re.compile(
     r"|\s*(?i:name|date|student|id)\b[^=]*:.*"
 )
 _BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
+_CONGRUENT = re.compile(r"\\equiv|≡")
 _CASE = re.compile(r"(?i)\b(case|exercise|problem|theorem|line|equation|row|column) \d+\b(?!\.\d)")
+_MODULUS = re.compile(
+    r"(?:\\[ ,;]|\\quad|\s)*\(?\s*(?:\\[pb]?mod|\\text\{\s*\(?mod\s*\}|\bmod(?:ulo)?)"
+    r"(?:\\[ ,;]|\s)*(?:\{(\d+)\}|(\d+))\)?"
+)
 _GOES_ON = re.compile(r"\s*[-+*/×·−] [^=<>]*$")
 _UNIT = r"(?<=[\d)|}}]) +{}(?:/s(?:\^2|²)?|\^?[23²³])?(?= *$|[,.;]| +(?:\(|[a-z]{{2}}))"
 _UNITS = ("m", "s", "g", "h", "N", "J", "L", "W", "cm", "mm", "km", "kg", "ml", "ft", "ms")
@@ -46,6 +51,7 @@ class Boxed(Formula):
     """With each box blanked, so that a list or words may stand in one."""
 
     boxes: tuple[Span, ...] = ()
+    modulus: int = 0  # of the congruences that its equals signs stand for
 
 
 Piece = Prose | Formula | Part
@@ -93,7 +99,8 @@ class _Reader:
             if line.strip():
                 self._line(self._placed(line))
 
-    def _add(self, formula: Formula, traced: Traced) -> None:
+    def _add(self, formula: Formula, traced: Traced, modulus: int = 0) -> None:
+        traced, own = _without_modulus(traced)
         tidy = tidy_formula(traced, self.usage)
         text, boxes = tidy.text, []
         for box in _BOX.finditer(tidy.text):
@@ -106,7 +113,9 @@ class _Reader:
                     + text[end:]
                 )
         place = formula.source, tidy.start, text, formula.display, False, tidy.origins
-        self.found.append(Boxed(*place, broken=formula.broken, boxes=tuple(boxes)))
+        self.found.append(
+            Boxed(*place, broken=formula.broken, boxes=tuple(boxes), modulus=own or modulus)
+        )
 
     def _placed(self, line: str) -> Traced:
         """Prose does not say where it stood, so it is looked for."""
@@ -125,6 +134,7 @@ class _Reader:
             reason = f"the line is longer than {LONGEST_LINE:,} characters"
             self.found.append(Formula(self.source, line.start, "=", broken=reason))
             return
+        line, modulus = _without_modulus(line)
         line = tidy_line(line.sub(_CASE, lambda match: match[1]), self.usage)
         line = line.sub(re.compile(r"\\%"), lambda _: "%")
         for unit in self.units:
@@ -135,7 +145,7 @@ class _Reader:
             if not line.text[:start].strip():
                 maths = self._with_the_line_above(maths)
             self.found.append(Prose(line.text[done:start]))
-            self._add(Formula(self.source, 0, ""), maths)
+            self._add(Formula(self.source, 0, ""), maths, modulus)
             done = end
         self.found.append(Prose(line.text[done:]))
         self.opens_line = False
@@ -162,6 +172,13 @@ class _Reader:
         del self.found[-3:]
         space = Traced.standing_for(maths.span(0, 1), " ")
         return joined([Traced(above.text, above.start, above.origins), space, maths])
+
+
+def _without_modulus(text: Traced) -> tuple[Traced, int]:
+    moduli = {int(match[1] or match[2]) for match in _MODULUS.finditer(text.text)}
+    if len(moduli) != 1:
+        return text, 0
+    return text.sub(_MODULUS, lambda _: " ").sub(_CONGRUENT, lambda _: "="), moduli.pop()
 
 
 def _units_in(text: str) -> list[re.Pattern[str]]:

@@ -58,6 +58,7 @@ class Background:
 
     formulas: tuple[str, ...] = ()
     notation: Notation = Notation()  # noqa: RUF009
+    has_temperatures: bool = False
 
     @property
     def has_degrees(self) -> bool:
@@ -72,6 +73,7 @@ class Background:
 
 
 def script_of(text: str, path: str, background: Background) -> Script:
+    text = without_colours(text)
     document = parse(text, path, untrusted=True)
     found = pieces_of(document, text, background)
     texts = [piece.text for piece in found if isinstance(piece, Formula) and not piece.broken]
@@ -90,11 +92,15 @@ def script_of(text: str, path: str, background: Background) -> Script:
     return Script(statements, list(by_formula.values()), writer.parts, texts, document.problems)
 
 
+def without_colours(text: str) -> str:
+    """As it looked in the terminal that it was copied from."""
+    return re.sub(r"\x1b\[[\d;]*m", "", text)
+
+
 def pieces_of(document: Document, text: str, background: Background) -> list[Piece]:
     whole = Source(document.file, re.sub("\r\n?", "\n", text.removeprefix("\ufeff")))
-    return pieces(
-        document.blocks, whole, Usage(background.notation.families, background.has_degrees)
-    )
+    usage = Usage(background.notation.families, background.has_degrees, background.has_temperatures)
+    return pieces(document.blocks, whole, usage)
 
 
 def _plain(text: str) -> str:

@@ -17,13 +17,14 @@ from verify.terms import ORDERS, Term, node, rel, substitute, subterms, sym
 Place = tuple[int, int]  # a notebook's cell, or 0, and the line
 EQUALS = ("=", "approx", "propto")
 ELEMENT = sym("#")  # stands for the member of a set that was written on its own
+REST = sym(r"\mathrm{rest}")  # the dots that a series ends in
 
 _LAW = re.compile(
     r"[\s&]*(?:\\[a-z]+\s*\{)?(?P<name>[A-Z][A-Za-z]*|\\chi\^2)\}?(?:\\[,;! ]|\s)*(?:\\left)?"
     r"[(\[](?P<inside>.*?)(?:\\right)?[)\]][\s}]*",
     re.DOTALL,
 )
-_DANGLES = re.compile(r"^\s*[*/×·÷]|[-+*/×·÷−]\s*$|^\s*$")
+_DANGLES = re.compile(r"^\s*[*/×·÷]|(?<![\^_])[-+*/×·÷−]\s*$|^\s*$")
 
 
 @dataclass(eq=False)
@@ -63,6 +64,11 @@ class Statement:
     def is_bound(self) -> bool:
         """Whether it is an inequality, or gives a set that something lies in."""
         return bool(self.links) and all(sign in (*ORDERS, "!=", "in") for sign in self.signs)
+
+    @property
+    def modulus(self) -> int:
+        formula = self.sides[-1].formula
+        return formula.modulus if isinstance(formula, Boxed) else 0
 
     @property
     def is_check(self) -> bool:
@@ -155,7 +161,7 @@ def is_boxed(side: Side) -> bool:
 
 
 def is_wordy(term: Term) -> bool:
-    return term.op == "sym" and term.name.startswith((r"\text", r"\mathrm"))
+    return term.op == "sym" and term != REST and term.name.startswith((r"\text", r"\mathrm"))
 
 
 def is_words(side: Side) -> bool:
@@ -182,6 +188,12 @@ def _as_a_set(side: Side) -> Term | None:
     """A union of intervals, or a set given by a condition, as what is true of its members."""
     if side.term and side.term.op == "set_builder":
         return _with_element(side.term.args[0], side.term.args[1].name)
+    if len(sets := re.split(r"(?<=\})\s*(?:\\cup|∪)\s*(?=(?:\\left)?\\?\{)", side.text)) > 1:
+        terms = (_read(text, side.notation) for text in sets)
+        parts = [
+            _with_element(t.args[0], t.args[1].name) for t in terms if t and t.op == "set_builder"
+        ]
+        return node("or", *parts) if len(parts) == len(sets) else None
     if "," not in side.text:
         return None
     term = _read(rf"x \in {side.text}" if "\\" in side.text else f"x ∈ {side.text}", side.notation)

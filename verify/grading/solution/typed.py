@@ -45,10 +45,9 @@ def islands(line: str) -> list[Span]:
     """The stretches of maths, in order."""
     is_prose = bytearray(len(line))
     words = list(_WORD.finditer(line))
-    next_is_word = False
     for word in reversed(words):
-        next_is_word = _is_word(word, line, next_is_word)
-        if next_is_word:
+        following = len(line) - len(line[word.end() :].lstrip())
+        if _is_word(word, line, any(is_prose[following : following + 1])):
             is_prose[word.start() : word.end()] = b"\1" * len(word[0])
     is_inside = bytearray(len(line))
     for start, end in _brackets(line):

@@ -13,19 +13,24 @@ from verify.documents.elaboration import Elaborator, Policy
 from verify.documents.readings import Reading
 from verify.grading.exercise.key import CONSTANT
 from verify.grading.solution.script import Script
-from verify.grading.solution.statements import Statement
+from verify.grading.solution.statements import REST, Statement
 from verify.grading.truth.comparing import (
     compare,
+    congruent,
     fails,
     holds,
     up_to_a_constant,
     up_to_a_factor,
 )
 from verify.grading.truth.meanings import Meanings
-from verify.results import Code, Judgement, unchecked
+from verify.grading.truth.series import agrees_as_a_series, trails_off
+from verify.results import Code, Judgement, Verdict, unchecked
 from verify.terms import Term, contains, rel, replaced, substitute, subterms, sym
 
 _MOST_READINGS = 6
+_SO_FAR = Judgement(Verdict.NUMERIC, "the terms that are written out agree")
+_NOT_SO_FAR = Judgement(Verdict.REFUTED, "the terms that are written out differ")
+_TOO_SHORT = unchecked("it is not clear what the dots stand for")
 OPAQUE = unchecked("it uses something that is never defined", Code.MISSING_FACT)
 
 
@@ -72,7 +77,7 @@ class Identities:
         if claim is None:
             return frozenset()
         left, right = (side.free for side in claim.args)
-        known = self.key.parameters | self.key.variables | self.key.unknowns
+        known = self.key.parameters | self.key.variables | self.key.unknowns | REST.free
         if self.key.integrates or contains(claim, "antiderivative"):
             known = known.union(
                 *(c.free for side in claim.args for c in self.added_constants(side))
@@ -119,6 +124,13 @@ class Identities:
     def _as_is(self, claim: Term, sign: Sign) -> Judgement:
         if claim.name == "propto" or ("propto" in sign.statement.signs[: sign.at] and sign.opens):
             return up_to_a_factor(claim, self.key.parameters, sign.conditions)
+        if modulus := sign.statement.modulus:
+            return congruent(claim, modulus)
+        is_cut = trails_off(claim)
+        if is_cut or self.key.highest_power or (claim.name == "approx" and claim.free):
+            agrees = agrees_as_a_series(claim, self.key.highest_power)
+            if agrees or is_cut:
+                return _SO_FAR if agrees else _TOO_SHORT if agrees is None else _NOT_SO_FAR
         is_indefinite = contains(claim, "antiderivative")
         x = self._variable(claim)
         if is_indefinite and x:

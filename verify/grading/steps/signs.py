@@ -13,6 +13,7 @@ from verify.grading.steps.progress import Progress
 from verify.grading.steps.records import Finding, Standing
 from verify.grading.truth.comparing import holds
 from verify.grading.truth.forms import is_closed
+from verify.grading.truth.series import trails_off
 from verify.results import Code, Judgement
 from verify.terms import (
     ORDERS,
@@ -38,6 +39,8 @@ class Signs:
             return records.assumed("a side of the claim, at some n")
         if sign.claim.name in (*ORDERS, "!="):
             return self._inequality(sign, judgement, claim)
+        if sign.statement.modulus or trails_off(claim):
+            return self.failures.judge(sign, judgement, claim)
         if sign.claim.name != "propto" and (finding := self.equations.judge(sign, claim)):
             return finding
         if sign.opens and self.meanings.spelled(sign.claim.args[0]).name in self.key.parameters:

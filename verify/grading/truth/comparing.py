@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from verify.documents.decision.asking import Effort, ask
 from verify.documents.readings import CONFIRMED, Reading
-from verify.numeric import Agreement, examine
+from verify.numeric import Agreement, examine, value_of
 from verify.numeric.sampling import Values, approximate, is_close, is_true, points
 from verify.results import Code, Fact, Judgement, Verdict, unchecked
 from verify.terms import (
@@ -17,6 +17,7 @@ from verify.terms import (
     ORDERS,
     E,
     Term,
+    as_term,
     conjuncts,
     contains,
     fn,
@@ -123,6 +124,19 @@ def _first_look(claim: Term, facts: Sequence[Term]) -> bool | None:
 
 def _is_infinite(claim: Term, point: Values) -> bool:
     return any(math.isinf(approximate(side, point) or 0) for side in claim.args)
+
+
+def congruent(claim: Term, modulus: int) -> Judgement:
+    """With letters it is never refuted, for an earlier congruence may tie them."""
+    gap = (claim.args[0] - claim.args[1]) / modulus
+    for start in range(1, 7 if gap.free else 2):
+        whole = {name: as_term(start * (at + 1)) for at, name in enumerate(sorted(gap.free))}
+        value = value_of(substitute(gap, whole))
+        if value is None or (value.denominator != 1 and gap.free):
+            return unchecked("this congruence could not be checked")
+        if value.denominator != 1:
+            return Judgement(Verdict.REFUTED, "the two sides leave different remainders")
+    return Judgement(Verdict.NUMERIC, "the two sides leave the same remainder")
 
 
 def refutation(claim: Term, conditions: Sequence[Term]) -> Judgement:

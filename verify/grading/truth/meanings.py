@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from verify.documents.elaboration.names import estimated
 from verify.grading.exercise.definitions import (
+    as_observed,
     base_name,
     is_general,
     primed_letters,
@@ -142,6 +143,7 @@ class Meanings:
         found = with_values(term, named, self.key.parameters)
         if (integrated := self.key.under_its_density(found)) != found:
             found = with_values(integrated, named, self.key.parameters)
+        found = as_observed(found)
         return _with_data(found, self.key.fields.data) if self.key.fields.data else found
 
     def _by_the_chain_rule(self, part: Term, named: dict[Term, Term]) -> Term:
