@@ -64,7 +64,8 @@ def _is_a_formula(mark: Marked) -> bool:
 def _feeds(work: Work, mark: Marked) -> bool:
     """A substitution is free, but a function or a label with a formula is a claim."""
     head = mark.statement.head
-    is_the_keys = head is not None and head in work.key.labels and head.name.isupper()
+    is_named = head is not None and (head in work.key.labels or head.name in work.key.letters)
+    is_the_keys = head is not None and is_named and head.name.isupper()
     return head is None or head.op not in ("sym", "prob") or is_wordy(head) or is_the_keys
 
 

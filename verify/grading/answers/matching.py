@@ -8,10 +8,10 @@ from itertools import permutations
 
 from verify.grading.exercise.answers import Answer, components
 from verify.grading.exercise.key import CONSTANT, Key
+from verify.grading.solution.remainders import without_remainder
 from verify.grading.truth.comparing import compare, fails, has_decimal, holds, up_to_a_constant
 from verify.grading.truth.forms import has_form, is_closed
 from verify.grading.truth.meanings import Meanings
-from verify.grading.truth.series import without_remainder
 from verify.numeric.sampling import approximate, fitted, is_close, points
 from verify.terms import ZERO, Term, contains, node, rel, substitute, subterms, sym
 

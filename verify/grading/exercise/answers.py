@@ -12,9 +12,9 @@ from typing import Literal
 from verify.documents.elaboration.names import is_name
 from verify.grading.exercise.schema import ExerciseError
 from verify.grading.solution import cues
+from verify.grading.solution.remainders import without_remainder
 from verify.grading.solution.script import Script
 from verify.grading.solution.statements import ELEMENT, Statement, is_boxed, is_wordy
-from verify.grading.truth.series import without_remainder
 from verify.numeric.sampling import approximate, is_close, is_true
 from verify.reading import ReadError, read
 from verify.terms import OTHERWISE, ZERO, Term, conjuncts, node, substitute, subterms, sym

@@ -228,8 +228,8 @@ class Key:
             if answer.kind == "region" and letters & self.variables
             else letters
         )
-        is_solved = is_solved and not cues.ESTIMATES.search(words)
         is_one = len(letters) == 1 and answer.kind in ("region", "roots", "value")
+        is_one = is_one and not cues.ESTIMATES.search(words)
         return sym(min(letters)) if is_solved and is_one else None
 
     def _take(self, statement: Statement) -> None:
@@ -465,7 +465,7 @@ def _scripts(exercise: Exercise, fields: Fields) -> tuple[Script, Script, Backgr
         for part in terms_in(each)
         if part.op == "index" and part.args[0].op == "sym"
     )
-    families |= {name for name in _SAMPLE.findall(exercise.statement)}
+    families |= set(_SAMPLE.findall(exercise.statement))
     families |= {name.swapcase() for name in families & set("xyXY")}
     shared = Notation(families=families, ranges=whole.ranges) | fields.background.notation
     is_warm = bool(re.search(r"(?i:temperature)|(?:°|circ\W*(?:\w+\{)?)[CF]\b", exercise.statement))

@@ -29,7 +29,10 @@ _FAMILY = r"(?i:beta|gamma|normal|binomial|poisson|exponential|uniform)"
 _PARAMETER = r"[^\s,;]{1,30}?(?: = [^\s,;]{1,20}?)?(?=[,.;]?(?:\s|$))"
 _DOTS = r"(?:\.\.\.|…|\\[lc]?dots)"
 _SIDE_ENDS = r"(?=[\s.,]*(?:$|[)\]}=]|\\(?:right|[bB]ig|\\|end|to|implies|approx|quad)))"
-_UNIT = r"\\(?:mathrm|text)\{(?:\\?[ ,])?(?:[cmk]?[mgsl]|[hNJLW]|min|ft|units)(?:/\w+)?\}(?:\^\{?[23]\}?)?"
+_UNIT = (
+    r"\\(?:mathrm|text)\{(?:\\?[ ,])?(?:[cmk]?[mgsl]|[hNJLW]|min|ft|units)(?:/\w+)?\}"
+    r"(?:\^\{?[23]\}?)?"
+)
 _ROLE = r"(?:(?:shape|rate|mean|variance|parameters?),? )"
 
 
@@ -131,7 +134,8 @@ _WRITTEN = (
         r"\1+ \\mathrm{rest}",
     ),
     _habit(
-        rf"(?<=[={{])\s*(\d+)(?:\s*\\[dt]?frac(?:(\d)(\d)|\{{(\d+)\}}\{{(\d+)\}})| (\d+)/(\d+)){_SIDE_ENDS}",
+        rf"(?<=[={{])\s*(\d+)(?:\s*\\[dt]?frac(?:(\d)(\d)|\{{(\d+)\}}\{{(\d+)\}})"
+        rf"| (\d+)/(\d+)){_SIDE_ENDS}",
         _mixed_number,
     ),
     _habit(r"\\(?:overset|stackrel)\{(?:[^{}]|\{[^{}]*\})*\}\{?=\}?", "="),

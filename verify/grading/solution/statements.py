@@ -10,6 +10,7 @@ from verify.documents import Link, Side
 from verify.documents.elaboration.passages import Passage
 from verify.grading.solution import cues
 from verify.grading.solution.lines import Boxed
+from verify.grading.solution.remainders import REST
 from verify.reading import Notation, Piece, ReadError, read, split
 from verify.reading.vocabulary import DISTRIBUTION_WORDS
 from verify.terms import ORDERS, Term, node, rel, substitute, subterms, sym
@@ -17,7 +18,6 @@ from verify.terms import ORDERS, Term, node, rel, substitute, subterms, sym
 Place = tuple[int, int]  # a notebook's cell, or 0, and the line
 EQUALS = ("=", "approx", "propto")
 ELEMENT = sym("#")  # stands for the member of a set that was written on its own
-REST = sym(r"\mathrm{rest}")  # the dots that a series ends in
 
 _LAW = re.compile(
     r"[\s&]*(?:\\[a-z]+\s*\{)?(?P<name>[A-Z][A-Za-z]*|\\chi\^2)\}?(?:\\[,;! ]|\s)*(?:\\left)?"

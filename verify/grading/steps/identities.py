@@ -12,8 +12,9 @@ from verify.documents.decision.alternatives import otherwise_read
 from verify.documents.elaboration import Elaborator, Policy
 from verify.documents.readings import Reading
 from verify.grading.exercise.key import CONSTANT
+from verify.grading.solution.remainders import REST, trails_off
 from verify.grading.solution.script import Script
-from verify.grading.solution.statements import REST, Statement
+from verify.grading.solution.statements import Statement
 from verify.grading.truth.comparing import (
     compare,
     congruent,
@@ -23,7 +24,7 @@ from verify.grading.truth.comparing import (
     up_to_a_factor,
 )
 from verify.grading.truth.meanings import Meanings
-from verify.grading.truth.series import agrees_as_a_series, trails_off
+from verify.grading.truth.series import agrees_as_a_series
 from verify.results import Code, Judgement, Verdict, unchecked
 from verify.terms import Term, contains, rel, replaced, substitute, subterms, sym
 

@@ -144,7 +144,8 @@ class Naming:
         if head.op == "sym" and head.name in key.variables | key.unknowns | key.parameters:
             return False
         if statement in self.progress.equations:
-            return head.op == "sym" and not self.progress.solver.knows_several(head.name)
+            is_free = head.op == "sym" and head not in key.given
+            return is_free and not self.progress.solver.knows_several(head.name)
         is_fixed = head in key.given or (head.op == "call" and not is_general(head))
         return not is_sound or not (is_fixed or statement.conditions)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from verify.grading.solution import cues
+from verify.grading.solution.remainders import trails_off
 from verify.grading.solution.statements import is_wordy
 from verify.grading.steps import records
 from verify.grading.steps.assumptions import Assumptions
@@ -13,7 +14,6 @@ from verify.grading.steps.progress import Progress
 from verify.grading.steps.records import Finding, Standing
 from verify.grading.truth.comparing import holds
 from verify.grading.truth.forms import is_closed
-from verify.grading.truth.series import trails_off
 from verify.results import Code, Judgement
 from verify.terms import (
     ORDERS,

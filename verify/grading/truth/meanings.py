@@ -15,6 +15,7 @@ from verify.grading.exercise.definitions import (
     with_values,
 )
 from verify.grading.exercise.key import Key
+from verify.grading.solution.remainders import REST
 from verify.grading.solution.statements import is_wordy
 from verify.reading import DIFFERENTIAL
 from verify.terms import (
@@ -170,7 +171,7 @@ class Meanings:
                     return True
             elif part.op in ("call", "transform") or is_wordy(part) or self._is_unknown(part):
                 return True
-        return any(name.endswith("'") for name in meant.free)
+        return meant.free == REST.free or any(name.endswith("'") for name in meant.free)
 
     def _is_unknown(self, part: Term) -> bool:
         """As the rate of a letter is, and a term of the student's own sequence."""

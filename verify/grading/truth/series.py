@@ -5,24 +5,11 @@ from __future__ import annotations
 import math
 
 from verify.documents.elaboration.shape import degree
-from verify.grading.solution.statements import REST
+from verify.grading.solution.remainders import is_remainder, trails_off, without_remainder
 from verify.numeric.sampling import approximate
 from verify.terms import ZERO, Term, subterms, sym, total, transform
 
 _NEAR = (1 / 16, 1 / 64)
-
-
-def trails_off(term: Term) -> bool:
-    return any(map(_is_remainder, subterms(term)))
-
-
-def without_remainder(term: Term) -> Term:
-    """The terms of a series that are written out."""
-
-    def cut(part: Term) -> Term:
-        return total(part.args[:-1]) if part.op == "add" and _is_remainder(part.args[-1]) else part
-
-    return transform(term, cut)
 
 
 def agrees_as_a_series(claim: Term, highest: int | None = None) -> bool | None:
@@ -46,15 +33,11 @@ def agrees_as_a_series(claim: Term, highest: int | None = None) -> bool | None:
     return any(found) if found else None
 
 
-def _is_remainder(part: Term) -> bool:
-    return part == REST or part.op == "order"
-
-
 def _next_term(side: Term, small: Term) -> Term:
     """What the side would gain if each of its series went one term further."""
 
     def longer(part: Term) -> Term:
-        if part.op != "add" or not _is_remainder(rest := part.args[-1]):
+        if part.op != "add" or not is_remainder(rest := part.args[-1]):
             return part
         return total([*part.args[:-1], rest.args[0] if rest.args else part.args[-2] * small])
 
@@ -63,7 +46,7 @@ def _next_term(side: Term, small: Term) -> Term:
 
 def _shrinks(claim: Term, small: Term, places: tuple[float, ...]) -> bool:
     """Whether the terms of each series get smaller there, which tells 0 from infinity."""
-    sums = (part for part in subterms(claim) if part.op == "add" and _is_remainder(part.args[-1]))
+    sums = (part for part in subterms(claim) if part.op == "add" and is_remainder(part.args[-1]))
     ratios = (part.args[-2] / part.args[0] for part in sums if len(part.args) > 2)
     x = sym(min(small.free))
     return all((_order(without_remainder(each), x, places) or 0) > -0.5 for each in ratios)
