@@ -36,7 +36,9 @@ DEFINED_ALIKE = frozenset(
 
 @lru_cache(maxsize=4096)
 def mentions_complex(term: Term) -> bool:
-    return any(part.op in OPS or part in (UNIT, COMPLEXES) for part in subterms(term))
+    if not term.ops.isdisjoint(OPS):
+        return True
+    return not {UNIT, COMPLEXES}.isdisjoint(subterms(term))
 
 
 def is_over_complexes(claim: Term, facts: Iterable[Term]) -> bool:

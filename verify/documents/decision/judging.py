@@ -21,13 +21,7 @@ from verify.terms import unknowns
 
 _MOST_SEARCHES = 3
 _ONE_SIDED = frozenset(
-    {
-        Clue.NEW_SYMBOL,
-        Clue.LOST_SYMBOL,
-        Clue.SWAPPED_SYMBOLS,
-        Clue.UNKNOWN_VALUES,
-        Clue.UNSTATED_FACT,
-    }
+    {Clue.NEW_SYMBOL, Clue.LOST_SYMBOL, Clue.SWAPPED_SYMBOLS, Clue.UNKNOWN_VALUES}
 )
 _NO_VALUE = frozenset({"divergent", "not real"})
 
@@ -51,6 +45,7 @@ class _Trial:
         ]
         self.answers: dict[Reading, Judgement] = {}
         self.searched: list[Reading] = []
+        self.evidence: dict[Reading, frozenset[Clue]] = {}
         self.suspected: set[Reading] = set()  # whose counterexample may break an unstated law
 
     def confirmation(self) -> Outcome | None:
@@ -111,7 +106,7 @@ class _Trial:
         if not (refuted := self._refuted()):
             return
         reading, found = refuted[0], self.answers[refuted[0]].counterexample
-        is_at_risk = any(map(self._may_be_reported, refuted))
+        is_at_risk = any(map(self._is_at_risk, refuted))
         if is_at_risk:
             others = [
                 r for r in self.readings if r not in self.searched and r.claim == reading.claim
@@ -148,6 +143,20 @@ class _Trial:
         has_a_stray = not self.task.strays.isdisjoint(unknowns(reading.claim))
         clues = reading.clues - _ONE_SIDED if has_a_stray else reading.clues
         return scoring.may_be_reported(clues, is_in_a_chain=is_in_a_chain)
+
+    def _is_at_risk(self, reading: Reading) -> bool:
+        """Whether its counterexample, with all that points to a slip, could be reported."""
+        return self._may_be_reported(reading) and scoring.may_still_be_reported(
+            self._incriminating(reading)
+        )
+
+    def _incriminating(self, reading: Reading) -> frozenset[Clue]:
+        assert reading.clues is not None
+        if reading not in self.evidence:
+            self.evidence[reading] = slips.evidence(reading, self.answers[reading].fix, self.task)
+        clues = reading.clues | self.evidence[reading]
+        # A stray letter accounts for the letter on one side.
+        return clues - _ONE_SIDED if Clue.STRAY_LETTER in clues else clues
 
     def _effort(self, reading: Reading) -> Effort:
         return Effort.FIX if self._may_be_reported(reading) else Effort.SEARCH
@@ -187,10 +196,10 @@ class _Trial:
         licence = excuses.usual_licence(reading, self.task)
         excuse = licence or excuses.unstated_fact(reading)
         found = answer.counterexample
-        clues = reading.clues | slips.evidence(reading, answer.fix, self.task)
+        clues = self._incriminating(reading)
         clues |= present(
             {
-                Clue.UNSTATED_FACT: excuse,
+                Clue.UNSTATED_FACT: excuse and Clue.STRAY_LETTER not in clues,
                 Clue.USUAL_LICENCE: licence,
                 Clue.UNDECIDED: is_undecided,
                 Clue.UNSTATED_LAWS: reading in self.suspected and Clue.UNKNOWN_VALUES in clues,
@@ -201,8 +210,6 @@ class _Trial:
         )
         if Clue.TRUE_OF_A_CASE in clues:  # Then an edit only gives the other case.
             clues -= {Clue.LIKELY_EDIT, Clue.LARGE}
-        if Clue.STRAY_LETTER in clues:  # That accounts for the letter on one side.
-            clues -= _ONE_SIDED
         # Of the counterexamples, the one to show meets the most facts.
         met = (r for r in (reading, *fuller) if self.answers[r].verdict is Verdict.REFUTED)
         shown = max(met, key=lambda r: len(r.facts))

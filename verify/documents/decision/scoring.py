@@ -17,7 +17,8 @@ DOUBTFUL = -2.5  # above this, nothing may be proved from the step
 WEIGHTS = Path(__file__).with_name("weights.json")
 
 _BY_SEARCH = (Clue.LIKELY_EDIT, Clue.LARGE)
-_IN_A_CHAIN = (Clue.DETOUR, Clue.PREVIOUS_CONFIRMED, Clue.NEXT_CONFIRMED)
+_BY_NEIGHBOURS = (Clue.PREVIOUS_CONFIRMED, Clue.NEXT_CONFIRMED)
+_IN_A_CHAIN = (Clue.DETOUR, *_BY_NEIGHBOURS)
 
 
 @cache
@@ -40,6 +41,11 @@ def may_be_reported(clues: frozenset[Clue], *, is_in_a_chain: bool) -> bool:
     has_strays = not clues.isdisjoint({Clue.NEW_SYMBOL, Clue.LOST_SYMBOL})
     hoped = (*_BY_SEARCH, *_IN_A_CHAIN * is_in_a_chain, *[Clue.IDLE_SYMBOLS] * has_strays)
     return score(clues.union(hoped)) >= WARNING
+
+
+def may_still_be_reported(clues: frozenset[Clue]) -> bool:
+    """Whether confirmed neighbours could make it a warning."""
+    return score(clues.union(_BY_NEIGHBOURS)) >= WARNING
 
 
 def explained(clues: frozenset[Clue]) -> tuple[tuple[str, float], ...]:

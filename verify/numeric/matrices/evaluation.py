@@ -32,6 +32,11 @@ class Budget:
     def __init__(self, steps: int) -> None:
         self.steps = steps  # one is a node evaluated, some 5 µs
 
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise Exhausted
+
 
 class Evaluator:
     def __init__(self, instance: Instance, budget: Budget) -> None:
@@ -59,9 +64,7 @@ class Evaluator:
         is_fixed = not self.outcomes and term.free.isdisjoint(self.bound)
         if is_fixed and (known := self._known.get(term)) is not None:
             return known
-        self.budget.steps -= 1
-        if self.budget.steps < 0:
-            raise Exhausted
+        self.budget.spend(1)
         if (rule := _RULES.get(term.op)) is None:
             raise Unsure("a part of it cannot be evaluated among matrices")
         result = rule(self, term)
@@ -291,6 +294,7 @@ class Evaluator:
         self.is_approximate = True
         root, other = multiply(arb(1), value), multiply(arb(1), values.identity(value.nrows()))
         for _ in range(60):
+            self.budget.spend(value.nrows() ** 2)
             before = root
             root, other = ((root + other.inv()) / 2).mid(), ((other + root.inv()) / 2).mid()
             if values.agree(root, before):

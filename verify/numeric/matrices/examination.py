@@ -19,6 +19,7 @@ from verify.terms import Term, conjuncts, node, subterms
 from verify.terms.text import to_text
 
 STEPS = 60_000
+_QUICK_STEPS = 8_000
 BITS = 512
 # How many instances must have a value, and how many may be drawn for that.
 _WANTED = {Effort.PRECHECK: (1, 8), Effort.QUICK: (2, 12), Effort.CROSS_CHECK: (2, 24)}
@@ -30,9 +31,10 @@ _MOST_SHOWN = 12
 
 
 def examine_matrices(claim: Term, facts: Sequence[Term], request: Request) -> Outcome:
+    budget = Budget(_QUICK_STEPS if request.effort in (Effort.PRECHECK, Effort.QUICK) else STEPS)
     with arb_precision(BITS):
         try:
-            return _statement(claim, list(facts), request.effort, Budget(STEPS))
+            return _statement(claim, list(facts), request.effort, budget)
         except Exhausted:
             return NoValue(TOO_MUCH_WORK)
 

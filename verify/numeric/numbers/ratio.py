@@ -7,6 +7,8 @@ from flint import fmpq, fmpq_poly
 from verify.numeric.numbers.values import Complex, Unsure, Value
 
 _MAX_DEGREE = 40
+_MAX_BITS = 4000  # of the coefficients' common denominator
+COST = 16  # of one operation, in those on numbers
 _ONE = fmpq_poly([1])
 
 
@@ -17,9 +19,9 @@ class Ratio:
 
     def __init__(self, top: Value, bottom: Value = _ONE) -> None:
         if bottom.degree() > 0:
-            common = top.gcd(bottom)
+            common = top.gcd(bottom) * bottom.leading_coefficient()
             top, bottom = top // common, bottom // common
-        if max(top.degree(), bottom.degree()) > _MAX_DEGREE:
+        if max(top.degree(), bottom.degree()) > _MAX_DEGREE or top.denom().bit_length() > _MAX_BITS:
             raise Unsure("the degree is too high")
         self.top, self.bottom = top, bottom
 
@@ -30,6 +32,8 @@ class Ratio:
         if type(other) is Complex:
             return other + self
         other = _lift(other)
+        if self.bottom == other.bottom:
+            return Ratio(self.top + other.top, self.bottom)
         return Ratio(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
 
     def __sub__(self, other: Value) -> Value:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verify.numeric.examination import examine_scalars
-from verify.numeric.outcomes import Agreement, Effort, NoValue, Outcome, Request
+from verify.numeric.outcomes import TOO_MUCH_WORK, Agreement, Effort, NoValue, Outcome, Request
 from verify.numeric.probability.trial import Instance, Trial
 from verify.numeric.queries import value_of
 from verify.results.judgement import Counterexample
@@ -23,6 +23,7 @@ _LAWS = {
     Effort.SEARCH: (3, 3),
 }
 _FOR_AN_INEQUALITY = 8
+_MOST_NODES = 40_000  # of the claim and its facts, written out under all the laws
 
 
 def examine_laws(claim: Term, facts: Sequence[Term], request: Request) -> Outcome:
@@ -60,6 +61,7 @@ def _under_laws(trial: Trial, request: Request) -> Outcome:
     more = _FOR_AN_INEQUALITY if is_search and is_tight else 1
     agreements: list[Agreement] = []
     reason, failures = "no law was found that meets the facts", 0
+    size = 0
     for attempt in range((simple + varied) * more):
         is_simple = attempt < simple * more
         try:
@@ -67,6 +69,9 @@ def _under_laws(trial: Trial, request: Request) -> Outcome:
         except Unsupported as why:
             reason = str(why)
             continue
+        size += sum(len(term.inner_parts) for term in (instance.claim, *instance.facts))
+        if size > _MOST_NODES:
+            return NoValue(TOO_MUCH_WORK)
         is_quick = is_search and ((is_simple and attempt) or failures > len(agreements) + 1)
         own = request._replace(effort=Effort.QUICK) if is_quick else request
         found = examine_scalars(instance.claim, instance.facts, own)

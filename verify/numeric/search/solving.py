@@ -15,6 +15,7 @@ from verify.numeric.evaluation.curve import Curve
 from verify.numeric.evaluation.frame import Frame, Key, Point, step_cost
 from verify.numeric.evaluation.roots import grid, linear_root, rational_roots, scanned_roots
 from verify.numeric.evaluation.shape import degree, interned, is_costly, shape
+from verify.numeric.numbers import ratio
 from verify.numeric.numbers.values import Failure, Function, Unsure, Value, is_whole
 from verify.numeric.search.domains import seeded
 from verify.numeric.search.facts import Facts, flattened
@@ -26,6 +27,7 @@ _MOST_INDICES = 13
 _MOST_COUPLED = 4
 _MOST_PIVOTS = 6
 _MOST_ROOTS = 4
+_SCALE_COST = 8  # in evaluations: each part is evaluated by itself
 _SATURATING = ("tanh", "coth", "erf", "erfc", "normal_cdf")
 
 
@@ -97,6 +99,7 @@ class Solver:
 
     def _reads(self, term: Term, point: Point) -> list[Key]:
         frame = self.frame.at(point)
+        frame.work.spend(shape(term).cost)
         with suppress(Failure):
             compile_term(term)(frame)
         return list(dict.fromkeys([*frame.reads(), *sorted(term.free)]))
@@ -233,7 +236,12 @@ class Solver:
         raise Unsure("the equations cannot be solved together")
 
     def _along(self, gap: Term, point: Point, key: Key, chain: list[_Solved]) -> Function:
-        return lambda x: self._evaluate(gap, self._following(point.moved(key, x), chain))[0]
+        def value_at(x: Value) -> Value:
+            if type(x) is ratio.Ratio:
+                self.frame.work.spend(ratio.COST * shape(gap).cost)
+            return self._evaluate(gap, self._following(point.moved(key, x), chain))[0]
+
+        return value_at
 
     def _roots(self, gap: Term, point: Point, key: Key, chain: list[_Solved]) -> list[Value]:
         f, domain = self._along(gap, point, key, chain), self.facts.domain(key)
@@ -265,6 +273,7 @@ class Solver:
             ar = frame.ar
             if ar.size(value) > -ar.goal * 3 // 4 or not shape(gap).kinds.isdisjoint(_SATURATING):
                 return False
+            frame.work.spend(_SCALE_COST * shape(gap).cost)
             return Curve(as_body(gap, ""), frame).scale() < ar.goal // 4
         except Failure:
             return False
