@@ -11,6 +11,7 @@ from verify.numeric import satisfiable
 from verify.proof import Theorem, prove
 from verify.results import Code, Judgement, unchecked
 from verify.terms import MOMENTS, NEGATED, Term, rel, subterms, unknowns
+from verify.terms.matrices import bare, has_matrices
 from verify.terms.probability.nodes import is_probabilistic
 
 
@@ -35,7 +36,20 @@ def can_hold(question: Question) -> bool:
         and not is_probabilistic(fact)
         and not any(p.op in ("call", "sum_over", "distribution", *MOMENTS) for p in subterms(fact))
     ]
-    return not searchable or satisfiable(searchable)
+    tight = [fact for fact in searchable if not _only_gives_a_value(fact, searchable)]
+    return not tight or satisfiable(tight)
+
+
+def _only_gives_a_value(fact: Term, facts: list[Term]) -> bool:
+    """As `a_2 = 3 a_1` does, if no other fact has that vector. Solving may not find it."""
+    is_listed = fact.name == "in" and fact.args[1].op == "finite_set" and fact.args[1].args
+    if not has_matrices(fact) or not (fact.name == "=" or is_listed):
+        return False
+    subject = fact.args[0].args[0] if fact.args[0].op == "entry" and is_listed else fact.args[0]
+    leaf = bare(subject)
+    parts = (part for each in facts for part in subterms(each) if part.name == leaf.name)
+    rivals = [p for p in parts if p == leaf or p.op != "index" or p.free or leaf.free]
+    return subject.op == "array" and len(rivals) == 1
 
 
 def rules_out(question: Question, conditions: Iterable[Term]) -> bool:

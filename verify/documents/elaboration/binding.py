@@ -164,6 +164,9 @@ def _bindings(
         for name in names
     ]
     first = values[0][1] if values else value
+    for binding in bindings if first != value else ():
+        if binding.name.op in ("sym", "index") and binding.key not in mentions(first):
+            binding.outset = replace(binding.fact, term=rel(binding.name, "=", first))
     # Two sides that each equal an antiderivative may still differ by a constant.
     through = any(contains(term, "antiderivative") for _, term in values[1:])
     is_loose = through and not contains(first, "antiderivative")

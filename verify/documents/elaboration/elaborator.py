@@ -223,7 +223,7 @@ class Elaborator:
         if words.says(words.GUARDS, passage.lead):  # "for n = 1"
             self.guards += [b for b in bindings if not b.name.args and not b.value.free]
         for site in sites:
-            site.supports = tuple(binding.fact for binding in bindings)
+            site.supports = tuple(fact for b in bindings for fact in (b.fact, b.outset) if fact)
         self.nearby += bindings
         return bindings
 

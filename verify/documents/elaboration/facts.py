@@ -44,12 +44,13 @@ def readings_of(claim: Term, context: Context, *clues: Clue, note: str = "") -> 
     claim = in_one_variable(claim, table, sources)
     plain = Reading(conventions.with_plain_events(claim), note=note)
     plain = replace(plain, sources=tuple(binding.fact for binding in sources))
-    ladders = (Ladder(each, sources, context) for each in conventions.restated(plain, context))
+    ladders = [Ladder(each, sources, context) for each in conventions.restated(plain, context)]
     climbed = (reading for ladder in ladders for reading in ladder.climb())
     readings = [conventions.among_complexes(reading, context) for reading in climbed]
     readings += chance.presuming([each for each in readings if not each.unstated], context)
     if Clue.CALCULATION in clues or Clue.CONTINUED in clues:
-        readings += _inner_readings(plain, sources, context) + abstracted(readings[0], table)
+        readings += _inner_readings(plain, sources, context) + abstracted(readings, table)
+        readings += (conventions.among_complexes(r, context) for r in ladders[0].refitted())
     if is_a_rule:  # It may be meant of any function, and not of the one that was last worked out.
         (rule,) = Ladder(Reading(general, note=note), [], context).climb()[:1]
         readings.insert(0, replace(rule, clues=_OF_ANY_FUNCTION))

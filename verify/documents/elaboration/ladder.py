@@ -7,8 +7,8 @@ side only, and the last has all that may bear on the claim.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain as in_turn
 
 from verify.documents.clues import Clue, present
@@ -26,6 +26,7 @@ from verify.documents.elaboration.names import (
     subjects_of,
 )
 from verify.documents.elaboration.scopes import Scope
+from verify.documents.elaboration.selection import Selection, fitting
 from verify.documents.elaboration.shape import looks_like_an_identity, symbol_clues
 from verify.documents.elaboration.survey import bracketed
 from verify.documents.elaboration.symbols import Binding
@@ -37,68 +38,15 @@ from verify.terms.probability.densities import variables_named
 from verify.terms.probability.randomness import is_capital, outside_moments
 from verify.terms.text import to_text
 
-_MOST_DEFINITIONS = 10
 _MOST_EQUATIONS = 4
 _STRAYS = frozenset({Clue.NEW_SYMBOL, Clue.LOST_SYMBOL, Clue.STATISTIC, Clue.OTHER_MOMENTS})
-
-
-@dataclass
-class _Selection:
-    """What two sides mention, as definitions are chosen one by one. The engine unfolds them."""
-
-    sides: tuple[set[Key], set[Key]]
-    used: dict[Key, Binding] = field(default_factory=dict)
-
-    @property
-    def one_sided(self) -> set[Key]:
-        return self.sides[0] ^ self.sides[1]
-
-    @property
-    def mentioned(self) -> set[Key]:
-        return self.sides[0] | self.sides[1]
-
-    def extend(self, offers: Iterable[Binding]) -> bool:
-        """Take the first definition that is new and leads round no circle."""
-        for binding in offers:
-            key, body = binding.key, _body(binding)
-            if key not in self.used and not self._leads_to(body, key):
-                self.used[key] = binding
-                for side in (side for side in self.sides if key in side):
-                    side -= {key, *(k for k in side if _is_value_of(k, key))}
-                    side |= body - self.used.keys()
-                    if isinstance(key, Term) and key.op == "call" and key.name not in body:
-                        side -= (
-                            set() if any(_is_value_of(k, key.name) for k in side) else {key.name}
-                        )
-                return len(self.used) < _MOST_DEFINITIONS
-        return False
-
-    def _leads_to(self, body: frozenset[Key], key: Key) -> bool:
-        inner = (_body(self.used[other]) for other in body if other in self.used)
-        return key in body or any(self._leads_to(keys, key) for keys in inner)
-
-
-def _body(binding: Binding) -> frozenset[Key]:
-    general = isinstance(binding.key, str) and binding.name.op != "pow"
-    parameters = {name for arg in binding.name.args if general for name in arg.free}
-    is_its_own = binding.name.op == "sym" and binding.value.op == "call"  # as in y = y(x)
-    return mentions(binding.value) - parameters - ({binding.key} if is_its_own else set())
-
-
-def _is_value_of(key: Key, name: Key) -> bool:
-    if not isinstance(key, Term):
-        return False
-    if key.op == "derivative":
-        return key.args[0].name == name or _is_value_of(key.args[0], name)
-    return (f"{key.name}_i" if key.op == "index" else key.name) == name
 
 
 class Ladder:
     def __init__(self, plain: Reading, sources: list[Binding], context: Context) -> None:
         self.plain, self.sources, self.context = plain, sources, context
         self.claim, self.table = plain.claim, context.table
-        ends = self.claim.args[0], self.claim.args[-1]
-        self.selection = _Selection((set(mentions(ends[0])), set(mentions(ends[1]))))
+        self.selection = Selection.of(self.claim)
         self.rungs: dict[frozenset[Fact], Reading] = {}
 
     def climb(self) -> list[Reading]:
@@ -140,6 +88,22 @@ class Ladder:
                 )
         defence = self._without_distant_conditions(self.rungs[principal])
         return [*self.rungs.values(), *defence, *self._guessed(self.rungs[fullest], clues)]
+
+    def refitted(self) -> Iterator[Reading]:
+        """The latest definitions may not be those meant, so others that fit are tried too."""
+        for selection in fitting(self.claim, self._any_definitions):
+            self.selection = selection
+            known, rung = set(self.rungs), self._rung()
+            lapsed = [b.fact for b in selection.used.values() if not b.in_scope]
+            if rung not in known:
+                yield replace(self.rungs[rung], presumed=(*self.rungs[rung].presumed, *lapsed))
+
+    def _any_definitions(self, key: Key) -> Iterator[Binding]:
+        for binding in self.table.definitions_of(key):
+            if self._may_use(binding) and not _is_captured(binding, self.claim):
+                yield binding
+                if binding.outset:
+                    yield replace(binding, fact=binding.outset)
 
     def _without_distant_conditions(self, principal: Reading) -> list[Reading]:
         """A sign that was given long ago may have been meant for another use of the letter."""

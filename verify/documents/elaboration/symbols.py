@@ -37,6 +37,7 @@ class Binding:
     is_problem: bool = False  # an equation that was only set to be solved
     is_confined: bool = False  # the words limit it to some of its values
     hidden_by: Scope | None = None  # that of the fact which took its place
+    outset: Fact | None = None  # the name's first value, if its chain went on to another
 
     @property
     def in_scope(self) -> bool:

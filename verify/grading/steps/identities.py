@@ -156,9 +156,18 @@ class Identities:
         """In a chain that integrates, or where both sides end in a constant."""
         sides = (side.term for side in sign.statement.sides[: sign.at] if side.term)
         integrates = any(contains(term, "antiderivative") for term in sides)
-        added = [bool(self.added_constants(side)) for side in claim.args]
+        added = [self._ends_in_a_constant(side) for side in claim.args]
         is_drawn_from_one = self.key.integrates or not sign.opens
         return integrates or all(added) or (any(added) and is_drawn_from_one)
+
+    def _ends_in_a_constant(self, side: Term) -> bool:
+        """Where nothing is integrated, only a bare letter that stands nowhere else can be one."""
+        added = self.added_constants(side)
+        if self.key.integrates:
+            return bool(added)
+        parts = list(subterms(side))
+        is_bare = any(each.op == "sym" and parts.count(each) == 1 for each in added)
+        return is_bare and not self.key.is_induction
 
     def added_constants(self, side: Term) -> Sequence[Term]:
         summands = side.args if side.op == "add" else ()

@@ -21,7 +21,7 @@ from verify.grading.truth.solution_sets import (
     fixed_values,
 )
 from verify.numeric.sampling import approximate, is_close, is_true, zeros
-from verify.terms import OTHERWISE, ZERO, Term, fn, node, rel, substitute, subterms, sym
+from verify.terms import OTHERWISE, ZERO, Term, contains, fn, node, rel, substitute, subterms, sym
 
 _LOOK_BACK = 8
 _FOLLOWS = records.sound("it follows from the line before")
@@ -330,7 +330,8 @@ def _by_substitution(
             premises[-1].claim
         ]
         options = [each for premise in posed for each in _options(premise)]
-        values = [value + ZERO * sym("i") for value in values]  # so that roots may be complex
+        # With an i in them, roots may be complex.
+        values = [x if contains(x, "matrix") else x + ZERO * sym("i") for x in values]
         found = [
             [compare(substitute(each, {letter: v}), conditions) for each in options] for v in values
         ]

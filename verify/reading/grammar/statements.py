@@ -11,7 +11,8 @@ from verify.reading.grammar.analysis import orders
 from verify.reading.grammar.calculus import limits
 from verify.reading.grammar.matrices import spaces
 from verify.reading.grammar.probability import distributions, events, variables
-from verify.reading.lexing.groups import LAYOUT, cut, ends_operand
+from verify.reading.lexing.brackets import ends_operand
+from verify.reading.lexing.groups import LAYOUT, cut
 from verify.reading.lexing.tokens import Token
 from verify.terms import RELATIONS, Term
 

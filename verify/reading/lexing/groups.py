@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from itertools import takewhile
 
+from verify.reading.lexing.brackets import ends_operand, with_round_ends, without_crossed_braces
 from verify.reading.lexing.commas import with_decimal_points, writes_decimal_commas
 from verify.reading.lexing.norms import with_norms
 from verify.reading.lexing.tokenizer import tokenize
@@ -19,9 +20,9 @@ MAX_NESTING = 40
 TOO_DEEP = f"the formula is nested more than {MAX_NESTING} levels deep"
 
 LAYOUT = frozenset({"&", "row", "quad"})
-_ENDS_OPERAND = frozenset({"number", "letter", "name", "group", "!", "'", "%"})
 _RULED = re.compile(r"\\begin\s*\{array\}\s*\{[^{}]*[lcr]\s*\|+\s*[lcr]")
 _DIVIDES = frozenset({"rel", "arrow", ",", ";", "row", "words"})
+_LISTS = frozenset({"rel", ",", ";", "mid", "|"})
 _GROWING = frozenset({*"nkmxhtz", "N", r"\epsilon", r"\varepsilon"})
 _SHOWN = {"set": "brace", "abs": "|", "floor": "⌊ ⌋", "ceil": "⌈ ⌉", "angle": "⟨ ⟩", "norm": "‖"}
 
@@ -37,7 +38,7 @@ def grouped(text: str, start: int, end: int) -> list[Token]:
     if "," in text and writes_decimal_commas([text]):
         text = with_decimal_points(text)
     levels = [_Level(Token("open", "", start, start))]
-    for token in _with_round_ends(tokenize(text, start, end)):
+    for token in without_crossed_braces(with_round_ends(tokenize(text, start, end))):
         level = levels[-1]
         if token.kind == "_" and level.items and level.items[-1].kind == "mid":
             level.items[-1].kind = "at"
@@ -54,27 +55,6 @@ def grouped(text: str, start: int, end: int) -> list[Token]:
     while len(levels) > 1:
         _abandon(levels)
     return _top_level(_finished(levels[0].items), text)
-
-
-def _with_round_ends(tokens: list[Token]) -> list[Token]:
-    """]a, b[ is the open interval. Such a bracket stands where no other could."""
-    edge = Token("rel", "", 0, 0)
-    for before, token, after in zip([edge, *tokens], tokens, [*tokens[1:], edge], strict=False):
-        opens = before.kind in ("rel", "cup", "cap") or (before.kind, before.text) == ("open", "{")
-        closes = after.kind in ("rel", "cup", "cap") or (after.kind, after.text) == ("close", "}")
-        if (token.kind, token.text) == ("close", "]") and opens and after.kind != "_":
-            token.kind, token.text = "open", "("
-        elif (
-            (token.kind, token.text) == ("open", "[")
-            and closes
-            and (ends_operand(before) or before.kind == "close")
-        ):
-            token.kind, token.text = "close", ")"
-    return tokens
-
-
-def ends_operand(token: Token) -> bool:
-    return token.kind in _ENDS_OPERAND or token.text == "infty"
 
 
 def cut(tokens: list[Token], *kinds: str) -> list[list[Token]]:
@@ -124,7 +104,7 @@ def _close(levels: list[_Level], closer: Token) -> None:
     elif _matches(opener.text, closer.text):
         levels.pop()
         ends = opener.text if opener.text == closer.text else opener.text + closer.text
-        _append(levels[-1].items, group_of(_finished(items), ends, opener, closer))
+        _append(levels[-1].items, group_of(_unbraced(_finished(items)), ends, opener, closer))
     elif closer.text == "}" and any(outer.opener.text == "{" for outer in levels):
         _abandon(levels)
         _close(levels, closer)
@@ -133,6 +113,13 @@ def _close(levels: list[_Level], closer: Token) -> None:
     else:
         message = f"this {_SHOWN.get(closer.text, closer.text)} closes nothing"
         items.append(Token("error", message, closer.start, closer.end, label="brackets"))
+
+
+def _unbraced(items: list[Token]) -> list[Token]:
+    """Equation editors put all that a bracket holds in braces, as in `\\left( {a, b} \\right)`."""
+    is_wrapped = len(items) == 1 and items[0].text == "{}" and not items[0].label
+    is_divided = is_wrapped and any(item.kind in _LISTS for item in items[0].items)
+    return items[0].items if is_divided else items
 
 
 def _append(items: list[Token], group: Token) -> None:
@@ -263,7 +250,7 @@ def _parted(array: Token, text: str) -> list[Token]:
     items: list[Token] = []
     for before, token, after in zip(array.items, array.items[1:], array.items[2:], strict=False):
         items.append(token)
-        is_between_operands = before.kind in _ENDS_OPERAND and after.kind not in ("rel", "arrow")
+        is_between_operands = ends_operand(before) and after.kind not in ("rel", "arrow")
         is_a_new_cell = token.kind == "&" and after.kind not in ("+", "-", "*", "/", *LAYOUT)
         if is_between_operands and (is_a_new_cell or (is_ruled and token.kind in ("&", "row"))):
             items.append(Token(";", ";", token.end, token.end))

@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 
 from verify.terms.alphabet import stem_of
+from verify.terms.build import ONE, ZERO
 from verify.terms.distributions import DISTRIBUTIONS, Rival, at_parameters, named
 from verify.terms.term import Term
 from verify.terms.text import to_text
@@ -32,7 +33,8 @@ def called_law(call: Term) -> tuple[Term | None, Term] | None:
     if call.op != "call" or bar not in ("", "1") or (bar and not head[1:]):
         return None
     for name, family in DISTRIBUTIONS.items():
-        if word in family.spellings.split() and not family.meaning and name != "uniform":
+        is_clear = name != "uniform" or call.args[1:] == (ZERO, ONE)  # or it may be discrete
+        if word in family.spellings.split() and not family.meaning and is_clear:
             if len(call.args) == len(family.parameters.split()) + bool(bar):
                 return call.args[0] if bar else None, named(name, *call.args[bool(bar) :])
     return None

@@ -11,7 +11,7 @@ from verify.reading.grammar.analysis import opaque
 from verify.reading.grammar.matrices import marks, spaces
 from verify.reading.lexing.groups import cut
 from verify.reading.lexing.tokens import Token
-from verify.sorts import is_capital
+from verify.sorts import is_bold, is_capital
 from verify.terms import Term, as_term
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def word(p: Parser) -> Term | None:
     token = p.next
     is_spelled = (token.text, p.peek(1).text) in (("t", "r"), ("T", "r")) and not p.peek(1).gap
     if is_spelled and p.peek(2).text in ("()", "[]", "set"):
-        if not any(item.kind in ("letter", "name") and _is_large(item) for item in p.peek(2).items):
+        if not _holds_an_array(p.peek(2)):
             return None
         p.at += 2
         return applied(p, "trace", token.start)
@@ -65,8 +65,10 @@ def word(p: Parser) -> Term | None:
     return applied(p, op, token.start)
 
 
-def _is_large(token: Token) -> bool:
-    return is_capital(token.text) or token.text.isupper()
+def _holds_an_array(token: Token) -> bool:
+    is_large = is_capital(token.text) or token.text.isupper() or is_bold(token.text)
+    is_a_name = token.kind in ("letter", "name")
+    return (is_a_name and is_large) or any(map(_holds_an_array, token.items))
 
 
 def applied(p: Parser, op: str, start: int) -> Term:
