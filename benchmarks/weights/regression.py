@@ -25,6 +25,7 @@ _AT_LEAST = {
     Clue.DISTANT: 0.8,
     Clue.OUT_OF_SCOPE: 1.2,
     Clue.SOLVED_LATER: 1.0,
+    Clue.LAST_DIGITS: 2.0,  # too rare to fit
 }
 
 

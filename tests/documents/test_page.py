@@ -50,6 +50,10 @@ def test_conditions_and_their_scope(text, expected):
         r"$$T(n) = 2 T(n - 1) + 1 = 4 T(n - 2) + «3|2»$$",
         r"$$T = \frac{1}{1 - 1/8} n^3 + \Theta(1) = \frac{«8|9»}{7} n^3 + \Theta(1)$$",
         r"$$a_{n+1} = 3 a_n + b$$ So $$y = a_{n+2} - b = «3|2» a_{n+1}$$",
+        r"$$J = \int \sqrt{4 - x^2} \, dx = \int \sqrt{4 - (2 \sin u)^2} \, «2|3» \cos u \, du$$",
+        "# One\n$$v = a - b c = 0$$\n# Two\n$$y = 2 v + a = «3|4» a - 2 b c$$",
+        r"$$L = \log \prod_{n=1}^N p(x_n | z_n) = «1|2» \sum_{n=1}^N \log p(x_n | z_n)$$",
+        r"$$L = \mathrm{uniform}(t | 0, 1) \cdot t = «1|2» t$$",
         r"Let $a < b$, $b < c$ and $c < a$. $$y = (a + b)^2 - b^2 = a^2 + «2|3» a b$$",
     ],
 )
@@ -217,3 +221,8 @@ def test_no_law_is_stretched_to_confirm_a_false_step(text):
 def test_what_may_not_be_meant_to_hold_is_made_a_condition(text, condition):
     judgement = last(text)
     assert (judgement.verdict, condition in judgement.message) == ("conditional", True)
+
+
+def test_a_general_rule_is_not_proved_of_an_old_example():
+    text = "# One\nLet $f(x) = x^2$.\n# Two\n$$d = f(a + h) - f(a - h) = 4 a h + 0 f(a)$$"
+    assert last(text).verdict != "proved"

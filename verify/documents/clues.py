@@ -30,6 +30,7 @@ class Clue(Enum):
     ONE_UNKNOWN = "it could be solved for its one unknown"
     UNLIKE = "the sides share nothing but letters"
     NAME = "one side is only a name"
+    LAID_DOWN = "it may be a definition or a hypothesis"
     SOLVED_LATER = "later lines solve it, or draw a conclusion from it"
     # What it rests on.
     STACKED = "no arrow joins it to the row above"
@@ -74,6 +75,7 @@ class Clue(Enum):
     TRUE_OF_A_CASE = "it holds on part of its range"
     UNDECIDED = "under more of the page's facts it is undecided"
     NO_VALUE = "a side has no value"
+    LAST_DIGITS = "the sides agree to six digits"
     # Its neighbours.
     PREVIOUS_CONFIRMED = "the step before it is confirmed"
     NEXT_CONFIRMED = "the step after it is confirmed"

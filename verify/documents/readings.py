@@ -73,7 +73,6 @@ class Candidate:
 
     refutation: Outcome
     clues: frozenset[Clue]
-    premises: frozenset[Fact] = frozenset()  # the page's equations that it rests on
 
 
 def not_in_force(guess: str) -> Judgement:

@@ -69,14 +69,14 @@ def _judged(claim: Term, facts: Sequence[Fact], options: Options) -> Judgement:
                 )
         return judgement
     except Unclear as unclear:
-        warning = unclear.warning
+        warning, fix = unclear.warning, None
         if warning and warning.code == WarningCode.SHAPE and options.fixes:
             from verify.engine.matrices.fixes import mend_shapes
 
             if fix := mend_shapes(claim, facts, options):
                 advice = f"it holds with {to_text(fix.new)} for {to_text(fix.old)}"
                 warning = replace(warning, message=f"{warning.message}; {advice}")
-        return replace(unchecked(str(unclear), unclear.code), warning=warning)
+        return replace(unchecked(str(unclear), unclear.code), warning=warning, fix=fix)
     except RecursionError:
         return unchecked("it is nested too deeply", Code.LIMIT)
 

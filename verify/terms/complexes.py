@@ -36,9 +36,8 @@ DEFINED_ALIKE = frozenset(
 
 @lru_cache(maxsize=4096)
 def mentions_complex(term: Term) -> bool:
-    if not term.ops.isdisjoint(OPS):
-        return True
-    return not {UNIT, COMPLEXES}.isdisjoint(subterms(term))
+    own = {(UNIT.op, UNIT.name), (COMPLEXES.op, COMPLEXES.name)}
+    return any(part.op in OPS or (part.op, part.name) in own for part in subterms(term))
 
 
 def is_over_complexes(claim: Term, facts: Iterable[Term]) -> bool:

@@ -22,6 +22,7 @@ from verify.terms import (
     contains,
     fn,
     has_a_constant,
+    node,
     rel,
     replaced,
     substitute,
@@ -41,6 +42,7 @@ def otherwise_read(reading: Reading, sides: Sequence[Written]) -> Iterator[Readi
                 if _idle_terms(term) <= _idle_terms(usual):
                     ways.setdefault(how, {})[usual] = term
     yield from _with_longer_arguments(reading)
+    yield from _with_limits(reading)
     yield from _with_constants(reading)
     yield from _with_another_constant(reading)
     yield from _reparametrised(reading)
@@ -65,6 +67,18 @@ def _with_longer_arguments(reading: Reading) -> Iterator[Reading]:
     if changes:
         claim = replaced(reading.claim, changes)
         yield replace(reading, claim=claim, proviso="the function applies to both brackets")
+
+
+def _with_limits(reading: Reading) -> Iterator[Reading]:
+    """In the middle of a calculation, an integral is often written without its range."""
+    parts = list(subterms(reading.claim))
+    ranges = {(p.op, *p.args[1:]) for p in parts if p.op in ("integral", "integral_over")}
+    if len(ranges) == 1:
+        ((op, x, *ends),) = ranges
+        bare = (p for p in parts if p.op == "antiderivative" and p.args[1:] == (x, x))
+        if changes := {p: node(op, p.args[0], x, *ends) for p in bare}:
+            claim = replaced(reading.claim, changes)
+            yield replace(reading, claim=claim, proviso="the integrals all have the same range")
 
 
 def _with_constants(reading: Reading) -> Iterator[Reading]:
@@ -107,11 +121,11 @@ def in_a_usual_range(reading: Reading, *, has_no_value: bool) -> Iterator[Readin
 
 
 def _at_an_acute_angle(reading: Reading) -> Iterator[Reading]:
-    """A trigonometric substitution is made on the branch where every root is positive."""
+    """A trigonometric substitution is made on the branch where roots and inverses undo it."""
     terms = [reading.claim, *(fact.term for fact in reading.facts)]
     parts = [part for term in terms for part in subterms(term)]
     angles = {p.args[0] for p in parts if p.name in TRIGONOMETRIC and p.args[0].op == "sym"}
-    if len(angles) == 1 and any(part.name == "sqrt" for part in parts):
+    if len(angles) == 1 and any(part.name == "sqrt" or part.name[:3] == "arc" for part in parts):
         (angle,) = angles
         bounds = (Fact(rel(ZERO, "<", angle)), Fact(rel(angle, "<", PI / 2)))
         acute = replace(reading, facts=(*reading.facts, *bounds))

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from itertools import chain, combinations, islice
 
 from verify.documents.decision.asking import Effort, ask, holds
 from verify.documents.difference import stripped
 from verify.documents.elaboration.shape import degree
 from verify.documents.readings import CONFIRMED, Reading, Task
+from verify.results import Counterexample
 from verify.terms import (
     BINDERS,
     INFINITY,
@@ -35,6 +38,7 @@ from verify.terms.text import to_text
 
 _MOST_TRIED = 10
 _PIECEWISE = ("abs", "sqrt", "max", "min", "floor", "ceil", "sign")
+_PIECEWISE += ("arcsin", "arccos", "arctan")
 
 
 def usual_licence(reading: Reading, task: Task) -> str:
@@ -126,6 +130,15 @@ def _under_a_function(term: Term) -> frozenset[str]:
     curved = (p for p in subterms(term) if p.op in ("fn", "pow") and degree(p) is None)
     divisors = (part.args[1] for part in subterms(term) if part.op == "div")
     return frozenset().union(*(part.free for part in (*curved, *divisors)))
+
+
+def is_off_in_the_last_digits(reading: Reading, example: Counterexample) -> bool:
+    """As a decimal is that a machine worked out, or that came from figures with more digits."""
+    has_decimals = any(part.op == "num" and "." in part.name for part in subterms(reading.claim))
+    with suppress(ValueError):
+        left, right = (Fraction(side.replace("−", "-")) for side in (example.left, example.right))
+        return has_decimals and abs(left - right) * 10**6 <= abs(left)
+    return False
 
 
 def is_true_of_a_case(reading: Reading) -> bool:

@@ -206,6 +206,7 @@ class _Trial:
                 Clue.TRUE_OF_A_CASE: excuses.is_true_of_a_case(reading),
                 Clue.NOT_SCALAR: found and any(v.op == "matrix" for _, v in found.point),
                 Clue.NO_VALUE: found and {found.left, found.right} & _NO_VALUE,
+                Clue.LAST_DIGITS: found and excuses.is_off_in_the_last_digits(reading, found),
             }
         )
         if Clue.TRUE_OF_A_CASE in clues:  # Then an edit only gives the other case.
@@ -217,7 +218,7 @@ class _Trial:
             clues -= {Clue.STATISTIC}
         is_vacuous = answer.fix and slips.undoes_the_step(reading, answer.fix)
         answer = replace(self.answers[shown], fix=None if is_vacuous else answer.fix)
-        return Candidate(outcome_of(shown, answer), clues, _premises(reading)), excuse
+        return Candidate(outcome_of(shown, answer), clues), excuse
 
 
 def _premises(reading: Reading) -> frozenset[Fact]:

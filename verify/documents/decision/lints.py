@@ -8,7 +8,7 @@ from verify.documents.clues import Clue
 from verify.documents.decision.asking import Effort, ask, holds
 from verify.documents.readings import CONFIRMED, Outcome, Reading, Task
 from verify.results import Fix, StepWarning, WarningCode
-from verify.terms import ZERO, Term, contains, fn, node, rel, subterms
+from verify.terms import ZERO, Term, contains, fn, node, rel, subterms, unknowns
 from verify.terms.text import to_text
 
 _LARGE = 16  # nodes
@@ -16,10 +16,9 @@ _LARGE = 16  # nodes
 
 def with_warning(outcome: Outcome, task: Task) -> Outcome:
     reading, judgement = task.readings[0], outcome.judgement
-    is_inline = any(Clue.INLINE in (each.clues or ()) for each in task.readings)
-    if is_inline and judgement.warning and judgement.warning.code == WarningCode.SHAPE:
-        # A formula in the text often quotes a rule, with letters of its own.
-        return replace(outcome, judgement=replace(judgement, warning=None))
+    if judgement.warning and judgement.warning.code == WarningCode.SHAPE:
+        kept = judgement.warning if _is_sure_of_shapes(task, judgement.fix) else None
+        return replace(outcome, judgement=replace(judgement, warning=kept, fix=None))
     warning = _undefined(reading.claim) or _escaped(reading.claim)
     if not warning and judgement.verdict in CONFIRMED:
         used = replace(reading, facts=judgement.facts)
@@ -27,6 +26,16 @@ def with_warning(outcome: Outcome, task: Task) -> Outcome:
     if not warning or judgement.warning:
         return outcome
     return replace(outcome, judgement=replace(judgement, warning=warning), claim=reading.claim)
+
+
+def _is_sure_of_shapes(task: Task, fix: Fix | None) -> bool:
+    """Guessed shapes often clash, and a formula in the text often quotes a rule."""
+    if any(Clue.INLINE in (each.clues or ()) for each in task.readings):
+        return False
+    reading = task.readings[0]
+    spaces = (f.term.args for f in reading.facts if f.term.name == "in")
+    sized = {x.name for x, space in spaces if space.op == "matrices" and space.args}
+    return bool(fix) or unknowns(reading.claim) <= sized
 
 
 def _undefined(claim: Term) -> StepWarning | None:

@@ -94,7 +94,8 @@ def _is_likely(reading: Reading, fix: Fix, task: Task) -> bool:
     stated = (part for source in reading.sources for part in subterms(source.term))
     if Clue.CONTINUED not in (reading.clues or ()) and any(part is fix.old for part in stated):
         return False  # It edits another line, which may as well be about something else.
-    if fix.new == ZERO or any(part.name in _INEQUALITIES for part in (claim, *claim.args)):
+    is_annulled = fix.new == ZERO or (fix.new.op == "mul" and ZERO in fix.new.args)
+    if is_annulled or any(part.name in _INEQUALITIES for part in (claim, *claim.args)):
         return False
     at = int(claim.args[0] == fix.claim.args[0])
     written, mended, other = claim.args[at], fix.claim.args[at], claim.args[1 - at]

@@ -275,6 +275,18 @@ def supports(claim: Term, facts: Sequence[Fact], table: SymbolTable) -> Iterator
                 yield Fact(condition, origin="convention: a density is taken on its support")
 
 
+def pieces(facts: Sequence[Fact]) -> Iterator[Fact]:
+    """A function with a piece for `a < t < b` is defined only where a < b."""
+    for term in (fact.term for fact in facts if fact.term.name == "="):
+        conditions = term.args[1].args[1::2] if term.args[1].op == "cases" else ()
+        for bounds in (each.args for each in conditions if each.op == "and"):
+            if len(bounds) == 2 and all(bound.name in ("<", "<=") for bound in bounds):
+                (low, x), (same, high) = bounds[0].args, bounds[1].args
+                ends = rel(low, "<", high)
+                if x == same and ends.free and ends.free.isdisjoint(term.args[0].free):
+                    yield Fact(ends, origin="convention: no piece of a definition is empty")
+
+
 def _of_a_variable(
     name: str, letter: str, variable: Term, table: SymbolTable, *, whole: bool = False
 ) -> Iterator[Fact]:

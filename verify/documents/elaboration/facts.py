@@ -16,7 +16,7 @@ from verify.documents.elaboration.names import (
     is_name,
     subjects_of,
 )
-from verify.documents.elaboration.substitutions import in_one_variable
+from verify.documents.elaboration.substitutions import as_shown, in_one_variable
 from verify.documents.elaboration.symbols import Binding
 from verify.documents.readings import Reading, confirming, weighed
 from verify.results import Fact
@@ -51,6 +51,7 @@ def readings_of(claim: Term, context: Context, *clues: Clue, note: str = "") -> 
     if Clue.CALCULATION in clues or Clue.CONTINUED in clues:
         readings += _inner_readings(plain, sources, context) + abstracted(readings, table)
         readings += (conventions.among_complexes(r, context) for r in ladders[0].refitted())
+        readings += (replace(each, facts=readings[0].facts) for each in as_shown(general))
     if is_a_rule:  # It may be meant of any function, and not of the one that was last worked out.
         (rule,) = Ladder(Reading(general, note=note), [], context).climb()[:1]
         readings.insert(0, replace(rule, clues=_OF_ANY_FUNCTION))

@@ -99,7 +99,9 @@ class Ladder:
                 yield replace(self.rungs[rung], presumed=(*self.rungs[rung].presumed, *lapsed))
 
     def _any_definitions(self, key: Key) -> Iterator[Binding]:
-        for binding in self.table.definitions_of(key):
+        """The one in force; or, if there is none, all that have lapsed."""
+        known = self.table.definitions_of(key)
+        for binding in known[:1] if known and known[0].in_scope else known:
             if self._may_use(binding) and not _is_captured(binding, self.claim):
                 yield binding
                 if binding.outset:
@@ -132,7 +134,7 @@ class Ladder:
         if not is_last:  # A bound on some other function only hinders the search for values.
             conditions = [fact for fact in conditions if _called(fact.term) <= names]
         facts = [*table.declared_for(names), *conditions, *self._on_bound_letters(), *stated]
-        facts += conventions.supports(claim, stated, table)
+        facts += [*conventions.supports(claim, stated, table), *conventions.pieces(stated)]
         presumed = []
         if presuming:
             presumed = table.former_conditions(
@@ -319,6 +321,9 @@ class Ladder:
             return False
         if not is_cited and all(map(looks_like_an_identity, (term, self.claim))):
             return False  # One wrong expansion must not prove the next.
+        if binding.name.op == "index" and binding in context.nearby:
+            if binding.name in self.claim.inner_parts:
+                return True
         if is_name(binding.name):
             is_linked = mentions(binding.value) & one_sided or binding.constrains
             return binding.key in mentioned and bool(is_linked)

@@ -10,7 +10,8 @@ from verify.documents.elaboration import words
 from verify.documents.elaboration.context import Context
 from verify.documents.readings import Reading, Task, weighed
 from verify.documents.rows import Side
-from verify.results import Code, Judgement, unchecked
+from verify.results import Code, Judgement, Verdict, unchecked
+from verify.terms import contains
 
 _DENIED = unchecked("the words around it say that it is not meant as it stands", Code.DENIED)
 _LITERALS = ("num", "neg", "matrix")
@@ -19,16 +20,22 @@ _ALONE = unchecked("nothing on the page bears on it", Code.MISSING_FACT)
 
 def _as_it_stands(reading: Reading) -> Reading:
     """Numbers are sure evidence only if they stand in the step, or were given just before it."""
-    clues = reading.clues or frozenset()
+    if reading.clues is None:
+        return reading
+    clues, claim = reading.clues, reading.claim
     # What is worked out may be another function by now.
     if Clue.DISTANT in clues or {Clue.DEFINITION, Clue.INLINE} <= clues:
-        reading = replace(reading, clues=clues - {Clue.EVALUATES})
+        clues -= {Clue.EVALUATES}
+    if Clue.DEFINITION in clues and contains(claim, "call"):
+        clues -= {Clue.UNIVERSAL}  # Then it is said of any function.
     if Clue.NUMBERS not in clues:
-        return reading
-    if all(part.op in _LITERALS for part in reading.claim.inner_parts) and not reading.sources:
+        return replace(reading, clues=clues)
+    if all(part.op in _LITERALS for part in claim.inner_parts) and not reading.sources:
         return replace(reading, clues=clues | {Clue.CHARITABLE})  # Nobody slips into 6 = 0.
     if (reading.sources and Clue.ADJACENT not in clues) or Clue.DISTANT in clues:
         return replace(reading, clues=clues - {Clue.NUMBERS, Clue.EVALUATES} | {Clue.SAME_SYMBOLS})
+    if Clue.DEFINITION in clues and contains(claim, "call") and contains(claim, "limit"):
+        return replace(reading, clues=clues - {Clue.NUMBERS} | {Clue.SAME_SYMBOLS})
     return replace(reading, clues=clues - {Clue.EQUATION, Clue.ONE_UNKNOWN, Clue.NO_REWRITING})
 
 
@@ -44,12 +51,13 @@ def task_for(
     clues = words.clues_in(passage) | present(
         {
             Clue.INLINE: not passage.formula.display,
+            Clue.LAID_DOWN: otherwise and otherwise.verdict is Verdict.GIVEN,
             Clue.DENIED: context.chain.units,
             Clue.MODULAR: context.table.survey.is_modular(passage),
         }
     )
-    readings = [_as_it_stands(reading) for reading in readings]
+    readings = [_as_it_stands(reading) for reading in weighed(readings, *clues)]
     otherwise = otherwise or (_DENIED if Clue.DENIED in clues else None)
     written = tuple(side.written for side in sides)
     strays = context.table.survey.strays(passage, sides)
-    return Task(tuple(weighed(readings, *clues)), otherwise, written, strays=strays)
+    return Task(tuple(readings), otherwise, written, strays=strays)

@@ -114,7 +114,7 @@ def _agreement(trial: Trial, digits: int) -> Outcome:
     facts = trial.facts
     has_room = any(facts.domain(name).is_infinite for name in facts.symbols)
     is_free = has_room and not trial.every_solution and not facts.conditions
-    if points < (3 if is_free or facts.has_dice else 1):
+    if points < (3 if is_free or facts.has_dice or facts.families else 1):
         return NoValue(trial.reason)
     if (steps - trial.steps_left) * min(points, 3) * DEARER > steps * points:
         return Agreement(least, points)

@@ -238,6 +238,8 @@ def _seems_a_function(
     p: Parser, written: Name, name: str, head: Token, items: list[Token], raised: bool
 ) -> bool:
     is_function, is_symbol = p.knows("functions", name), p.knows("symbols", name)
+    if written.subscript and not is_function:  # T_200(1/2) beside T_n(x)
+        is_function = p.knows("functions", f"{written.base}_") and not is_symbol
     usual = written.base in USUAL_FUNCTIONS or bool(head.label) or bool(_DENSITY.fullmatch(name))
     is_element = bool(written.subscript) and not is_function and p.knows("families", written.base)
     usual = usual and not is_element  # as in F_{n+1}(F_n - 1)
@@ -258,6 +260,8 @@ def _seems_a_function(
     if is_composed or (len(items) == 1 and items[0].text in {*"knstuxyz", r"\theta"} - {name}):
         p.note("called", name)
         p.note("called", f"{name}({items[0].text})")
+        if written.subscript:
+            p.note("called", f"{written.base}_")
     return not is_element
 
 

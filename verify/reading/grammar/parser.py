@@ -43,6 +43,7 @@ _SIGNS = ("+", "-")
 _POSTFIXES = frozenset({"^", "**", "!", "%", "degree", "'"})
 # After a letter, these may make it part of a longer name, a call or an operator.
 _BINDS_LETTER = frozenset({"_", "^", "'", "group"})
+_TWO_LETTER_WORDS = (("K", "L"), ("t", "r"))
 _OPEN_ENDED = ("sum", "prod", "int", "iint", "iiint", "lim", "dv")
 _COMMANDS: dict[str, Callable[[Parser], Term]] = {
     "int": integrals.integral,
@@ -328,7 +329,7 @@ class Parser(Cursor):
         if self.tokens[self.at + 1].kind == "_" and (numeral := numerals.with_base(self)):
             return numeral
         alone = token.kind == "letter" and self.tokens[self.at + 1].kind not in _BINDS_LETTER
-        alone = alone and (token.text, self.tokens[self.at + 1].text) != ("K", "L")
+        alone = alone and (token.text, self.tokens[self.at + 1].text) not in _TWO_LETTER_WORDS
         if (alone or token.kind == "number") and (atom := self._atom(token)):
             self.at += 1
             return atom

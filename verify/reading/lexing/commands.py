@@ -87,8 +87,15 @@ def _typesetting(t: Tokenizer, command: str) -> None:
             t.unwrapped(t.argument())
     elif command in (r"\eqno", r"\leqno"):
         t.at = t.end
-    else:
+    elif not _only_ends_rows(t.text, command):
         t.add("error", f"the command {command} is not known", "unknown-command")
+
+
+def _only_ends_rows(text: str, command: str) -> bool:
+    """As an author's own name for \\nonumber does. After a full stop, it can be no factor."""
+    uses = re.findall(rf"(\S?)\s*{re.escape(command)}(?![A-Za-z])\s*(\\\\|\Z)?(?=(.?))", text, re.S)
+    ends_rows = all(row or not more for _, row, more in uses)
+    return ends_rows and any(before in (".", ",") for before, *_ in uses)
 
 
 def _skip(t: Tokenizer, arguments: str) -> None:

@@ -75,7 +75,8 @@ def _is_decimal(pair: re.Match[str]) -> bool:
     head, inside = before[: opener.start()], before[opener.end() :]
     if opener[0] == "_{":
         return False
-    if _is_padded(pair[2]) or ";" in (inside + after[0]).replace(r"\;", ""):
+    is_long = len(pair[2]) > 3 and ", " in inside + after[0]  # the list's commas have a space
+    if is_long or _is_padded(pair[2]) or ";" in (inside + after[0]).replace(r"\;", ""):
         return True
     if opener[0] != "(":
         return False

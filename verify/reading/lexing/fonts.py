@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _ARG_EXTREMUM = re.compile(r"\s*\\?arg(?:\s|~|\\[,;:! ])*\\?(max|min)?\s*")
 _BOLD_MATH = re.compile(r"\s*\\boldmath\s*\{?\s*\$([^$]+)\$\s*\}?\s*")
 _NESTED_FONT = re.compile(r"\\text(?:rm|up|normal|sf)?\{([A-Za-z]+)\}")
+_WIDE_SPACE = re.compile(r"\s*(?:\\q?quad|(?:(?:\\[ ;]|~)\s*){2})")
 _ARRAY_FONTS = ("mathbf", "vec")
 _ZEROS = re.compile(r"\}*\s*[_^']")
 # A bold 1 before a bracket, or with an event as its subscript, is an indicator.
@@ -39,6 +40,8 @@ def in_font(t: Tokenizer, font: str) -> None:
         t.add("letter", "T", "upright")
     elif word == "ar" and t.tokens and t.tokens[-1].text == r"\mathbb{V}":
         t.tokens[-1].end = t.at
+    elif letter and font == "text" and _is_set_off(t):
+        prose(t, start, end)  # "and" is one letter in many languages
     elif letter and font in ("text", "mathrm"):
         t.add("d" if word == "d" else "letter", word, "upright")
     elif letter:
@@ -56,6 +59,11 @@ def in_font(t: Tokenizer, font: str) -> None:
         t.add("letter", rf"\{font}{{1}}")
     else:
         t.at = start - (t.text[start - 1] == "{")
+
+
+def _is_set_off(t: Tokenizer) -> bool:
+    is_after_a_space = bool(t.tokens) and t.tokens[-1].kind == "quad"
+    return is_after_a_space and bool(_WIDE_SPACE.match(t.text, t.at, t.end))
 
 
 def _is_array(t: Tokenizer, word: str) -> bool:

@@ -23,7 +23,7 @@ SYMBOLS = {name: f"\\{name}" for name in LETTERS if name[:3] != "var"} | _table(
     Alpha A | Beta B | Epsilon E | Zeta Z | Eta H | Iota I | Kappa K | Mu M | Nu N | Omicron O
     Rho P | Tau T | Chi X | planck/planck.reduce \hbar | dotless.i \imath | dotless.j \jmath
     arccos/arcsin/arctan/arg/cos/cosh/cot/coth/csc/deg/det/dim/exp/gcd/hom/inf/ker/lg/lim/liminf
-    limsup/ln/log/max/min/sec/sin/sinh/sup/tan/tanh/Pr/Re/Im | mod \bmod | ctg \cot | tg \tan
+    limsup/ln/log/max/min/sec/sgn/sin/sinh/sup/tan/tanh/Pr/Re/Im | mod \bmod | ctg \cot | tg \tan
     csch \operatorname{csch} | sech \operatorname{sech} | sinc \operatorname{sinc}
     lcm \operatorname{lcm} | tr \operatorname{tr} | id \operatorname{id} | im \operatorname{im}
     dif \,\mathrm{d} | Dif \,\mathrm{D} | partial/diff \partial | nabla/gradient \nabla

@@ -18,6 +18,7 @@ from verify.terms import (
 
 if TYPE_CHECKING:
     from verify.reading.grammar.parser import Parser
+_DIFFERENTIAL = r"(?<![A-Za-z])d\}?\s*(\\[A-Za-z]+|[A-Za-z])"
 _USUAL_VARIABLES = frozenset("xyztuvwspq")
 
 
@@ -97,8 +98,10 @@ def integrated(p: Parser, symbols: frozenset[str]) -> frozenset[str]:
 def varying(p: Parser, candidates: frozenset[str], place: int) -> Term:
     """The variable that the text leaves unsaid, when only one can be meant."""
     if len(candidates) > 1:
-        written = re.findall(r"(?<![A-Za-z])d\}?\s*(\\[A-Za-z]+|[A-Za-z])", p.text[:place])
-        latest = [name for name in written if name in candidates][-1:]
+        written = re.findall(_DIFFERENTIAL, p.text[:place])
+        # The variable of an integral around it is still to be integrated.
+        around = re.findall(_DIFFERENTIAL, p.text[place:])[:1] if p.in_integral else []
+        latest = [name for name in written if name in candidates and name not in around][-1:]
         known = integrated(p, candidates)
         usual = candidates & {"x"} or candidates & _USUAL_VARIABLES
         candidates = frozenset(latest) or known or usual
