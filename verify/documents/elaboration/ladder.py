@@ -102,10 +102,10 @@ class Ladder:
         """The one in force; or, if there is none, all that have lapsed."""
         known = self.table.definitions_of(key)
         for binding in known[:1] if known and known[0].in_scope else known:
-            if self._may_use(binding) and not _is_captured(binding, self.claim):
-                yield binding
-                if binding.outset:
-                    yield replace(binding, fact=binding.outset)
+            outset = [replace(binding, fact=binding.outset)] if binding.outset else []
+            for each in (binding, *outset):
+                if self._may_use(each) and not _is_captured(each, self.claim):
+                    yield each
 
     def _without_distant_conditions(self, principal: Reading) -> list[Reading]:
         """A sign that was given long ago may have been meant for another use of the letter."""
