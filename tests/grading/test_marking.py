@@ -1,6 +1,6 @@
 import pytest
 
-from verify.grading import grade_text, load_exercise
+from verify.grading import Exercise, grade_text, load_exercise
 
 VARIANCE = load_exercise("uniform-variance")
 SLIP = "Var[p] = E[p^2] - E[p]^2\n= 1/3 - (1/2)^2\n= 1/3 - 1/2\n= -1/6\n"
@@ -106,3 +106,40 @@ def test_limits_go_to_review(text, reason):
     mark = grade_text(VARIANCE, text)
     assert mark.status == "review"
     assert reason in mark.remarks[0]
+
+
+def from_a_key(statement, solution):
+    return Exercise(id="key", title="A key", statement=statement, solution=solution)
+
+
+@pytest.mark.parametrize(("sign", "status"), [("+", "correct"), ("-", "incorrect")])
+def test_a_term_in_k_is_no_constant_of_integration(sign, status):
+    exercise = from_a_key(
+        r"Prove by induction that $7^n - 2^n$ is divisible by $5$ for all $n \ge 1$.",
+        r"For $n = 1$, $7 - 2 = 5$. Suppose $7^k - 2^k = 5m$. Then "
+        r"$$7^{k+1} - 2^{k+1} = 7(7^k - 2^k) + 5 \cdot 2^k = 5(7m + 2^k)$$ as needed.",
+    )
+    text = (
+        "n = 1: 7 - 2 = 5\nAssume 7^k - 2^k = 5m.\n7^(k+1) - 2^(k+1) = 7(5m + 2^k) - 2*2^k\n"
+        f"= 35m {sign} 5*2^k\n= 5(7m {sign} 2^k)\nso the result follows by induction."
+    )
+    assert grade_text(exercise, text).status == status
+
+
+def test_a_matrix_equation_is_solved_by_an_inverse():
+    exercise = from_a_key(
+        r"Let $A = \begin{pmatrix} 1 & 1 \\ 1 & 2 \end{pmatrix}$ and "
+        r"$B = \begin{pmatrix} 3 & 0 \\ 4 & 1 \end{pmatrix}$. Find $X$ such that $AX = B$.",
+        r"$$X = A^{-1} B = \boxed{\begin{pmatrix} 2 & -1 \\ 1 & 1 \end{pmatrix}}$$",
+    )
+    assert grade_text(exercise, "X = A^-1 B = [[2, -1], [1, 1]]").status == "correct"
+
+
+def test_a_whole_piecewise_answer_replaces_what_was_said_before():
+    answer = r"f_Y(y) = \begin{cases} 1/8 & 0 < y < 8 \\ 0 & \text{otherwise} \end{cases}"
+    exercise = from_a_key(
+        r"Let $X$ be uniform on $(-1, 1)$. Find the density of $Y = 4X + 4$.",
+        rf"$$\boxed{{{answer}}}$$",
+    )
+    text = rf"The density of $X$ is $\frac12$ on $(-1, 1)$. So $${answer}$$"
+    assert grade_text(exercise, text, "s.md").status == "correct"

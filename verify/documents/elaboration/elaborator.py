@@ -223,7 +223,9 @@ class Elaborator:
         if words.says(words.GUARDS, passage.lead):  # "for n = 1"
             self.guards += [b for b in bindings if not b.name.args and not b.value.free]
         for site in sites:
-            site.supports = tuple(fact for b in bindings for fact in (b.fact, b.outset) if fact)
+            site.supports = tuple(binding.fact for binding in bindings)
+        for site in sites[:1]:
+            site.supports += tuple(binding.outset for binding in bindings if binding.outset)
         self.nearby += bindings
         return bindings
 

@@ -145,8 +145,8 @@ def _pieces(work: Work, answer: Answer, true: Term) -> list[tuple[Statement, Ter
             or (is_a_branch and (head or ranges))
             or (ranges and not each.links and not value.free)
         ):
-            if value.op == "cases":
-                found += [
+            if value.op == "cases":  # It is the whole answer, whatever came before.
+                found = [
                     (each, v, w) for v, w in zip(value.args[::2], value.args[1::2], strict=True)
                 ]
             elif cues.ELSEWHERE.match(each.tail):
