@@ -16,6 +16,7 @@ from verify.terms import (
     contains,
     node,
     rel,
+    substitute,
     subterms,
     sym,
 )
@@ -35,6 +36,8 @@ class Assumptions:
             found = self.identities.in_general(*sign.claim.args)
             if holds(found):
                 return Finding(Standing.SOUND, found)
+            if fails(found) and self._fails_though_independent(sign):
+                return records.conflicting("it is not so, even if the variables are independent")
             is_of_events = contains(sign.claim, "event")
             if fails(found) and (
                 is_of_events or self.key.letters >= self.identities.strays(sign.claim)
@@ -52,6 +55,16 @@ class Assumptions:
         ):
             return records.conflicting("the answer to the exercise does not satisfy it")
         return self._against_the_usual(sign) or RESTS
+
+    def _fails_though_independent(self, sign: Sign) -> bool:
+        """Of a variable that the exercise makes out of several others."""
+        made = {name.name: value for name, value in self.key.given.items() if name.op == "sym"}
+        claim = substitute(sign.claim, made)
+        variables = sorted(frozenset().union(*(p.free for p in subterms(claim) if p.op in MOMENTS)))
+        if claim == sign.claim or len(variables) < 2 or not all(map(str.isupper, variables)):
+            return False
+        apart = node("independent", *map(sym, variables))
+        return fails(compare(claim, (*self.key.conditions, apart)))
 
     def definition(self, sign: Sign) -> Finding | None:
         """A new name may be at odds with its derivative, or with its meaning in the exercise."""

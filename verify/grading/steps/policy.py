@@ -179,7 +179,11 @@ class Policy:
             sign = self.progress.sign(statement, 0, at, rel(name, statement.signs[at - 1], value))
             judgement, _ = self.identities.judge(sign)
             if name in self.key.labels and not holds(judgement):
-                judgement = compare(self.key.meaning(sign.claim), sign.conditions)
+                theirs = self.key.meaning(sign.claim)
+                judgement = compare(theirs, sign.conditions)
+                is_alike = theirs.args[0].free == theirs.args[1].free and theirs.free
+                if name.op == "derivative" and is_alike and fails(judgement):
+                    finding = records.conflicting("the model solution has another formula for it")
             if holds(judgement):
                 finding = Finding(Standing.SOUND, judgement)
             else:
