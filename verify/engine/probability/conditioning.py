@@ -19,13 +19,20 @@ from verify.terms import (
     replaced,
     substitute,
     subterms,
+    sym,
     transform,
+    unknowns,
 )
 from verify.terms.analysis.nodes import only_where
 from verify.terms.build import ONE
 from verify.terms.distributions import law
 from verify.terms.probability.nodes import conditioned, is_probabilistic, parts_of
-from verify.terms.probability.randomness import is_capital, variables_in
+from verify.terms.probability.randomness import (
+    at_outcome,
+    is_capital,
+    random_variables,
+    variables_in,
+)
 
 
 class Stage(NamedTuple):
@@ -43,12 +50,19 @@ def resolved(found: Lowered) -> Lowered:
     stages = dict(filter(None, (_stage(fact, variables) for fact in laws)))
     if not stages and not contains(found.claim, "given", "prob"):
         return found
+    drawn = [*stages, *(random_variables(found.claim, found.facts) or ())]
+    capitals = (x for x in variables_in(found.claim) if is_capital(x.name))
+    random = variables.names.union(x.name for x in (*drawn, *capitals))
 
     def change(part: Term) -> Term:
         if part.op not in MOMENTS or parts_of(part)[2] is not None:
             return part
-        staged = _by_stages(part, stages, variables)
-        return staged or _on_an_event(part, variables) or _of_two(part, variables) or part
+        return (
+            _by_stages(part, stages, variables, random)
+            or _on_an_event(part, variables)
+            or _of_two(part, variables, random)
+            or part
+        )
 
     claim = transform(found.claim, change)
     averaged = {x for p in subterms(claim) if p.op in MOMENTS for x in variables_in(p)}
@@ -79,12 +93,19 @@ def _stage(fact: Term, variables: Variables) -> tuple[Term, Stage] | None:
     if (given := _values(subject.args[1:])) is None:
         return None
     general = {value: x for x, value in given.items() if value.op == "sym"}
+    if any(
+        p.op in MOMENTS and not general.keys().isdisjoint(subterms(p))
+        for p in subterms(distribution)
+    ):
+        return None  # A value would become random there.
     parents = {x: general.get(value, value) for x, value in given.items()}
     parents |= {x: x for x in variables.inside(distribution) if x not in parents}
     return subject.args[0], Stage(parents, replaced(distribution, general))
 
 
-def _by_stages(moment: Term, stages: dict[Term, Stage], variables: Variables) -> Term | None:
+def _by_stages(
+    moment: Term, stages: dict[Term, Stage], variables: Variables, random: set[str]
+) -> Term | None:
     """Average a variable out given its parents, and then the parents unless they are given."""
     subjects, conditions, _ = parts_of(moment)
     plain, given = Term(moment.op, subjects), _values(conditions)
@@ -98,8 +119,10 @@ def _by_stages(moment: Term, stages: dict[Term, Stage], variables: Variables) ->
         return None
     x, (parents, distribution) = last[0], stages[last[0]]
     others = (y for y in inside if y != x and y not in parents)
-    if any(y in stages or variables.inside(y) or is_capital(y.name) for y in others):
+    if any(y in stages or variables.inside(y) or y.name in random for y in others):
         return None
+    if any(new != old and unknowns(new) & random for old, new in given.items()):
+        return None  # Y = Z is an event, and gives Y no one value.
     if any(p.op in ("sum", "prod") and x in subterms(p) for p in subterms(plain)):
         return None
     has_its_own = stated_law(x, variables.facts) not in (None, distribution)
@@ -110,29 +133,33 @@ def _by_stages(moment: Term, stages: dict[Term, Stage], variables: Variables) ->
     own = law(distribution, unused("x", moment, distribution))
 
     def mean(quantity: Term) -> Term:
-        inner = own.mean_of(replaced(quantity, {x: own.variable}))
+        inner = own.mean_of(at_outcome(quantity, {x: own.variable}))
         if given:
+            # By way of new names, so that no binder captures a value.
+            names = {old: sym(f"({old.name})") for old, new in given.items() if old != new}
             return substitute(
-                inner, {old.name: new for old, new in given.items() if old.op == "sym"}
+                at_outcome(inner, names), {name.name: given[old] for old, name in names.items()}
             )
         outer = node("expect", inner)
-        return _by_stages(outer, stages, variables) or outer
+        return _by_stages(outer, stages, variables, random) or outer
 
     is_substituted = all(old.op == "sym" or old == new for old, new in given.items())
     return by_means(plain, mean) if is_substituted else None
 
 
-def _of_two(chance: Term, variables: Variables) -> Term | None:
+def _of_two(chance: Term, variables: Variables, random: set[str]) -> Term | None:
     """Pr(X < Y) is the mean of Pr(X < y) over the values of an independent Y."""
     event = chance.args[0]
     pair = list(dict.fromkeys(variables.inside(event)))
     if chance.op != "prob" or event.op != "rel" or len(pair) != 2 or is_probabilistic(chance):
         return None
+    if unknowns(event) & random - variables.names:
+        return None  # A third variable may move with Y.
     distribution = stated_law(pair[1], variables.facts)
     if not distribution or variables.inside(distribution) or not variables.are_independent(pair):
         return None
     own = law(distribution, unused("y", chance, distribution))
-    return own.mean_of(node("prob", replaced(event, {pair[1]: own.variable})))
+    return own.mean_of(node("prob", at_outcome(event, {pair[1]: own.variable})))
 
 
 def _on_an_event(moment: Term, variables: Variables) -> Term | None:

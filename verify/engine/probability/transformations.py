@@ -15,6 +15,7 @@ from verify.proof import Theorem, prove
 from verify.results import Code
 from verify.terms import (
     DISTRIBUTIONS,
+    MOMENTS,
     ONE,
     PI,
     ZERO,
@@ -283,6 +284,8 @@ class Variables:
 
     def _mixture(self, term: Term, z: Term) -> Derived:
         """Hold one variable at each of its values, so that the others are left."""
+        if any(part.op in MOMENTS and self.inside(part) for part in subterms(term)):
+            raise _unknown(term)  # A mean does not move with the value that is held.
         found = self.inside(term)
         if len({*found}) == 1 and (simpler := self._with_one_occurrence(term, found[0])):
             return self.derived(simpler, z)

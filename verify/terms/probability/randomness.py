@@ -40,6 +40,18 @@ def outside_moments(term: Term) -> frozenset[str]:
     return frozenset(own).union(*map(outside_moments, term.args))
 
 
+def at_outcome(term: Term, values: Mapping[Term, Term]) -> Term:
+    """With values for these variables. An inner moment is a number, and is left as it is."""
+    if term in values:
+        return values[term]
+    if term.op in MOMENTS:
+        return term
+    inside = {x: v for x, v in values.items() if term.op not in BINDERS or x != term.args[1]}
+    return term.with_args(
+        at_outcome(arg, inside if place < 2 else values) for place, arg in enumerate(term.args)
+    )
+
+
 def _brackets(moment: Term) -> list[Term]:
     """Its parts that must each hold something random. A named density says itself what is."""
     subjects, conditions, measure = parts_of(moment)
