@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, cycle, islice, product
 
 from flint import fmpq
@@ -15,7 +16,7 @@ from verify.numeric.numbers.values import Exhausted, Failure, Undefined
 from verify.numeric.outcomes import TOO_MUCH_WORK, Agreement, Effort, NoValue, Outcome, Request
 from verify.precision import FLINT_LOCK, arb_precision
 from verify.results import Counterexample
-from verify.terms import Term, conjuncts, node, subterms
+from verify.terms import Term, conjuncts, contains, node, subterms
 from verify.terms.text import to_text
 
 STEPS = 60_000
@@ -72,6 +73,8 @@ def _relation(claim: Term, facts: list[Term], effort: Effort, budget: Budget) ->
     found = _tried(problem, effort, budget)
     if effort is Effort.SEARCH and isinstance(found, Agreement) and not _is_analytic(claim):
         return NoValue("it holds at some points, which is not enough for this kind of claim")
+    if effort is Effort.SEARCH and isinstance(found, Agreement) and _fails_for_one_row(problem):
+        return NoValue("it fails where a size is 1, which may not be meant")
     # Solving finds one branch of an equation's solutions, which is too little for `numeric`.
     is_partial = effort is Effort.SEARCH and isinstance(found, Agreement) and problem.equations
     if is_partial or (isinstance(found, NoValue) and (problem.equations or problem.checks)):
@@ -82,6 +85,20 @@ def _relation(claim: Term, facts: list[Term], effort: Effort, budget: Budget) ->
             return without
         return NoValue("it holds at some solutions of its equations") if is_partial else found
     return found
+
+
+def _fails_for_one_row(problem: Problem) -> bool:
+    """Padding with zeros carries most identities down to size 1, but not one on determinants."""
+    if not contains(problem.claim, "determinant"):
+        return False
+    for name in problem.sizes:
+        sizes = dict.fromkeys(problem.sizes, 2) | {name: 1}
+        evaluator = Evaluator(Instance(problem, sizes, 0, False), Budget(_QUICK_STEPS))
+        with suppress(Failure, Exhausted):
+            meet_facts(evaluator)
+            if not evaluator.holds(problem.claim):
+                return True
+    return False
 
 
 def _is_analytic(claim: Term) -> bool:

@@ -157,6 +157,11 @@ class Trial:
             return "a few outcomes say little about the chance of a range of values"
         if any(part.op == "rel" and part.name in (*ORDERS, "!=") for part in subterms(self.claim)):
             return "a few laws cannot confirm an inequality"
+        used = {part.name for part in subterms(self.model.claim)}
+        for fact in (x for said in self.model.structure.independences.values() for x in said):
+            if any(x.op == "event" for x in fact.variables):
+                if any(x.op != "event" and x.name not in used for x in fact.given):
+                    return "what its events are independent given may be an event too"
         return ""
 
     # Values

@@ -57,7 +57,9 @@ class Space:
         if not inside.isdisjoint(self.named):
             raise Unsure("a moment of a named distribution was not evaluated")
         self._declare()
-        if "prob" in shape(self.claim).kinds:
+        moments = (part for part in subterms(self.claim) if part.op in MOMENTS)
+        # The mean of an indicator is a probability too.
+        if any(x.op == "prob" or "cases" in shape(x).kinds for x in moments):
             self.weakness = "a small probability space says little about probabilities"
         if sum(fact.name == "=" and bool(_inside_moments(fact)) for fact in self.facts) > 3:
             self.weakness = "so many equations leave little freedom to a variable of five values"
