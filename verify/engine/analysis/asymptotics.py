@@ -168,6 +168,17 @@ def located(found: Lowered, written: Term) -> Lowered:
     return Lowered(transform(claim, placed), facts, found.doubt or _doubt(claim, facts, x, point))
 
 
+def lost_cases(claim: Term, excluded: Sequence[Term]) -> list[Term]:
+    """The points given up at which an estimate still has a meaning: an = Θ(n) is false at a = 0."""
+    if not excluded or not (orders := orders_in(claim)):
+        return []
+    parts = list(subterms(claim))
+    below = [p.args[1] for p in parts if p.op == "div"]
+    below += [p.args[0] for p in parts if p.op == "pow" and p.args[1].op == "neg"]
+    below += [p.args[0] for p in parts if p.name == "log"] + [each.args[1] for each in orders]
+    return [each for each in excluded if not any(each.free <= part.free for part in below)]
+
+
 def _hiding(claim: Term, x: Term, point: Term, facts: Sequence[Term]) -> Term | None:
     """A symbol that must be a function of the variable, though it is not written as one."""
     for side in claim.args:

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from verify.engine.analysis.lowering import Lowered
+from verify.engine.implication import follows
 from verify.terms import (
+    BINDERS,
     INFINITY,
     ONE,
     ZERO,
     Term,
+    member,
     node,
     product,
     rel,
     substitute,
     subterms,
+    sym,
     total,
     transform,
     unknowns,
@@ -28,11 +33,14 @@ def sifted(found: Lowered) -> Lowered:
         return found
     if any(_is_impulse(part) for fact in found.facts for part in subterms(fact)):
         return found
-    plain = transform(claim, _sifted)
+    needs: list[Term] = []
+    plain = transform(claim, partial(_sifted, found, needs))
     if any(map(_is_impulse, subterms(plain))) or not any(map(_is_shifted, subterms(claim))):
         found = found.doubting("δ may be an impulse, or another function")
     is_on_both_sides = all(any(map(_is_impulse, subterms(side))) for side in claim.args)
-    return found if is_on_both_sides and found.doubt else found._replace(claim=plain)
+    return (
+        found if is_on_both_sides and found.doubt else found._replace(claim=plain).granting(needs)
+    )
 
 
 def _is_impulse(part: Term) -> bool:
@@ -50,7 +58,7 @@ def _factors(term: Term) -> Iterator[Term]:
         yield term
 
 
-def _sifted(part: Term) -> Term:
+def _sifted(found: Lowered, conditions: list[Term], part: Term) -> Term:
     if part.op not in ("integral", "sum"):
         return part
     body, x, low, high = part.args
@@ -62,15 +70,44 @@ def _sifted(part: Term) -> Term:
         return part
     factors.remove(impulses[0])
     value = substitute(product(factors) if factors else ONE, {x.name: root})
-    if (low, high) == (-INFINITY, INFINITY):
-        return value
-    if part.op == "integral" and root in (low, high):
-        return part  # Books give an impulse at the end of a range all of its weight, half or none.
-    sign = "<" if part.op == "integral" else "<="
-    ends = [rel(low, sign, root)] * (low != -INFINITY) + [rel(root, sign, high)] * (
-        high != INFINITY
-    )
-    return only_where(value, node("and", *ends) if ends[1:] else ends[0])
+    if part.op == "integral":
+        return _integrated(value, root, low, high) or part
+    if low == INFINITY or high == -INFINITY or (needs := _to_be_whole(root, found)) is None:
+        return part
+    conditions += needs
+    return _if_between(value, low, "<=", root, high)
+
+
+def _integrated(value: Term, root: Term, low: Term, high: Term) -> Term | None:
+    ends = [end for end in (low, high) if end not in (INFINITY, -INFINITY)]
+    if any(root == end or follows(rel(root, "=", end), ()) for end in ends):
+        return None  # Books give an impulse at the end of a range all of its weight, half or none.
+    if low == high:
+        return None
+    if low == INFINITY or high == -INFINITY:
+        return -_if_between(value, high, "<", root, low)
+    forwards = _if_between(value, low, "<", root, high)
+    if len(ends) < 2 or follows(rel(low, "<=", high), ()):
+        return forwards
+    return forwards - _if_between(value, high, "<", root, low)
+
+
+def _if_between(value: Term, low: Term, sign: str, root: Term, high: Term) -> Term:
+    ends = [rel(low, sign, root)] * (low != -INFINITY)
+    ends += [rel(root, sign, high)] * (high != INFINITY)
+    return only_where(value, node("and", *ends) if ends[1:] else ends[0]) if ends else value
+
+
+def _to_be_whole(root: Term, found: Lowered) -> list[Term] | None:
+    """A sum meets its impulse only at a whole number. None if no condition can see to that."""
+    binders = [part for part in subterms(found.claim) if part.op in BINDERS]
+    bound = {each.args[1].name for each in binders}
+    real = {each.args[1].name for each in binders if each.op not in ("sum", "prod")}
+    counters = [member(sym(name), "Z") for name in sorted(bound - real - found.claim.free)]
+    facts = [fact for fact in found.facts if real.isdisjoint(fact.free)]
+    if follows(member(root, "Z"), facts, counters):
+        return []
+    return [member(root, "Z")] if root.free and bound.isdisjoint(root.free) else None
 
 
 def _root(argument: Term, x: Term) -> Term | None:

@@ -12,6 +12,7 @@ from functools import lru_cache, partial
 
 from verify.engine.analysis.lowering import Lowered
 from verify.engine.definitions import Unclear
+from verify.engine.implication import follows
 from verify.results import Code
 from verify.terms import (
     BINDERS,
@@ -52,7 +53,7 @@ def counted(found: Lowered) -> Lowered:
     if not any(_DELTA in unknowns(fact) for fact in found.facts):
         terms[0] = transform(terms[0], _as_kronecker_delta)
     terms[0] = transform(terms[0], _as_directional_derivative)
-    facts = list(found.facts)
+    facts, conditions = list(found.facts), list(found.conditions)
     for letters in _sharing_a_range(terms):
         sums = [p for t in terms for p in subterms(t) if _is_counted(p, letters)]
         unstated = [each for each in sums if each.args[2] == WHOLE_RANGE]
@@ -66,9 +67,20 @@ def counted(found: Lowered) -> Lowered:
         taken = frozenset().union(*map(unknowns, terms))
         first, last = stated.pop() if stated else (ONE, fresh(_TERMS, taken))
         terms = [transform(term, partial(_with_ends, unstated, first, last)) for term in terms]
-        terms += _range_facts(terms[0], letters, first, last)
+        for need in _range_facts(terms[0], letters, first, last):
+            if _is_a_further_condition(need, terms[0], found.facts):
+                conditions.append(need)
+            terms.append(need)
         facts = terms[1:]
-    return found._replace(claim=terms[0], facts=tuple(facts))
+    return found._replace(claim=terms[0], facts=tuple(facts), conditions=tuple(conditions))
+
+
+def _is_a_further_condition(need: Term, claim: Term, facts: Sequence[Term]) -> bool:
+    """The j of δ_kj is put in the range of k. That is to be said if j has a range of its own."""
+    letter = need.args[0]
+    if _TERMS in need.free or any(letter in _indices_of(part) for part in subterms(claim)):
+        return False
+    return any(f.op == "rel" and letter in f.args for f in facts) and not follows(need, facts)
 
 
 def _refuse_hidden_elements(claim: Term) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from verify.terms import Term
@@ -15,3 +16,7 @@ class Lowered(NamedTuple):
 
     def doubting(self, reason: str) -> Lowered:
         return self._replace(doubt=self.doubt or reason)
+
+    def granting(self, conditions: Iterable[Term]) -> Lowered:
+        new = tuple(each for each in dict.fromkeys(conditions) if each not in self.conditions)
+        return self._replace(facts=(*self.facts, *new), conditions=(*self.conditions, *new))

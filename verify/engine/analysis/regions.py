@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import permutations
 from itertools import product as combinations
 
 from verify.engine.analysis.lowering import Lowered
 from verify.engine.definitions import Unclear
 from verify.numeric import value_of
-from verify.proof import Theorem, prove
+from verify.proof import Theorem, in_closed_form, prove
 from verify.results import Code
 from verify.terms import (
     INFINITY,
@@ -23,6 +24,7 @@ from verify.terms import (
     fn,
     fresh,
     node,
+    product,
     rel,
     substitute,
     subterms,
@@ -35,6 +37,12 @@ _MOST_BOUNDS = 12
 _BRIEF = 600  # counted steps, for one sign
 # The quarters of the plane, by the signs of x and y, counterclockwise from the fourth.
 _QUARTERS = ((1, -1), (1, 1), (-1, 1), (-1, -1))
+# These are bounded wherever their arguments are.
+_FINITE = frozenset({"add", "neg", "mul", "call", "derivative", "cases", "rel", "and", "or"})
+_FINITE_FUNCTIONS = frozenset(
+    {"exp", "sin", "cos", "sinh", "cosh", "tanh", "arcsin", "arccos", "arctan", "erf"}
+    | {"sqrt", "root", "abs", "sign", "floor", "ceil", "max", "min"}
+)
 
 
 class _Unsolved(Exception):
@@ -68,18 +76,25 @@ def _outermost_first(term: Term, facts: Sequence[Term]) -> Term:
     body, variables, region = multiple_integral(term) or (term, [], None)
     if not region:
         return term.with_args(_outermost_first(arg, facts) for arg in term.args)
+    names = frozenset(x.name for x in variables)
+    solver = _Solver([fact for fact in facts if names.isdisjoint(fact.free)])
     bounds = conjuncts(region)
-    if all(each.op == "rel" and each.name in ORDERS for each in bounds):
+    # A bound on a parameter is no edge: where it fails, the whole region is gone.
+    fixed = [b for b in bounds if names.isdisjoint(b.free)]
+    are_orders = all(each.op == "rel" and each.name in ORDERS for each in bounds)
+    if are_orders and all(solver.holds(b.args[0], b.name, b.args[1]) for b in fixed):
         gaps = [b.args[0] - b.args[1] if ">" in b.name else b.args[1] - b.args[0] for b in bounds]
-        solver = _Solver([f for f in facts if f.free.isdisjoint(x.name for x in variables)])
-        if len(variables) == 2 and (polar := solver.polar(body, variables, gaps)):
-            return polar
-        for order in permutations(variables):
-            try:
-                return solver.cartesian(body, order, gaps)
-            except _Unsolved:
-                continue
+        if found := solver.iterated(body, variables, gaps):
+            if solver.is_integrable(body, variables, gaps, found):
+                return found
+            raise Unclear("this integral may not converge absolutely", Code.UNSUPPORTED)
     raise Unclear("the ends of this region could not be worked out", Code.UNSUPPORTED)
+
+
+def _factors(term: Term) -> list[Term]:
+    if term.op == "div":
+        return [*_factors(term.args[0]), 1 / term.args[1]]
+    return [x for arg in term.args for x in _factors(arg)] if term.op in ("mul", "neg") else [term]
 
 
 def _simplest(term: Term) -> Term:
@@ -104,6 +119,49 @@ class _Solver:
             if self.holds(term, relation):
                 return sign
         raise _Unsolved
+
+    def iterated(self, body: Term, variables: list[Term], gaps: list[Term]) -> Term | None:
+        if len(variables) == 2 and (polar := self.polar(body, variables, gaps)):
+            return polar
+        for order in permutations(variables):
+            with suppress(_Unsolved):
+                return self.cartesian(body, order, gaps)
+        return None
+
+    def is_integrable(
+        self, body: Term, variables: list[Term], gaps: list[Term], iterated: Term
+    ) -> bool:
+        """Whether the theorem of Fubini or of Tonelli lets it be iterated."""
+        names = frozenset(x.name for x in variables)
+        inside, closure = ([rel(gap, sign, 0) for gap in gaps] for sign in (">", ">="))
+        if INFINITY not in subterms(iterated) and self._is_bounded(body, names, closure):
+            return True
+
+        def keeps_its_sign(term: Term) -> bool:
+            signs = (self.holds(term, sign, given=inside) for sign in (">=", "<="))
+            return names.isdisjoint(term.free) or any(signs)
+
+        factors = _factors(body)
+        majorant = [x if keeps_its_sign(x) else 1 + x**2 for x in factors]
+        if majorant == factors:
+            return True
+        size = self.iterated(product(majorant), variables, gaps)
+        return size is not None and in_closed_form(rel(size, "=", 0), self.facts) is not None
+
+    def _is_bounded(self, term: Term, names: frozenset[str], closure: list[Term]) -> bool:
+        """On a closed and bounded region. An unknown function is taken to be continuous."""
+        if names.isdisjoint(term.free) or term.op == "sym":
+            return True
+        if not all(self._is_bounded(arg, names, closure) for arg in term.args):
+            return False
+        if term.op == "div":
+            below = term.args[1]
+            return names.isdisjoint(below.free) or self.holds(below, "!=", given=closure)
+        if term.op == "pow" and self.holds(term.args[1], ">=", given=closure):
+            return True
+        if term.op == "pow" or (term.op, term.name) == ("fn", "log"):
+            return self.holds(term.args[0], ">", given=closure)
+        return term.op in _FINITE or (term.op == "fn" and term.name in _FINITE_FUNCTIONS)
 
     def cartesian(self, body: Term, variables: Sequence[Term], gaps: list[Term]) -> Term:
         """Fourier-Motzkin elimination, from the innermost variable outwards."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from itertools import product as combinations
 
@@ -12,6 +12,7 @@ from verify.engine.implication import follows
 from verify.results import Code
 from verify.terms import (
     ONE,
+    ORDERS,
     ZERO,
     E,
     Term,
@@ -56,13 +57,22 @@ def forward(found: Lowered) -> Lowered:
     if any(each.name != "laplace" for each in transforms):
         claim = transform(claim, written_out)
         return found._replace(claim=claim).doubting("books define this transform in several ways")
-    far = (each for part in subterms(claim) if part.op == "transform" for each in _far_enough(part))
-    scales = tuple(each for each in _scales(claim) if not follows(each, found.facts))
-    facts = (*found.facts, *dict.fromkeys(far), *scales)
-    found = found._replace(claim=claim, facts=facts, conditions=scales)
+    images = [part for part in subterms(claim) if part.op == "transform"]
+    s = next((each.args[2].name for each in images if each.args[2].op == "sym"), "s")
+    unstated = (each for each in images if not _has_a_range(each.args[2], s, found.facts))
+    far = dict.fromkeys(need for each in unstated for need in _far_enough(each))
+    scales = [each for each in _scales(images, s) if not follows(each, found.facts)]
+    found = found._replace(claim=claim, facts=(*found.facts, *far)).granting(scales)
     if any(part.name[0] not in _SIGNALS for part in subterms(claim) if part.op == "call"):
         return found.doubting("a function in it may be a step, an impulse or another's transform")
     return found
+
+
+def _has_a_range(point: Term, s: str, facts: Sequence[Term]) -> bool:
+    """A step that says where s lies is taken at its word."""
+    letters = point.free & {s} or point.free
+    ranges = (f for f in facts if f.name in ORDERS or (f.name == "in" and f.args[1].op != "set"))
+    return any(letters & fact.free for fact in ranges)
 
 
 def _far_enough(image: Term) -> Iterator[Term]:
@@ -72,10 +82,9 @@ def _far_enough(image: Term) -> Iterator[Term]:
         yield from (rel(point, ">", rate) for rate in [ZERO, *_rates(body, t.name)])
 
 
-def _scales(claim: Term) -> Iterator[Term]:
+def _scales(images: Sequence[Term], s: str) -> Iterator[Term]:
     """What is needed for each point to move to the right with s: F(s/a) does only if a > 0."""
-    points = dict.fromkeys(part.args[2] for part in subterms(claim) if part.op == "transform")
-    s = next((point.name for point in points if point.op == "sym"), "s")
+    points = dict.fromkeys(image.args[2] for image in images)
     for point in (point for point in points if point.args and s in point.free):
         scale = coefficients(point, s)[1] if degree(point, s) == 1 else point
         yield rel(scale.args[1] if scale.op == "div" and scale.args[0] == ONE else scale, ">", 0)

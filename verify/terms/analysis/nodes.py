@@ -27,7 +27,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from verify.terms.build import INFINITY, OTHERWISE, ZERO, node, rel
-from verify.terms.term import FIRST_INTEGER, ORDERS, Term
+from verify.terms.term import FIRST_INTEGER, NEGATED, Term
 from verify.terms.walk import conjuncts, substitute, subterms
 
 # 1 for a greatest value, and -1 for a least.
@@ -86,11 +86,21 @@ def range_of(extremum: Term, point: Term, facts: Sequence[Term]) -> list[Term] |
     _, x, where = extremum.args
     if where.op != "range":
         return conditions_on(point, where)
-    ranges = [f for f in facts if f.op == "rel" and f.name in (*ORDERS, "in") and x in f.args]
-    inside = [conditions_on(x, f.args[1]) if f.name == "in" else [f] for f in ranges]
+    strict = [{*f.args} for f in facts if f.name in ("<", ">")]
+    ranges = [f for f in facts if _confines(f, x) and not (f.name == "!=" and {*f.args} in strict)]
+    inside = [conditions_on(*f.args) if f.name == "in" else [f] for f in ranges]
     if None in inside:
         return None
     return [substitute(each, {x.name: point}) for parts in inside for each in parts or ()]
+
+
+def _confines(fact: Term, x: Term) -> bool:
+    """As x² ≤ 1 does. f(x) > 0 speaks of f instead."""
+    if fact.op != "or" and (fact.op != "rel" or fact.name not in (*NEGATED, "in")):
+        return False
+    applied = (part for part in subterms(fact) if part.op in ("call", "index"))
+    is_general = any(x.name in part.free for part in applied)
+    return x.name in fact.free and (not is_general or (x in fact.args and fact.name != "="))
 
 
 def multiple_integral(term: Term) -> tuple[Term, list[Term], Term | None] | None:
