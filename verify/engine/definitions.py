@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from verify.engine import ranges
+from verify.engine.implication import follows
 from verify.proof import Theorem, prove
 from verify.results import Code, Fact, StepWarning
 from verify.terms import (
@@ -25,6 +26,7 @@ from verify.terms import (
     unknowns,
 )
 from verify.terms.alphabet import stem_of
+from verify.terms.analysis.nodes import functions_in
 from verify.terms.probability.randomness import is_capital
 from verify.terms.text import to_text
 
@@ -50,6 +52,7 @@ class Definition:
     fact: Fact
     ties: tuple[Term, ...] = ()  # between its indices, as i ≠ j
     limits: tuple[Term, ...] = ()  # on its slots, as n ≥ 2 beside a_n = 1/n
+    extent: tuple[Term, ...] = ()  # likewise beside a_n = b_n, where any letter is taken to fit
 
     def covers(self, values: dict[str, Term], bound: frozenset[str]) -> bool:
         known = [tie for tie in self.ties if bound.isdisjoint(tie.free)]
@@ -65,12 +68,16 @@ class Definitions:
         self.met_choice = False
         self.constants: frozenset[str] = frozenset()  # QᵀQ = I does not define I
         self.ranges: list[Term] = []  # the facts on plain symbols, but for equations
+        self.index_ranges: list[Term] = []  # those on letters that stand only in subscripts
         self.conditions: list[Term] = []  # that keep each use within its definition's range
         self.used: dict[Fact, None] = {}
         self.used_under_binders: set[Fact] = set()
         self._binders: list[Term] = []  # around the term that is being unfolded
         self._by_head: dict[tuple[str, str], list[Definition]] = {}
         self._nodes = 0
+
+    def __iter__(self) -> Iterator[Definition]:
+        return (definition for found in self._by_head.values() for definition in found)
 
     def adopt(
         self, equation: Term, fact: Fact, restricted: frozenset[str], ties: tuple[Term, ...] = ()
@@ -93,8 +100,9 @@ class Definitions:
             unfolded = self.peek(body)
             if not _mentions(unfolded, head) and not _free_indices(unfolded) - slots - head.free:
                 limits = ranges.limits_of(slots, body, self.ranges)
+                extent = ranges.limits_of(slots, body, self.index_ranges)
                 self._by_head.setdefault((head.op, head.name), []).append(
-                    Definition(head, slots, body, fact, ties, limits)
+                    Definition(head, slots, body, fact, ties, limits, extent)
                 )
                 return head
         return None
@@ -109,8 +117,7 @@ class Definitions:
         left = {p.name for term in terms for p in subterms(term) if p.op in ("call", "index")}
         return [
             definition
-            for found in self._by_head.values()
-            for definition in found
+            for definition in self
             if definition.head.op in ("call", "index", "derivative")
             if any(p.op in ("call", "index") and p.name in left for p in _spine(definition.head))
             or (
@@ -121,7 +128,7 @@ class Definitions:
 
     def requirements(self) -> list[tuple[Term, Fact]]:
         """y = log x says that x > 0, and that would be lost with y."""
-        symbols = [d for found in self._by_head.values() for d in found if d.head.op == "sym"]
+        symbols = [d for d in self if d.head.op == "sym"]
         return [(need, d.fact) for d in symbols for need in _domain(self.peek(d.body)) if need.free]
 
     def instances(self, fact: Term, restricted: frozenset[str]) -> Iterator[Term]:
@@ -136,7 +143,7 @@ class Definitions:
     def behind(self, facts: list[Fact]) -> list[Fact]:
         """The definitions of the names in these facts, and of the names in those."""
         names = set().union(*(unknowns(fact.term) for fact in facts))
-        left = [d for found in self._by_head.values() for d in found]
+        left = list(self)
         reached: list[Definition] = []
         while near := [d for d in left if not names.isdisjoint(unknowns(d.head) - d.slots)]:
             names.update(*(unknowns(d.body) - d.slots for d in near))
@@ -169,18 +176,35 @@ class Definitions:
 
     def _is_in_range(self, definition: Definition, values: dict[str, Term]) -> bool:
         """If it is so only on conditions, these are noted."""
+        if not definition.limits and not definition.extent:
+            return True
         conditions = list(self.conditions)
-        for limit in definition.limits:
-            bound = frozenset(binder.args[1].name for binder in self._binders)
-            need = substitute(limit, {x: self._unfold(v, bound) for x, v in values.items()})
-            known = [*self.ranges, *conditions]
-            is_continuous = definition.head.op != "index"
-            more = ranges.unmet(need, self._binders, known, is_continuous=is_continuous)
+        bound = frozenset(binder.args[1].name for binder in self._binders)
+        numbers = {d.head.name: d.body for d in self if d.head.op == "sym" and not unknowns(d.body)}
+        values = numbers | {x: self._unfold(v, bound) for x, v in values.items()}
+        stated = [substitute(each, numbers) for each in (*self.ranges, *self.index_ranges)]
+        has_its_ends = self._has_its_ends(definition)
+        for limit in (*definition.limits, *definition.extent):
+            need, known = substitute(limit, values), [*stated, *conditions]
+            more = ranges.unmet(need, self._binders, known, has_its_ends=has_its_ends)
             if more is None:
                 return False
-            conditions += more
+            conditions += more if limit in definition.limits else []
         self.conditions = list(dict.fromkeys([*self.conditions, *conditions]))
         return True
+
+    def _has_its_ends(self, definition: Definition) -> bool:
+        """Whether it may be taken at the ends of its range: no other definition disagrees."""
+        head = definition.head
+
+        def agrees(other: Definition) -> bool:
+            values = None if other.slots else match(head, other.head, definition.slots)
+            if values is None:
+                return not other.slots or functions_in(head) != functions_in(other.head)
+            return follows(rel(substitute(definition.body, values), "=", other.body), ())
+
+        others = (d for d in self._by_head[head.op, head.name] if d is not definition)
+        return head.op != "index" and all(map(agrees, others))
 
     def _unfold(self, term: Term, bound: frozenset[str]) -> Term:
         self._nodes += 1
@@ -240,7 +264,7 @@ class Definitions:
         return body
 
     def _reaches(self, name: str) -> list[bool]:
-        return [name in d.body.free - d.slots for found in self._by_head.values() for d in found]
+        return [name in d.body.free - d.slots for d in self]
 
 
 def unfolded(term: Term, definitions: Iterable[Fact]) -> Term:

@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from verify.engine import conditions, doubts, proving, rounding, vacuity, verdicts
+from verify.engine import conditions, doubts, dropped, proving, rounding, vacuity, verdicts
+from verify.engine.analysis import asymptotics
 from verify.engine.definitions import Unclear
 from verify.engine.matrices import layouts, properties
 from verify.engine.options import Options
@@ -57,7 +58,11 @@ def _judged(claim: Term, facts: Sequence[Fact], options: Options) -> Judgement:
             raise Unclear(
                 f"the number of terms, {to_text(question.fixed_counts[0])}, may be random"
             )
-        judgement = _decide(question, options)
+        first = replace(options, fixes=False) if question.omits_moments else options
+        judgement = _decide(question, first)
+        if question.omits_moments and (judgement.suspicion or judgement).counterexample:
+            question = prepare(claim, facts, all_moments=True)
+            judgement = _decide(question, options)
         if judgement.verdict is not Verdict.UNCHECKED and vacuity.has_impossible_moment(question):
             return vacuity.verdict(question)
         has_other_reading = question.definitions.met_choice and not options.strict
@@ -178,6 +183,7 @@ def _by_closed_forms(question: Question, options: Options) -> Counterexample | N
 def _cross_checked(
     question: Question, proof: Theorem, granted: list[Term], options: Options
 ) -> Judgement:
+    granted = [*granted, *asymptotics.lost_cases(question.claim, proof.excluded)]
     # Points are drawn where data under a logarithm or root make sense, which chance seldom finds.
     ranges = [each for each in proof.domain if each.args[0].op == "index" and not each.args[1].free]
     found = _examined(question.given([*granted, *ranges]), options, thorough=False)
@@ -223,6 +229,9 @@ def _refuted(
         return explained
     if question.doubt:
         return unchecked(f"no proof was found, and {question.doubt}", Code.AMBIGUOUS)
+    is_real = not (question.sorts and question.sorts.is_complex)
+    if is_real and (doubt := dropped.undefined_at(example, question.definitions)):
+        return unchecked(f"no proof was found, and {doubt}", Code.AMBIGUOUS)
     if not options.strict and doubts.may_mean_any_branch(question.claim, question.facts):
         return unchecked(f"no proof was found, and {doubts.ANY_BRANCH}", Code.AMBIGUOUS)
     if has_matrices(question.claim) and (number := properties.may_be_a_number(question)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from verify.engine import analysis, dependence, doubts, names, randomness
+from verify.engine import analysis, dependence, doubts, dropped, names, randomness
 from verify.engine.definitions import Definitions, Unclear, names_in
 from verify.engine.matrices import laws as vector_laws
 from verify.engine.matrices.elements import with_gradients
@@ -20,6 +20,7 @@ from verify.terms import (
     BINDERS,
     INFINITY,
     MOMENTS,
+    ORDERS,
     Term,
     as_limit,
     conjuncts,
@@ -53,6 +54,7 @@ class Question:
     fixed_counts: tuple[Term, ...] = ()  # numbers of terms that are taken not to be random
     conditions: tuple[Term, ...] = ()  # those of `facts` that the notation needs, and nobody stated
     origins: tuple[tuple[Term, Fact], ...] = ()  # each of `facts` that one of `sources` gave
+    omits_moments: bool = False  # whose given values may rule out a counterexample
 
     def needed(self, theorem: Theorem) -> tuple[Fact, ...]:
         """The facts, as stated, behind the claim's definitions and the theorem's hypotheses."""
@@ -95,7 +97,9 @@ class Question:
 Sourced = list[tuple[Term, Fact]]  # parts of facts, each with the fact that it comes from
 
 
-def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True) -> Question:
+def prepare(
+    written: Term, facts: Sequence[Fact], *, follow_binders: bool = True, all_moments: bool = False
+) -> Question:
     if len(facts) > MOST_FACTS:
         raise Unclear(f"the facts that bear on it are past the limit of {MOST_FACTS}", Code.LIMIT)
     definitions = Definitions(follow_binders=follow_binders)
@@ -104,13 +108,27 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
     parts = [(part, fact) for fact in facts for part in conjuncts(fact.term)]
     relevant, unusable = _usable(completed, _relevant(completed, parts))
     definitions.constants = constant_matrices([written, *(part for part, _ in relevant)])
+    reached = {part for part, _ in relevant}
+    definitions.index_ranges = [
+        p for p, _ in parts if p not in reached and p.name in ORDERS and _is_on_symbols(p)
+    ]
     others, about_moments = _adopt(definitions, relevant)
     claim = _with_limits(definitions.unfold(completed))
     if (named := _with_antiderivatives_named(written, claim, facts)) is not None:
         return named
     # A value given for E[X] is gone from the claim, but may still conflict with the law of X.
     stated = node("and", claim, *(p for p, fact in about_moments if fact in definitions.used))
-    kept = _relevant(stated, _unfolded(definitions, claim, others, about_moments), also_closed=True)
+    unfolded = _unfolded(definitions, claim, others)
+    plain_facts = [part for part, _ in unfolded]
+    moments = [(_inside_only(definitions, part), fact) for part, fact in about_moments]
+    at_hand = moments if all_moments else _bearing_on(claim, others, moments)
+    kept = _relevant(stated, [*unfolded, *at_hand], also_closed=True)
+    symbols = unknowns(node("and", claim, *(part for part, _ in kept if part.name == "=")))
+    omits_moments = (
+        len(at_hand) < len(moments)
+        and any(symbols & unknowns(part) for part, _ in moments)
+        and dropped.may_confine(claim, [part for part, _ in moments], plain_facts)
+    )
     if x := variable_of_integration(claim):
         kept = [(inside, fact) for part, fact in kept for inside in on_an_open_range(part, x)]
     missed = definitions.missed([claim, *(part for part, _ in kept)])
@@ -148,7 +166,8 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
         or plain.doubt
         or sorts.doubt
         or next(doubts.of_notation(completed, sorts.claim, [part for part, _ in parts]), "")
-        or next(doubts.about(claim, facts, ties, missed, [*random, *estimates]), ""),
+        or next(doubts.about(claim, facts, ties, missed, [*random, *estimates]), "")
+        or dropped.tied_values(symbols, definitions, plain_facts),
         held_fixed=(
             *dependence.held_fixed(spelled_out, ties, given, spelled),
             *(rel(node("var", each), "=", 0) for each in estimates),
@@ -156,6 +175,7 @@ def prepare(written: Term, facts: Sequence[Fact], *, follow_binders: bool = True
         conditions=conditions,
         fixed_counts=tuple(counts),
         origins=tuple(kept),
+        omits_moments=omits_moments,
         sorts=sorts,
     )
 
@@ -193,7 +213,7 @@ def _adopt(definitions: Definitions, facts: Sourced) -> tuple[Sourced, Sourced]:
     """Returns the facts that are no definitions, and the definitions of moments."""
     ranges = [part for part, _ in facts if part.name != "=" and part.free == unknowns(part)]
     restricted = frozenset().union(*(part.free for part in ranges))
-    definitions.ranges = ranges
+    definitions.ranges = [part for part, _ in facts if part.name != "=" and _is_on_symbols(part)]
     others, about_moments = [], []
     for part, fact in facts:
         is_equation = part.op == "rel" and part.name == "=" and not declared_unit(part)
@@ -208,10 +228,15 @@ def _adopt(definitions: Definitions, facts: Sourced) -> tuple[Sourced, Sourced]:
     return others, about_moments
 
 
-def _unfolded(
-    definitions: Definitions, claim: Term, others: Sourced, about_moments: Sourced
-) -> Sourced:
-    has_law = {part.args[0].name for part, _ in others if part.name == "~"}
+def _is_on_symbols(fact: Term) -> bool:
+    """As x > g(0) is, and g(x) > 0 is not."""
+    if fact.free == unknowns(fact):
+        return True
+    applied = (part for part in subterms(fact) if part.op in ("call", "index"))
+    return bool(fact.free) and not any(part.free for part in applied)
+
+
+def _unfolded(definitions: Definitions, claim: Term, others: Sourced) -> Sourced:
     stated = [(definitions.peek(part), fact) for part, fact in others]
     # Among complex numbers, w = log z does not say that z > 0.
     is_complex = mentions_complex(claim) or any(
@@ -220,12 +245,16 @@ def _unfolded(
     return [
         *stated,
         *(need for need in definitions.requirements() if need[0].name == "!=" or not is_complex),
-        *(
-            (_inside_only(definitions, part), fact)
-            for part, fact in about_moments
-            # E[X] = μ still matters inside E[(X - μ)²], and Var(X) = v says that v ≥ 0.
-            if contains(claim, *MOMENTS) or has_law & unknowns(part) or _limits_a_symbol(part)
-        ),
+    ]
+
+
+def _bearing_on(claim: Term, others: Sourced, moments: Sourced) -> Sourced:
+    """E[X] = μ still matters inside E[(X - μ)²], and Var(X) = v says that v ≥ 0."""
+    has_law = {part.args[0].name for part, _ in others if part.name == "~"}
+    return [
+        (part, fact)
+        for part, fact in moments
+        if contains(claim, *MOMENTS) or has_law & unknowns(part) or _limits_a_symbol(part)
     ]
 
 

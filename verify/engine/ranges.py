@@ -5,99 +5,256 @@ Beside x > 0, `f(x) = x` gives f(2), gives f(y) on the condition y > 0, and does
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from verify.engine.implication import follows
 from verify.proof.facts.hypotheses import membership
 from verify.terms import (
     INFINITY,
     NEGATED,
+    ONE,
     ORDERS,
+    WHOLE_RANGE,
     Term,
+    conjuncts,
     fresh,
     member,
+    node,
     rel,
     substitute,
     subterms,
 )
+from verify.terms.analysis.nodes import conditions_on
+from verify.terms.analysis.polynomials import degree
 
 _COUNTED = ("sum", "prod")
 _WITH_ENDS = (*_COUNTED, "integral", "bar")
+_NAMED = ("sym", "call")  # of a set that is only a name
+_ALIKE = tuple(map(frozenset, ("ijkl", "mn", "st", "uvw", "xyz", "ab")))
+_FAR = 10**6  # any number will do, and a large one lets most bounds follow
 
 
 def limits_of(slots: frozenset[str], body: Term, facts: Iterable[Term]) -> tuple[Term, ...]:
-    """The facts that confine a definition's slots, by numbers or by its own parameters."""
-    found = []
-    for fact in facts:
-        if fact.op != "rel" or not fact.free & slots or not fact.free <= slots | body.free:
-            continue
-        if fact.name in NEGATED or (fact.name == "in" and fact.args[1].name in ("Z", "N", "N0")):
-            found.append(fact)
-        elif fact.name == "in" and fact.args[1].op == "interval":
-            found += [each for each in membership(fact) if each.name in ORDERS]
-    return tuple(found)
+    """The facts that confine a definition's slots."""
+    own = slots | body.free
+    limits = (f for f in facts if f.free & slots and _confines(f))
+    kept = (f for f in limits if f.free <= own or not _compares_two_points(f))
+    return tuple(each for fact in kept for each in conjuncts(_spelled_out(fact)))
+
+
+def _confines(fact: Term) -> bool:
+    if fact.op == "rel" and fact.name == "in":
+        where = fact.args[1]
+        return where.op in ("interval", "finite_set", *_NAMED) or where.name in ("Z", "N", "N0")
+    return fact.op == "or" or (fact.op == "rel" and fact.name in NEGATED)
+
+
+def _compares_two_points(fact: Term) -> bool:
+    """x < y and i ≠ j name a second argument, while x > c and i ≤ n give a range."""
+    is_bare = fact.name != "in" and all(side.op == "sym" for side in fact.args)
+    return is_bare and any(fact.free <= letters for letters in _ALIKE)
+
+
+def _spelled_out(fact: Term) -> Term:
+    if fact.op in ("and", "or"):
+        return fact.with_args(map(_spelled_out, fact.args))
+    if fact.name == "in" and fact.args[1].op == "interval":
+        return node("and", *(each for each in membership(fact) if each.name in ORDERS))
+    if fact.name == "in" and fact.args[1].op == "finite_set":
+        x, listed = fact.args[0], fact.args[1].args
+        whole = sorted({int(each.name) for each in listed if each.name.isdigit()})
+        if len(whole) == len(listed) > 1 and whole[-1] - whole[0] == len(whole) - 1:
+            return node("and", member(x, "Z"), rel(x, ">=", whole[0]), rel(x, "<=", whole[-1]))
+    return fact
 
 
 def unmet(
-    need: Term, binders: Sequence[Term], facts: Sequence[Term], *, is_continuous: bool
+    need: Term, binders: Sequence[Term], facts: Sequence[Term], *, has_its_ends: bool
 ) -> list[Term] | None:
     """The conditions under which it holds throughout the binders; None if it does not.
 
-    An end is not outside: a function that is given for t > 0 is taken at 0 as a matter of course.
+    A function that is given for t > 0 `has_its_ends`: it is taken at 0 as a matter of course.
     """
-    needs = [need]
+    needs, facts = [need], [each for fact in facts for each in conjuncts(_spelled_out(fact))]
     for depth in reversed(range(len(binders))):
         bound = {binder.args[1].name for binder in binders[: depth + 1]}
         known = [fact for fact in facts if bound.isdisjoint(fact.free)]
-        found = [_throughout(each, binders[depth], known, is_continuous) for each in needs]
+        binder = _with_its_range(binders[depth], facts)
+        found = [_throughout(each, binder, known, has_its_ends) for each in needs]
         if None in found:
             return None
         needs = [each for some in found for each in some or ()]
-    needs = [x for x in needs if x not in facts and not follows(_eased(x, is_continuous), facts)]
+
+    def is_met(each: Term) -> bool:
+        linked = [fact for fact in facts if fact.free & each.free]  # 0 < x < θ says that θ > 0
+        return each in facts or _holds(_eased(each, has_its_ends), facts, linked)
+
+    needs = [each for each in needs if not is_met(each)]
     return None if any(_leaves_no_room(each, facts) for each in needs) else needs
 
 
+def _holds(need: Term, facts: Sequence[Term], also: Sequence[Term] = ()) -> bool:
+    if need in facts or need in also:
+        return True
+    if need.op in ("and", "or"):
+        return (all if need.op == "and" else any)(_holds(x, facts, also) for x in need.args)
+    if need.name == "in" and need.args[1].op == "finite_set":
+        return _holds(membership(need)[0], facts, also)
+    return follows(need, facts, also)
+
+
+def _with_its_range(binder: Term, facts: Sequence[Term]) -> Term:
+    """An extremum with no set is over all that the facts allow its letter."""
+    if binder.op != "extremum" or binder.args[2] != WHOLE_RANGE:
+        return binder
+    body, x, _ = binder.args
+    allowed = node("and", *(fact for fact in facts if x.name in fact.free and _confines(fact)))
+    return binder.with_args([body, x, node("set_builder", allowed, x)])
+
+
 def _throughout(
-    need: Term, binder: Term, facts: Sequence[Term], is_continuous: bool
+    need: Term, binder: Term, facts: Sequence[Term], has_its_ends: bool
 ) -> list[Term] | None:
-    _, variable, *places = binder.args
+    variable = binder.args[1]
     if variable.name not in need.free:
         return [need]
-    if binder.op not in (*_WITH_ENDS, "derivative", "antiderivative", "limit"):
-        return []  # It runs over all that its variable can be.
-    at_ends = [substitute(need, {variable.name: x}) for x in places if _is_finite(x)]
-    if binder.op not in _WITH_ENDS:
-        return at_ends if need.name != "!=" or binder.op != "limit" else []
     x = fresh(variable.name, {part.name for term in (need, binder) for part in subterms(term)})
-    goal, sign = substitute(need, {variable.name: x}), "<=" if binder.op in _COUNTED else "<"
-    steps = ((places[0], x), (x, places[1]))
-    inside = [rel(a, sign, b) for a, b in steps if _is_finite(a) and _is_finite(b)]
+    goal = substitute(need, {variable.name: x})
+    if binder.op in _WITH_ENDS:
+        return _between_ends(goal, x, binder, facts, has_its_ends)
+    if binder.op in ("derivative", "antiderivative", "limit"):
+        return _near_a_point(goal, x, binder, facts, has_its_ends)
+    if binder.op == "set_builder":
+        return []  # It runs over all that its variable can be.
+    if binder.op == "transform":
+        return [] if _holds(goal, facts, _taken_by(binder, goal, x)) else None
+    return _on_a_set(goal, x, binder, facts, has_its_ends)
+
+
+def _between_ends(
+    goal: Term, x: Term, binder: Term, facts: Sequence[Term], has_its_ends: bool
+) -> list[Term] | None:
+    low, high = binder.args[2:]
+    if low == INFINITY or high == -INFINITY:
+        low, high = high, low
+    at_ends = [substitute(goal, {x.name: end}) for end in (low, high) if _is_finite(end)]
+    sign = "<=" if binder.op in _COUNTED else "<"
+    inside = [rel(a, sign, b) for a, b in ((low, x), (x, high)) if _is_finite(a) and _is_finite(b)]
     # A sum that runs backwards is empty, but an integral that does is not.
     tries = [at_ends]
     if binder.op in _COUNTED:
         inside.append(member(x, "Z"))
         tries = [[], at_ends[:1], at_ends[-1:], at_ends]
-    elif need.name == "!=":
-        return []  # One point is nothing to an integral.
+    elif goal.name == "!=":
+        return [] if binder.op == "integral" or has_its_ends else at_ends  # One point is nothing.
+    elif at_ends[1:] and not _is_a_half_line(goal, x) and not follows(rel(low, "<=", high), facts):
+        return None
+    elif binder.op == "integral" and not has_its_ends:
+        tries = [[_eased(each, True) for each in at_ends]]
     for ends in tries:
-        eased = [_eased(each, is_continuous) for each in (goal, *ends)]
-        if follows(eased[0], facts, [*inside, *eased[1:]]):
+        eased = [_eased(each, has_its_ends) for each in (goal, *ends)]
+        if _holds(eased[0], facts, [*inside, *eased[1:]]):
             return ends
     return None
+
+
+def _near_a_point(
+    goal: Term, x: Term, binder: Term, facts: Sequence[Term], has_its_ends: bool
+) -> list[Term] | None:
+    point, is_limit = binder.args[2], binder.op == "limit"
+    if is_limit and goal.name == "!=":
+        return []
+    if not _is_finite(point):
+        # On a range of whole numbers, it is the limit of a sequence.
+        far = [*_far_out(goal, x, point), *[member(x, "Z")] * (goal.name == "in")]
+        return [] if _holds(goal, facts, far) else None
+    if _has_no_interior(goal):
+        return None
+    there = substitute(goal, {x.name: point})
+    if not (is_limit and binder.name):
+        return [there if has_its_ends else _strict(there)]
+    step = ONE / _FAR
+    low, high = (point, point + step) if binder.name == "+" else (point - step, point)
+    beside = [rel(low, "<", x), rel(x, "<", high)]
+    if _holds(_strict(there), facts) or _holds(goal, facts, beside):
+        return []
+    return [there] if _holds(goal, facts, [*beside, _eased(there, has_its_ends)]) else None
+
+
+def _far_out(goal: Term, x: Term, infinity: Term) -> list[Term]:
+    """What is true of x in the end, on its way to ∞ or −∞."""
+    sides = (side for part in subterms(goal) if part.name in ORDERS for side in part.args)
+    marks = [side for side in sides if x.name not in side.free and side.free <= goal.free]
+    if infinity == INFINITY:
+        return [rel(x, ">", _FAR), *(rel(x, ">", mark) for mark in marks)]
+    return [rel(x, "<", -_FAR), *(rel(x, "<", mark) for mark in marks)]
+
+
+def _taken_by(transform: Term, goal: Term, x: Term) -> list[Term]:
+    """Where a transform takes its body."""
+    return {
+        "laplace": [rel(x, ">", 0)],
+        "inverse_laplace": _far_out(goal, x, INFINITY),
+        "z": [member(x, "Z")],
+        "one_sided_z": [member(x, "N0")],
+    }.get(transform.name, [])
+
+
+def _on_a_set(
+    goal: Term, x: Term, binder: Term, facts: Sequence[Term], has_its_ends: bool
+) -> list[Term] | None:
+    where = binder.args[2]
+    if where.op == "finite_set":
+        return [substitute(goal, {x.name: each}) for each in where.args]
+    if where == WHOLE_RANGE or (binder.op == "integral_over" and goal.name == "!="):
+        return []
+    if where.op in _NAMED:  # It is taken to lie in the range, unless that is another such set.
+        is_another = goal.name == "in" and goal.args[1].op in _NAMED and goal.args[1] != where
+        return None if is_another else []
+    inside = conditions_on(x, where) or []
+    return [] if goal in inside or _holds(_eased(goal, has_its_ends), facts, inside) else None
 
 
 def _is_finite(place: Term) -> bool:
     return place not in (INFINITY, -INFINITY)
 
 
-def _eased(need: Term, is_continuous: bool) -> Term:
+def _is_a_half_line(need: Term, x: Term) -> bool:
+    return need.name in ORDERS and all(degree(side, x.name) in (0, 1) for side in need.args)
+
+
+def _relations(need: Term) -> Iterator[Term]:
+    if need.op in ("and", "or"):
+        yield from (each for arg in need.args for each in _relations(arg))
+    else:
+        yield need
+
+
+def _has_no_interior(need: Term) -> bool:
+    return any(
+        each.name == "=" or (each.name == "in" and each.args[1].op not in _NAMED)
+        for each in _relations(need)
+    )
+
+
+def _eased(need: Term, has_its_ends: bool) -> Term:
+    if need.op in ("and", "or"):
+        return need.with_args(_eased(arg, has_its_ends) for arg in need.args)
     is_strict = need.name in ("<", ">")
-    return Term("rel", need.args, need.name + "=") if is_strict and is_continuous else need
+    return Term("rel", need.args, need.name + "=") if is_strict and has_its_ends else need
+
+
+def _strict(need: Term) -> Term:
+    if need.op in ("and", "or"):
+        return need.with_args(map(_strict, need.args))
+    return Term("rel", need.args, need.name[0]) if need.name in ORDERS else need
 
 
 def _leaves_no_room(need: Term, facts: Sequence[Term]) -> bool:
     if not need.free:
         return True
+    if need.op in ("and", "or"):
+        return (any if need.op == "and" else all)(_leaves_no_room(x, facts) for x in need.args)
     if need.name not in NEGATED:
         return False
     return follows(_eased(Term("rel", need.args, NEGATED[need.name]), True), facts)

@@ -40,8 +40,8 @@ def proved(
         message = f"holds if {' and '.join(needs)}, {message}"
     if proof.up_to:
         message += ", up to a constant"
-    if proof.excluded:
-        message += f", for {_listed(proof.excluded)}"
+    if excluded := [each for each in proof.excluded if each not in granted]:
+        message += f", for {_listed(excluded)}"
     if trusted:
         message += f"; it trusts your {', '.join(trusted)}"
     message += f"; {_agreement(question, check)}" if check else "; it could not be evaluated"
