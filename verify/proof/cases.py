@@ -239,9 +239,9 @@ class Search:
         else:
             if not _branches(case) and domains.is_vacuous(ctx, shared, has_premise):
                 return False
-            divisors = [form for form, relation in shared if relation == "!="]
+            nonzero = [form for form, relation in shared if relation in (">", "!=")]
             for divisor in list(ctx.ledger.introduced):
-                if divisor not in divisors and -divisor not in divisors:
+                if divisor not in nonzero and -divisor not in nonzero:
                     if not self.at_zero_of(ctx, divisor, claim, case):
                         return False
             self.used.append(ctx.ledger)

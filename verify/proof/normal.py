@@ -22,6 +22,7 @@ from verify.proof.facts import hypotheses, stated
 from verify.proof.work import spend
 from verify.terms import BINDERS, OTHERWISE, Term, as_term, by_definition, subterms
 from verify.terms import INFINITY as UNBOUNDED
+from verify.terms.matrices import root_order
 
 
 def normal(ctx: Context, term: Term) -> Form:
@@ -150,7 +151,8 @@ def _power(ctx: Context, base_term: Term, exponent_term: Term) -> Form:
     if base_term.op == "add" and all(map(_is_square, base_term.args)):
         _not_negative(ctx, base)
     if exponent.number is not None:
-        definedness.defined_if(ctx, base, ">=")
+        if (root_order(exponent_term) or exponent.number.denominator) % 2 == 0:  # as written: 2/6
+            definedness.defined_if(ctx, base, ">=")
         if exponent.number < 0:
             _divisor(ctx, base)
     elif not base:
@@ -163,13 +165,10 @@ def _power(ctx: Context, base_term: Term, exponent_term: Term) -> Form:
 def _function(ctx: Context, term: Term) -> Form:
     if defined := by_definition(term):
         return normal(ctx, defined)
+    if term.name == "root":
+        return normal(ctx, term.args[0] ** (as_term(1) / term.args[1]))
     args = [normal(ctx, arg) for arg in term.args]
     u = args[0]
-    if term.name == "root":
-        if args[1].integer is None or args[1].integer % 2 == 0:
-            return normal(ctx, term.args[0] ** (as_term(1) / term.args[1]))
-        size = powers.root(ctx, powers.absolute(ctx, u), args[1].integer)
-        return size if signs.holds(ctx, u, ">=") else size * functions.apply(ctx, "sign", u)
     if term.name == "log":
         definedness.defined_if(ctx, u, ">")
     elif term.name in ("arcsin", "erfinv"):

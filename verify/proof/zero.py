@@ -153,7 +153,7 @@ def _by_increasing_function(ctx: Context, form: Form, relation: str) -> bool:
 
 
 def _along_a_variable(ctx: Context, form: Form, relation: str) -> bool:
-    if _is_first_pass(ctx) or any(atom.is_fn("abs", "step") for atom in form.atoms()):
+    if _is_first_pass(ctx) or any(atom.is_fn("abs", "step", "root") for atom in form.atoms()):
         return False
     if relation == "=" and not any(a.kind == "fn" or a.height for a in form.atoms()):
         return False

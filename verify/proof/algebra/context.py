@@ -93,7 +93,7 @@ class Context:
         self.bare: Context | None = None  # on the outermost context: itself as it began
         self.smooth_unknowns = False  # the author differentiates them, so they are smooth
         self.randomness = Randomness()
-        self.stated: list[Term] = []  # the facts on plain symbols, as written
+        self.stated: list[tuple[Term, frozenset[str]]] = []  # facts, and the symbols they limit
         self.general: dict[str, list[Term]] = {}  # facts on every index or argument, by family
         self.instances: set[Atom] = set()  # whose general facts are in force
         self.positive: list[tuple[Form, bool]] = []  # forms >= 0, and whether strictly so

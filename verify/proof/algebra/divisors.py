@@ -21,7 +21,7 @@ def vanishing_factors(ctx: Context, form: Form, *, exactly: bool = False) -> lis
             if exactly and isinstance(exponent, Form) and not signs.holds(ctx, exponent, "!="):
                 found.append(Form({((atom, exponent),): 1}))
             elif not atom.is_fn("gamma"):
-                found.append(atom.args[0] if atom.is_fn("abs") else powers.value_of(atom))
+                found.append(atom.args[0] if atom.is_fn("abs", "root") else powers.value_of(atom))
             elif not (isinstance(exponent, int) and exponent > 0):
                 found.append(Form({((atom, -1),): 1}))
     return found

@@ -21,7 +21,8 @@ from verify.proof.algebra.forms import (
 )
 from verify.proof.algebra.polynomials import cancel, multiply_out
 
-_GAMMA_FAMILY: dict[str, Callable[..., Form]] = {
+_ELSEWHERE: dict[str, Callable[..., Form]] = {
+    "root": lambda ctx, u, degree: powers.power(ctx, u, powers.inverse(ctx, degree)),
     "gamma": gamma.gamma,
     "binomial": gamma.binomial,
     "rising": gamma.rising,
@@ -62,8 +63,8 @@ def apply(ctx: Context, name: str, *args: Form) -> Form:
             return _floor(ctx, cancel(u))
         case "max" | "min":
             return reduce(partial(_extreme, ctx, 1 if name == "max" else -1), args)
-    if name in _GAMMA_FAMILY:
-        return _GAMMA_FAMILY[name](ctx, *args)
+    if name in _ELSEWHERE:
+        return _ELSEWHERE[name](ctx, *args)
     return ctx.known(Atom("fn", name, tuple(map(cancel, args))))
 
 

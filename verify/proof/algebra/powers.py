@@ -128,6 +128,13 @@ def power(ctx: Context, base: Form, exponent: Form) -> Form:
             raise Stuck
         ctx.ledger.splits[exponent] = None
         return raised(Atom("base", args=(ZERO,)), exponent)
+    if (number := exponent.number) is not None and number.denominator % 2:
+        if coefficient < 0 or any(signs.of_atom(ctx, a) & signs.NEGATIVE for a, _ in factors):
+            return _odd_power(ctx, coefficient, factors, number)
+    return _of_product(ctx, coefficient, factors, exponent)
+
+
+def _of_product(ctx: Context, coefficient: Number, factors: list[Factor], exponent: Form) -> Form:
     if signs.is_integer(ctx, exponent):
         split = [*primes(coefficient), *factors]
         rest = _minus_one_to(ctx, exponent) if coefficient < 0 else ONE
@@ -135,8 +142,41 @@ def power(ctx: Context, base: Form, exponent: Form) -> Form:
         split, unsplit = _positive_parts(ctx, coefficient, factors)
         if unsplit == -ONE:
             requirements.note_unmet(ctx, exponent, "integer")
+        if unsplit != ONE and not signs.holds(ctx, exponent, "<"):
+            # √(x²y) has a value at x = 0 whatever y is, and |x|√y has none.
+            zeros = [factor for factor in split if signs.of_power(ctx, *factor) & signs.NULL]
+            split = [factor for factor in split if factor not in zeros]
+            ctx.ledger.splits |= {value_of(atom): None for atom, _ in zeros}
+            unsplit = _tidied(unsplit * monomial_form(zeros)) if zeros else unsplit
         rest = ONE if unsplit == ONE else raised(_as_atom(unsplit), exponent)
     return _tidied(multiply_all([rest, *(_atom_power(ctx, a, e * exponent) for a, e in split)]))
+
+
+def _odd_power(ctx: Context, coefficient: Number, factors: list[Factor], exponent: Number) -> Form:
+    """An odd root is real whatever the sign, so it is taken factor by factor."""
+    degree, parts = exponent.denominator, []
+    for atom, times in factors:
+        base, count = raised(atom, times), 1
+        if isinstance(times, int) and not atom.is_fn("gamma"):
+            base, count = value_of(atom), times
+        if count % degree:
+            base = _odd_root(ctx, base, degree)
+        else:
+            count //= degree
+        parts.append(whole_power(ctx, base, count * exponent.numerator))
+    size = _of_product(ctx, max(coefficient, -coefficient), [], as_form(exponent))
+    return multiply_all([-size if coefficient < 0 and exponent.numerator % 2 else size, *parts])
+
+
+def _odd_root(ctx: Context, form: Form, degree: int) -> Form:
+    """Signs are read as if a fractional power had no negative base, so this is a function."""
+    for direction in (1, -1):
+        if signs.holds(ctx, form * direction, ">="):
+            coefficient, factors = factored(ctx, form * direction)
+            return _of_product(ctx, coefficient, factors, ONE / degree) * direction
+    requirements.note_unmet(ctx, form, ">")
+    ctx.ledger.splits[form] = None
+    return ctx.known(Atom("fn", "root", (form, as_form(degree))))
 
 
 def _denested(ctx: Context, base: Form) -> Form | None:

@@ -64,7 +64,8 @@ def build(ctx: Context, kind: str, inner: Context, variable: Atom, body: Form, *
     if kind in ctx.methods.totals:
         value = ctx.methods.totals[kind](ctx, inner, variable, body, *ends)
         if not is_infinite(ends[0]) and not is_infinite(ends[1]):
-            _cover_empty_range(ctx, body, value, ends[1] - ends[0] + int(kind != "integral"))
+            if not _keeps_range(value, kind, ends):
+                _cover_empty_range(ctx, body, value, ends[1] - ends[0] + int(kind != "integral"))
         return value
     ctx.use("linearity")
     return add_all(
@@ -73,10 +74,19 @@ def build(ctx: Context, kind: str, inner: Context, variable: Atom, body: Form, *
     )
 
 
+def _keeps_range(value: Form, kind: str, ends: tuple[Form, ...]) -> bool:
+    """Is the value still a total over these ends, and so right when nothing lies between them?"""
+
+    def is_same(atom: Atom, exponent: Form | int) -> bool:
+        return (atom.kind, atom.args[1:], exponent) == (kind, ends, 1)
+
+    if kind == "prod":
+        return value.atom is not None and is_same(value.atom, 1)
+    return all(any(is_same(*factor) for factor in monomial) for monomial in value.terms)
+
+
 def _cover_empty_range(ctx: Context, body: Form, value: Form, length: Form) -> None:
     """The body was read as if the range had a point, as in Σ 1/n = 1. That leaves n = 0 open."""
-    if all(any(atom.height for atom, _ in monomial) for monomial in value.terms):
-        return
     tied = length.variables.union(
         *(fact.variables for fact, _ in ctx.positive if fact.variables & length.variables)
     )

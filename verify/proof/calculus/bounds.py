@@ -129,7 +129,7 @@ def _function_sign(ctx: Context, atom: Atom) -> int:
             return signs.NOT_NEGATIVE
         case "log":
             return signs.sign(ctx, u - 1)
-        case "arctan" | "arcsin" | "erf" | "erfinv":
+        case "arctan" | "arcsin" | "erf" | "erfinv" | "root":
             return signs.sign(ctx, u)
         case "gamma" | "lower_gamma" | "incomplete_beta":
             return all_above_zero(*atom.args)

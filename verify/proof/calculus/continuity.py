@@ -57,7 +57,7 @@ def _atom(ctx: Context, atom: Atom, x: Atom, smoothly: bool) -> bool:
         return False
     if not all(is_continuous(ctx, arg, x, smoothly=smoothly) for arg in atom.args):
         return False
-    if atom.kind != "fn" or (atom.name == "abs" and not smoothly):
+    if atom.kind != "fn" or (atom.name in ("abs", "root") and not smoothly):
         return True
     inside = functions.smooth_where(atom)
     return inside is not None and all(requirements.needs(ctx, form, ">") for form in inside)

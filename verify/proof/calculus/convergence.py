@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from verify.proof.algebra import powers, rebuilding, requirements, signs
+from verify.proof.algebra import divisors, powers, rebuilding, requirements, signs
 from verify.proof.algebra.context import Context
 from verify.proof.algebra.forms import (
     INFINITY,
+    ONE,
     Atom,
     Form,
     Stuck,
@@ -43,6 +44,8 @@ def _alternates_to_zero(inner: Context, k: Atom, term: Form) -> bool:
         ratio = ratios.hypergeometric(inner, k, term)
         if ratio is None or len(ratio.above) != len(ratio.below) or ratio.scale.number != -1:
             return False
+        for slope in ratio.slopes:
+            divisors.divide(inner, ONE, slope)
     except Stuck:
         return False
     decay = sum(ratio.below, as_form(0)) - sum(ratio.above, as_form(0))

@@ -35,7 +35,21 @@ def at_point(ctx: Context, read: Callable[[Context, Atom], Form], point: Form) -
     ctx.use("derivative")
     rate = derivative(inner, read(inner, x), x)
     _note_corners(inner, rate, x)
+    _note_poles(inner, rate, x)
     return binders.at(inner, x, rate, point)
+
+
+def _note_poles(ctx: Context, rate: Form, x: Atom) -> None:
+    """The chain rule fails where a root's base is 0, and a factor that is 0 would hide that."""
+    point = ctx.near.get(x)
+    if point is None or (point.atom in point.variables and point.atom not in rate.variables):
+        return  # a new name for the variable hides nothing
+    for atom, exponent in rate.factors():
+        if x in atom.variables and (atom.is_fn("root") or isinstance(exponent, Form)):
+            times = as_form(exponent)
+            is_whole = not atom.is_fn("root") and signs.is_integer(ctx, times)
+            if not is_whole and not signs.holds(ctx, times, ">="):
+                divisors.divide(ctx, ONE, binders.at(ctx, x, powers.value_of(atom), point))
 
 
 def _note_corners(ctx: Context, rate: Form, x: Atom) -> None:
@@ -98,6 +112,8 @@ def _atom(ctx: Context, atom: Atom, x: Atom) -> Form:
             return derivative(ctx, atom.args[0], x)
         case "fn" if atom.name == "antiderivative":
             return atom.args[1] * derivative(ctx, atom.args[0], x)
+        case "fn" if atom.name == "root" and (degree := atom.args[1].integer):
+            return raised(atom, 1 - degree) / degree * derivative(ctx, atom.args[0], x)
         case "fn":
             return add_all(
                 functions.derivative(ctx, atom, place) * derivative(ctx, arg, x)
@@ -151,6 +167,7 @@ def _of_sum(ctx: Context, atom: Atom, x: Atom) -> Form:
             return derivative(ctx, binders.at(ctx, k, term, first) + rest, x)
     rate = derivative(inner, term, x)
     _note_corners(inner, rate, x)
+    _note_poles(inner, rate, x)
     return ctx.methods.totals["sum"](ctx, inner, k, rate, first, last)
 
 

@@ -185,6 +185,10 @@ class _Expander:
             return self.log(u)
         if atom.name == "abs":
             return u.scaled(as_form(self.direction(u)))
+        if atom.name == "root":
+            direction = as_form(self.direction(u))
+            size = self.power(u.scaled(direction), powers.inverse(self.ctx, atom.args[1]))
+            return size.scaled(direction)
         if atom.name == "step":
             return constant(as_form(int(self.direction(u) > 0)))
         if any(growth(self.ctx, scale) > 0 for scale in u.scales):

@@ -32,6 +32,7 @@ class Ratio:
     scale: Form
     above: list[Form]
     below: list[Form]
+    slopes: list[Form]  # what k was multiplied by: the ratio says nothing where one is 0
 
 
 def term_ratio(inner: Context, k: Atom, term: Form) -> Form:
@@ -54,6 +55,7 @@ def hypergeometric(inner: Context, k: Atom, term: Form) -> Ratio | None:
     scale = as_form(*quotient.terms.values())
     above: list[Form] = []
     below: list[Form] = []
+    slopes = []
     for atom, exponent in quotient.factors():
         if not depends((atom, exponent), k):
             scale *= raised(atom, exponent)
@@ -61,10 +63,11 @@ def hypergeometric(inner: Context, k: Atom, term: Form) -> Ratio | None:
         line = polynomial_in(powers.value_of(atom), k)
         if not line or len(line) != 2 or not isinstance(exponent, int) or abs(exponent) > 12:
             return None
+        slopes.append(line[1])
         scale *= powers.whole_power(inner, line[1], exponent)
         offset = cancel(line[0] * powers.inverse(inner, line[1]))
         (above if exponent > 0 else below).extend([offset] * abs(exponent))
-    return Ratio(scale, above, below)
+    return Ratio(scale, above, below, slopes)
 
 
 def by_ratio(inner: Context, k: Atom, term: Form, rule: str = "convergence") -> bool:

@@ -22,6 +22,7 @@ from verify.proof.calculus import binders
 from verify.proof.facts import randomness
 
 Reader = Callable[[Context, Atom], Form]
+_PIECEWISE = ("abs", "step", "floor", "root")
 
 
 def in_parts(ctx: Context, read: Reader, low: Form, high: Form, *, depth: int = 0) -> Form:
@@ -38,7 +39,7 @@ def in_parts(ctx: Context, read: Reader, low: Form, high: Form, *, depth: int = 
         body = None
     finally:
         changes, ctx.ledger.splits = ctx.ledger.splits, earlier | ctx.ledger.splits
-    if depth < 4 and (body is None or any(a.is_fn("abs", "step", "floor") for a in body.atoms())):
+    if depth < 4 and (body is None or any(a.is_fn(*_PIECEWISE) for a in body.atoms())):
         for cut in _cuts(ctx, x, list(changes), low, high):
             ctx.use("splitting")
             ranges = pairwise((low, cut, high))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.proof.algebra import rebuilding, signs
+from verify.proof.algebra import rebuilding, requirements, signs
 from verify.proof.algebra.context import Context
 from verify.proof.algebra.forms import (
     INFINITY,
@@ -43,7 +43,7 @@ def _piece(ctx: Context, inner: Context, k: Atom, piece: Form, first: Form, last
     if piece == ONE and last != INFINITY and binders.has_length(ctx, first, last):
         return last - first + 1
     for atom, exponent in piece.factors():
-        if atom.is_fn("delta"):
+        if atom.is_fn("delta") and requirements.needs(inner, as_form(exponent), ">"):  # 0⁰ is 1
             if (found := binders.zero_in_range(ctx, k, atom.args[0], first, last)) is not None:
                 return binders.at(ctx, k, piece * raised(atom, -exponent), found)
         is_zero_power = atom.kind == "base" and not atom.args[0]

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from verify.proof.algebra import requirements, signs
-from verify.proof.algebra.context import Context, Ledger, Undefined
+from contextlib import suppress
+
+from verify.proof.algebra import divisors, requirements, signs
+from verify.proof.algebra.context import Context, Ledger, Requirement, Undefined
 from verify.proof.algebra.forms import (
     INFINITY,
+    ONE,
     Atom,
     Form,
     Stuck,
@@ -17,7 +20,7 @@ from verify.proof.algebra.forms import (
 )
 from verify.proof.algebra.polynomials import is_zero
 from verify.proof.calculus import binders, definedness, derivatives, limits, splitting
-from verify.proof.facts import stated
+from verify.proof.facts import hypotheses, stated
 from verify.proof.work import remembered
 from verify.terms import INFINITY as UNBOUNDED
 from verify.terms import Term, as_limit, node, set_of, subterms
@@ -101,17 +104,35 @@ def _over_set(ctx: Context, term: Term) -> Form:
 def _at_end(ctx: Context, term: Term, end: Form, other: Form) -> Form:
     """One end of `[F]`: the value there, or else the limit from inside."""
     if not is_infinite(end):
-        domain = ctx.ledger.domain.copy()
         try:
-            return _body(ctx, term, end)
+            with hypotheses.apart(ctx, ctx.values) as needs:
+                value = _body(ctx, term, end)
         except (Stuck, Undefined):
-            ctx.ledger.domain = domain
+            pass
+        else:
+            _note_end(ctx, term, needs)
+            return value
     if binders.in_order(ctx, end, other):
         return _limit(ctx, term, end, 1)
     if binders.in_order(ctx, other, end):
         return _limit(ctx, term, end, -1)
     requirements.note_unmet(ctx, other - end, ">")
     raise Stuck
+
+
+def _note_end(ctx: Context, term: Term, needs: dict[Requirement, None]) -> None:
+    """[x ln x] has a value at the end 0, as a limit. So that end is a case, and is not given up."""
+    edges = [(form, relation) for form, relation in needs if relation in (">", "!=")]
+    if edges:
+        inner, x = ctx.aside().with_variable()
+        with suppress(Stuck, Undefined):
+            _body(inner, term, x)
+        edges = [(f, r) for f, r in edges if (f, f"{r} inside") not in inner.ledger.domain]
+    ctx.ledger.domain |= {need: None for need in needs if need not in edges}
+    for form, relation in edges:
+        if relation == ">":
+            definedness.defined_if(ctx, form, ">=")
+        divisors.divide(ctx, ONE, form)
 
 
 def _sides(limit: Term, point: Form) -> list[int]:

@@ -8,11 +8,12 @@ from dataclasses import replace
 from functools import lru_cache
 
 from verify.proof.algebra import signs
-from verify.proof.algebra.context import Context, Undefined
-from verify.proof.algebra.forms import Atom, Form, Stuck
+from verify.proof.algebra.context import Context, Requirement, Undefined
+from verify.proof.algebra.forms import BINDING, Atom, Form, Stuck, as_form
 from verify.proof.algebra.polynomials import cancel
 from verify.proof.facts import hypotheses, learning
 from verify.terms import (
+    BINDERS,
     FIRST_INTEGER,
     RUNNING_LETTERS,
     Term,
@@ -33,13 +34,14 @@ def adopt(ctx: Context, facts: Sequence[Term]) -> list[Term]:
     Returns those that would say more once the sign of some divisor is known.
     """
     plain = []
-    for fact in [part for each in facts for part in _spelled_out(ctx, each)]:
+    parts = [part for each in facts for part in _spelled_out(ctx, each)]
+    for fact in parts:
         if patterns := _patterns(fact):
             for name in dict.fromkeys(pattern.name for pattern in patterns):
                 ctx.general.setdefault(name, []).append(fact)
         else:
             plain.append(fact)
-    ctx.stated = [fact for fact in plain if not contains(fact, "call")]
+    ctx.stated = [(fact, names) for fact in parts if (names := _limited_by(fact))]
     # Solving an equation needs signs, and reading a compound term needs the simple ones.
     plain.sort(key=lambda fact: (fact.name == "=", any(arg.args for arg in fact.args)))
     return [fact for fact in plain if assume(ctx, fact)]
@@ -71,6 +73,14 @@ def _spelled_out(ctx: Context, fact: Term) -> list[Term]:
 @lru_cache(maxsize=1024)
 def _patterns(fact: Term) -> tuple[Term, ...]:
     return tuple(p for p in subterms(fact) if p.op in ("index", "call") and _slots(p, fact))
+
+
+@lru_cache(maxsize=1024)
+def _limited_by(fact: Term) -> frozenset[str]:
+    """The symbols whose range it bears on: x in x > g(0), but not in g(x) > x."""
+    applied = (p for p in subterms(fact) if p.op in ("call", *BINDERS) and contains(p, "call"))
+    slots = {slot for pattern in _patterns(fact) for slot in _slots(pattern, fact)}
+    return fact.free.difference(slots, *(part.free for part in applied))
 
 
 def _slots(pattern: Term, fact: Term) -> dict[str, int]:
@@ -112,12 +122,12 @@ def _in_range(ctx: Context, atom: Atom, values: dict[str, Form]) -> bool:
     """Beside x > 0, a fact on f(x) speaks of positive arguments only; and beside i ≠ j, one on
     a_ij speaks of no diagonal entry."""
     moved = {name for name, value in values.items() if value.atom != name}
-    limits = [fact for fact in ctx.stated if fact.free & moved]
-    if atom.kind == "index":
-        limits = [fact for fact in limits if len(fact.free & values.keys()) > 1]
+    least = 2 if atom.kind == "index" else 1
+    limits = [f for f, names in ctx.stated if names & moved and len(names & values.keys()) >= least]
     guess = ctx.aside()
-    with guess.without_new_divisors():
+    with guess.without_new_divisors(), suppress(Stuck, Undefined):
         return all(hypotheses.is_met(guess, fact, values) for fact in limits)
+    return False
 
 
 def assume(ctx: Context, fact: Term, values: dict[str, Form] | None = None) -> list[Form]:
@@ -125,9 +135,29 @@ def assume(ctx: Context, fact: Term, values: dict[str, Form] | None = None) -> l
     with ctx.without_new_divisors() as refused, suppress(Stuck, Undefined):
         with hypotheses.apart(ctx, values or {}) as domain:
             found = list(_requirements(ctx, fact))
-        for form, relation in [*domain, *found]:  # a true statement is a defined one
-            learning.learn(ctx, form, relation)
+        if not any(_limits_an_argument(need, fact, values or {}) for need in domain):
+            for form, relation in [*domain, *found]:  # a true statement is a defined one
+                learning.learn(ctx, form, relation)
     return refused
+
+
+def _limits_an_argument(need: Requirement, fact: Term, values: dict[str, Form]) -> bool:
+    """f(x) ≥ ln x says nothing of f(y) until y > 0 is known, and it does not make that so."""
+    moved = [{name, *value.variables} for name, value in values.items() if value.atom != name]
+    if not moved or need[1].startswith("integer"):
+        return False
+    return not _plain_symbols(need[0]) <= fact.free.difference(*moved)
+
+
+def _plain_symbols(form: Form) -> set[str]:
+    """Those that stand outside the indices and arguments of unknowns."""
+    found: set[str] = set()
+    for atom, exponent in form.factors():
+        if atom.kind == "sym":
+            found.add(atom)
+        inside = () if atom.kind in ("index", "call", *BINDING) else atom.args
+        found.update(*map(_plain_symbols, (*inside, as_form(exponent))))
+    return found
 
 
 def _requirements(ctx: Context, fact: Term) -> list[tuple[Form, str]]:
