@@ -34,7 +34,7 @@ def test_a_claim_on_matrices_needs_its_facts(claim, enough, too_little):
 
 
 def test_a_bound_names_the_value_at_which_it_vanishes():
-    assert "for a ≠ 0" in judgement("n = O(a n)", r"n \to \infty").message
+    assert "holds if a ≠ 0" in judgement("n = O(a n)", r"n \to \infty").message
 
 
 def test_a_point_given_up_is_named_as_it_was_written():

@@ -73,12 +73,13 @@ def _theorem(
     up_to, random = statements.open_constants(claim), statements.random_names(facts)
     averaged = frozenset().union(*map(statements.averaged_names, (claim, *hypotheses)))
     assumed = [*reduction.assumed, *(term for ledger in ledgers for term in ledger.assumed)]
+    excluded = (showing.to_condition(form, "!=") for form in search.excluded)
     return seal(
         statement=claim,
         relation=relation_of(claim, up_to),
         up_to=up_to,
         hypotheses=hypotheses,
-        excluded=_shown((showing.to_condition(f, "!=") for f in search.excluded), reduction),
+        excluded=_shown((each for each in excluded if each not in assumed), reduction),
         assumed=_shown(assumed, reduction),
         domain=_shown((_as_condition(*need) for need in search.domain), reduction),
         random=random,

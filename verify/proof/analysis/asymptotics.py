@@ -3,10 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from math import factorial
 
+from verify.proof.algebra.context import Undefined
+from verify.proof.algebra.forms import Stuck
+from verify.proof.algebra.showing import to_condition
+from verify.proof.cases import Search
 from verify.proof.reduction import Reduction
-from verify.terms import BINDERS, INFINITY, ONE, Term, node, rel, substitute, subterms, sym, total
+from verify.terms import (
+    BINDERS,
+    INFINITY,
+    ONE,
+    ZERO,
+    Term,
+    node,
+    rel,
+    substitute,
+    subterms,
+    sym,
+    total,
+)
 from verify.terms.analysis.nodes import kinds_in
 from verify.terms.analysis.orders import Estimate, estimate
 from verify.terms.analysis.polynomials import degree
@@ -19,8 +36,11 @@ def reductions(claim: Term, facts: tuple[Term, ...]) -> Iterator[Reduction]:
         return
     if lower := found.lower:
         if "call" not in kinds_in(claim):
-            parts = (_within(each, *each.bounds[0]) for each in (lower, found.upper) if each)
-            yield Reduction(node("and", *parts, *found.needs), facts, ("order-of-growth",))
+            ways = [each for each in (lower, found.upper) if each]
+            parts = (_within(each, *each.bounds[0]) for each in ways)
+            scales = tuple(x for each in ways for x in _scales(each, each.bounds[0][0], facts))
+            shown = node("and", *parts, *found.needs)
+            yield Reduction(shown, facts, ("order-of-growth",), assumed=scales)
         return
     x = found.variable
     moving = {p.name for p in subterms(found.gap) if p.op == "call" and x.name in p.free}
@@ -35,7 +55,19 @@ def reductions(claim: Term, facts: tuple[Term, ...]) -> Iterator[Reduction]:
             return
         for bound, kind in found.bounds:
             near = found._replace(gap=gap, slack=slack)
-            yield Reduction(_within(near, bound, kind), facts, rules, assumed=assumed)
+            conditions = (*assumed, *_scales(found, bound, facts))
+            yield Reduction(_within(near, bound, kind), facts, rules, assumed=conditions)
+
+
+def _scales(found: Estimate, bound: Term, facts: tuple[Term, ...]) -> list[Term]:
+    """That no constant factor of the bound is 0. There n = O(an) is false, not undefined."""
+    divisors = []
+    for body in (ZERO / bound, ZERO * bound):
+        search = Search(node("bounded", found.limit_of(body)), facts, (), is_false=False)
+        with suppress(Stuck, Undefined):
+            search.run()
+        divisors.append(search.excluded)
+    return [to_condition(form, "!=") for form in divisors[0] if form not in divisors[1]]
 
 
 def _within(found: Estimate, bound: Term, kind: str) -> Term:

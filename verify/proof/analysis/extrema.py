@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import product as combinations
 from typing import NamedTuple
 
+from verify.proof.algebra.context import Undefined
+from verify.proof.algebra.forms import Stuck
+from verify.proof.cases import Search
 from verify.proof.reduction import Reduction
 from verify.terms import (
     BINDERS,
     ONE,
+    ZERO,
     E,
     Term,
     as_term,
@@ -245,6 +250,8 @@ def _by_witnesses(claim: Term, extrema: list[Term], facts: tuple[Term, ...]) -> 
     symbols = replaced(claim, points)
     if any(degree(side, x.name) is None for side in symbols.args for x in points.values()):
         return
+    left, right = (replaced(side, values) for side in claim.args)
+    ranges = [part for each, x in points.items() for part in _inside(each, x, facts)]
     known = []
     for each, x in points.items():
         known += _inside(each, x, facts)
@@ -253,13 +260,24 @@ def _by_witnesses(claim: Term, extrema: list[Term], facts: tuple[Term, ...]) -> 
             rivals.append(each.args[1])
         if each.args[2].op == "range" and not any(each.args[1].name in f.free for f in facts):
             rivals += _points_named(each, claim)
-        known += [rel(_at(each, rival), "<=", _at(each, x)) for rival in rivals]
-    left, right = (replaced(side, values) for side in claim.args)
+        known += [
+            rel(_at(each, rival), "<=", _at(each, x))
+            for rival in rivals
+            if _is_defined_with(_at(each, rival), left - right, (*facts, *ranges))
+        ]
     signs = ("<=", ">=") if claim.name == "=" else (claim.name,)
     parts = [rel(left, sign, right) for sign in signs]
     meanings = {x.name: each.args[1] for each, x in points.items()}
     shown = node("implies", node("and", *known), node("and", *parts))
     yield Reduction(shown, facts, ("extremum",), meanings=meanings)
+
+
+def _is_defined_with(term: Term, other: Term, facts: tuple[Term, ...]) -> bool:
+    """Has the term a value wherever the other has? A premise would take that for granted."""
+    search = Search(rel(ZERO * term + other, "=", other), facts, (), is_false=True)
+    with suppress(Stuck, Undefined):
+        return search.relation(search.claim, ()) and not search.excluded
+    return False
 
 
 def _points_named(extremum: Term, claim: Term) -> list[Term]:
