@@ -16,12 +16,14 @@ from verify.proof.probability.totals import Normaliser, is_positive
 from verify.proof.reduction import Reduction
 from verify.proof.statements import is_smooth
 from verify.terms import (
+    BINDERS,
     INFINITY,
     MOMENTS,
     NEGATED,
     ONE,
     ZERO,
     Term,
+    contains,
     fn,
     fresh,
     node,
@@ -72,6 +74,8 @@ def for_every_outcome(gap: Term, model: Model) -> Reduction | None:
     inside = _averaged(gap, model, settings)
     if inside is None or len(settings) != 1 or next(iter(settings))[1] is not None:
         return None
+    if _is_bound_inside(inside):
+        return None
     moments = [p for t in (inside, *model.facts) for p in subterms(t) if p.op in MOMENTS]
     names = {moment: sym(f"Π{place}") for place, moment in enumerate(dict.fromkeys(moments))}
     inside = replaced(inside, names)
@@ -87,6 +91,19 @@ def for_every_outcome(gap: Term, model: Model) -> Reduction | None:
     return Reduction(
         node("and", *cases), _outcomewise(model, names), ("monotone-mean",), meanings=meanings
     )
+
+
+def _is_bound_inside(term: Term) -> bool:
+    """Does a moment or an event move with a bound variable? Then it is not one number."""
+    bound = {part.args[1].name for part in subterms(term) if part.op in BINDERS}
+    return any(p.op in (*MOMENTS, "indicator") and p.free & bound for p in subterms(term))
+
+
+def _is_one_instance(fact: Term, names: dict[Term, Term]) -> bool:
+    """E[X_i] = μ_i is not: with one name for the mean, it would make all the μ_i equal."""
+    inside = frozenset().union(*(p.free for p in subterms(fact) if p.op in MOMENTS))
+    families = (p for p in subterms(replaced(fact, names)) if p.op in ("index", "call"))
+    return not _is_bound_inside(fact) and all(p.free.isdisjoint(inside) for p in families)
 
 
 def _under(conditions: list[Term], goal: Term) -> Term:
@@ -114,7 +131,7 @@ def _is(relation: Term, is_true: bool) -> Term:
 
 def _outcomewise(model: Model, names: dict[Term, Term]) -> tuple[Term, ...]:
     found = []
-    for fact in (replaced(fact, names) for fact in model.facts):
+    for fact in (replaced(f, names) for f in model.facts if _is_one_instance(f, names)):
         if fact.name == "~" and fact.args[1].op == "distribution":
             found += law(fact.args[1], sym("x")).support(fact.args[0])
         elif fact.op in ("rel", "or") and fact.name != "~" and not is_probabilistic(fact):
@@ -197,7 +214,7 @@ def _jensen(inner: Term, outer: Term, model: Model) -> Term | None:
     (g,), _, measure = parts_of(inner)
     (image,) = parts_of(outer)[0]
     u = fresh("u", joint([image, *model.facts]).free)
-    phi = replaced(image, {g: u})
+    phi = _in_terms_of(image, g, u)
     is_fixed = not _is_random(phi, model) and (measure is None or phi.free.isdisjoint(measure.free))
     if u.name not in phi.free or not is_fixed or is_probabilistic(phi):
         return None
@@ -208,16 +225,28 @@ def _jensen(inner: Term, outer: Term, model: Model) -> Term | None:
         return rel(at_mean, "<=", outer)
     curvature = node("derivative", node("derivative", phi, u, u), u, u)
     ranges: list[list[Term]] = [[]]
-    is_closed = phi == fn("sqrt", u) or (phi.op == "pow" and phi.args[1].op == "num")
-    if fn("log", u) in subterms(phi) or phi == fn("sqrt", u):
+    is_power = phi.op == "pow" and phi.args[0] == u and phi.args[1].op == "num"
+    is_guarded = contains(phi, "cases", *BINDERS)
+    if (fn("log", u) in subterms(phi) and not is_guarded) or phi == fn("sqrt", u):
         ranges.append([rel(u, ">", 0)])  # or else the mean would not exist
-    elif holds(rel(g, ">=" if is_closed else ">", 0), model.facts):
+    elif holds(rel(g, ">", 0), model.facts):
         ranges.append([rel(u, ">", 0)])
+    elif holds(rel(g, ">=", 0), model.facts):
+        ranges.append([rel(u, ">" if is_power else ">=", 0)])  # a power is continuous at 0
     for within, sign in choices(ranges, (">=", "<=")):
         facts = (*model.facts, *within)
         if holds(rel(phi, "=", phi), facts) and holds(rel(curvature, sign, 0), facts):
             return rel(outer, sign, at_mean)
     return None
+
+
+def _in_terms_of(term: Term, g: Term, u: Term) -> Term:
+    """With u for g, but not in a moment, which is a number, nor where g means something else."""
+    if term == g:
+        return u
+    if term.op in MOMENTS or (term.op in BINDERS and term.args[1].name in g.free):
+        return term
+    return term.with_args(_in_terms_of(arg, g, u) for arg in term.args) if term.args else term
 
 
 # Variances that are not 0

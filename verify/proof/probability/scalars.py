@@ -194,6 +194,8 @@ def _known_of(atom: Term, name: Term) -> list[Term]:
 
 def _needed(term: Term, is_needed: bool = False) -> Iterator[Term]:
     """The factors of what is divided by, and of what has a logarithm: these cannot be 0."""
+    if term.op in ("cases", "or"):
+        return  # what one alternative divides by may be 0 in another
     if term.op in ("sym", "call") and is_needed:
         yield term
     passes_on = term.op in ("mul", "div", "prod", "prod_over") or (

@@ -15,10 +15,17 @@ from verify.proof.probability.totals import Normaliser
 from verify.proof.reduction import Reduction
 from verify.results import SideCondition
 from verify.terms import MOMENTS, NEGATED, ORDERS, Term, node, rel, subterms
+from verify.terms.distributions import law
 from verify.terms.probability.lowering import Lowering
-from verify.terms.probability.masses import Unsupported, by_cases, is_total
+from verify.terms.probability.masses import Unsupported, by_cases, is_total, taken_in
 from verify.terms.probability.model import Model, model_of
-from verify.terms.probability.nodes import is_probabilistic, parts_of, speaks_of_chance, with_cases
+from verify.terms.probability.nodes import (
+    TOTALS,
+    is_probabilistic,
+    parts_of,
+    speaks_of_chance,
+    with_cases,
+)
 
 _MOST_CASES = 16
 _TAKEN = {
@@ -43,6 +50,8 @@ def _reductions(claim: Term, facts: tuple[Term, ...]) -> Iterator[Reduction]:
     if is_plain:
         yield Reduction(claim, tuple(fact for fact in facts if not is_probabilistic(fact)))
     model = model_of(claim, facts)
+    if _totals_the_wrong_way(model):
+        return
     with suppress(Unsupported):
         if not is_plain or any(map(is_probabilistic, facts)) or _needs_masses(model):
             yield from _by_normal_form(model, claim)
@@ -52,6 +61,20 @@ def _reductions(claim: Term, facts: tuple[Term, ...]) -> Iterator[Reduction]:
             yield from _by_inequalities(model, gap)
         elif lemmas := inequalities.positive_variances(claim, model):
             yield from _with_lemmas(model, claim, lemmas)
+
+
+def _totals_the_wrong_way(model: Model) -> bool:
+    """Lowering makes sums and integrals alike, but a stated law has only one of the two."""
+    for part in subterms(model.claim) if model.space.laws else ():
+        if part.op in TOTALS and speaks_of_chance(part):
+            body, bound = part.args[:2]
+            is_a_sum = "sum" in (part.op.removesuffix("_over"), part.name)
+            with suppress(Unsupported):
+                taken = taken_in(Lowering(model).lower(body))
+                laws = (model.space.law_of(x) for x, value in taken if value == bound)
+                if any(law(each, bound).discrete != is_a_sum for each in laws if each):
+                    return True
+    return False
 
 
 def _needs_masses(model: Model) -> bool:
