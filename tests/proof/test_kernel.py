@@ -8,6 +8,7 @@ from verify.engine.question import prepare
 from verify.proof import NoProof, Theorem, prove
 from verify.reading import notation_of, read
 from verify.results import Fact
+from verify.terms.text import to_text
 
 TWINS = (Path(__file__).parent.parent / "engine" / "twins.txt").read_text("utf-8").splitlines()
 
@@ -59,3 +60,29 @@ def test_it_stops_when_its_work_is_spent():
     claim = r"\int_0^1 x^4 e^x dx = 9e - 24"
     assert isinstance(attempt(claim), Theorem)
     assert isinstance(attempt(claim, work=10), NoProof)
+
+
+@pytest.mark.parametrize(
+    ("claim", "facts"),
+    [
+        (r"c\,\mathrm{tr}(A) = 0", [r"A \in \mathbb{R}^{n\times n}", "cA = -A"]),
+        (r"\|cx\|^2 = c^2 \|x\|^2", [r"c \in \mathbb{C}", r"x \in \mathbb{R}^n"]),
+        (r"E\left[\sum_{k=101}^{102} (-1)^k I(X>k)\right] \ge 0", []),
+    ],
+)
+def test_theories_need_no_counterexample_to_refuse(claim, facts):
+    assert isinstance(attempt(claim, *facts), NoProof)
+
+
+@pytest.mark.parametrize(
+    ("number", "shown"),
+    [
+        (r"\det\Theta", "det(E[x·xᵀ])"),
+        (r"\det(\Theta\Theta + I)", "det(I + E[tr(xᵀx')x(x')ᵀ])"),
+        (r"\mathbf{1}^T\Theta\mathbf{1}", "tr(1ᵀE[x·xᵀ]·1)"),
+    ],
+)
+def test_points_given_up_show_a_mean_as_a_mean(number, shown):
+    claim = rf"\frac{{({number})^2 - 1}}{{{number} - 1}} = {number} + 1"
+    proof = attempt(claim, r"x \in \mathbb{R}^n", r"\Theta = E[x x^T]")
+    assert [to_text(each) for each in proof.excluded] == [f"{shown} ≠ 1"]

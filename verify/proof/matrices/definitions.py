@@ -87,16 +87,16 @@ def _cross(term: Term) -> Term:
     return _blocks(node("matrix", *cells, name="1"))
 
 
-def _squared_norm(matrix: Term) -> Term:
-    is_complex = any(part.name in ("C", "i") and part.op != "sym" for part in matrix.inner_parts)
+def _squared_norm(matrix: Term, is_complex: bool) -> Term:
+    is_complex |= any(part.name in ("C", "i") and part.op != "sym" for part in matrix.inner_parts)
     other = node("conjugate", matrix) if is_complex or matrix.name == "C" else matrix
     return node("trace", matmul(transposed(other), matrix))
 
 
-def _norm(term: Term) -> Term:
+def _norm(term: Term, is_complex: bool) -> Term:
     if term.name == "1":
         return _over_entries(term.args[0], lambda x, _: fn("abs", x))
-    return fn("sqrt", _squared_norm(term.args[0])) if term.name == "2" else term
+    return fn("sqrt", _squared_norm(term.args[0], is_complex)) if term.name == "2" else term
 
 
 def _covariance(term: Term) -> Term:
@@ -117,7 +117,6 @@ _DEFINITIONS: dict[str, Callable[[Term], Term]] = {
     "entry": lambda t: entry(*t.args),
     "matrix": _blocks,
     "cross": _cross,
-    "norm": _norm,
     "softmax": _softmax,
     "var": _covariance,
     "cov": _covariance,
@@ -140,19 +139,24 @@ def with_plain_ones(term: Term) -> Term:
     )
 
 
-def expanded(term: Term, *, by_entries: bool = False) -> Term:
-    """With `by_entries`, a matrix of a small stated size is written out too."""
+def expanded(term: Term, *, by_entries: bool = False, is_complex: bool = False) -> Term:
+    """With `by_entries`, a matrix of a small stated size is written out too.
+
+    With `is_complex`, some numbers were declared complex, which their symbols do not show.
+    """
     if term.op == "array":
         if by_entries and all(map(written_size, sides(term))):
             return _from_entries(term, lambda i, j: entry(term, i, j))
         return term.with_args(map(expanded, term.args))
     if not term.args:
         return term
-    args = [expanded(arg, by_entries=by_entries) for arg in term.args]
+    args = [expanded(arg, by_entries=by_entries, is_complex=is_complex) for arg in term.args]
     if term.op == "gradient":
         args[1] = term.args[1]
     elif term.op == "pow" and (term.args[0].op, term.args[0].name) == ("norm", "2"):
         if term.args[1].name in ("2", "4"):
             return args[0].args[0] ** (int(term.args[1].name) // 2)
     term = term.with_args(args)
+    if term.op == "norm":
+        return _norm(term, is_complex)
     return _DEFINITIONS[term.op](term) if term.op in _DEFINITIONS else term

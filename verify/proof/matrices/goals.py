@@ -72,7 +72,8 @@ class Goal:
 
     def _expanded(self, term: Term) -> Term:
         term = with_plain_ones(term) if self.method is Method.SUMS_AS_LETTERS else term
-        return expanded(term, by_entries=self.method is Method.ENTRIES)
+        is_complex = any((part.op, part.name) == ("set", "C") for part in self.parts)
+        return expanded(term, by_entries=self.method is Method.ENTRIES, is_complex=is_complex)
 
     def _applies(self) -> bool:
         if self.method is Method.ENTRIES:

@@ -20,6 +20,7 @@ from verify.proof.matrices.polynomials import (
     Polynomial,
     added,
     flipped,
+    inverted,
     merged,
     new_letter,
     of_scalar,
@@ -28,8 +29,8 @@ from verify.proof.matrices.polynomials import (
     to_term,
 )
 from verify.proof.work import spend
-from verify.terms import ONE, Term, as_term, node, substitute, subterms, sym
-from verify.terms.matrices import shape_of
+from verify.terms import ONE, Term, as_term, fresh, node, rel, substitute, subterms, sym
+from verify.terms.matrices import leaves, shape_of
 
 if TYPE_CHECKING:
     from verify.proof.matrices.algebra import Algebra
@@ -96,7 +97,7 @@ def _summed(algebra: Algebra, monomial: Monomial, bound: list[Index]) -> Polynom
 def _without(algebra: Algebra, monomial: Monomial, index: Index) -> Polynomial | None:
     """The sum over this index, if it can be worked out."""
     if index.name not in monomial.free:
-        return algebra.times(_count(algebra, index), {monomial: 1})
+        return _repeated(algebra, monomial, index)
     if index.ends == OUTCOMES:
         return contraction.of_centred(algebra, monomial, index.name)
     if index.op != "sum" or index.ends[0] != ONE:
@@ -112,12 +113,23 @@ def _without(algebra: Algebra, monomial: Monomial, index: Index) -> Polynomial |
     return None
 
 
-def _count(algebra: Algebra, index: Index) -> Polynomial:
+def _repeated(algebra: Algebra, monomial: Monomial, index: Index) -> Polynomial:
+    """The sum of a term that does not change. In Σ A/m, the m cancels only if there are terms."""
     if index.ends == OUTCOMES:
-        return UNIT
-    if index.op == "sum" and index.ends[0] == ONE and algebra.known.is_count(index.ends[1]):
-        return algebra.normal(index.ends[1])
-    return of_scalar(node(index.op, ONE, sym("#n"), *index.ends))
+        return {monomial: 1}
+    known, last, ends = algebra.known, index.ends[-1], node("and", *index.ends).free
+    tied = tuple(
+        (x, power)
+        for x, power in monomial.scalars
+        if (power < 0 or (x.term.args and not x.word))
+        and any(leaf.name in ends for leaf in leaves(x.term))
+    )
+    if index.op == "sum" and index.ends[0] == ONE and known.is_count(last):
+        if not tied or known.shows(rel(last, ">", 0)):
+            return algebra.times(algebra.normal(last), {monomial: 1})
+    each = to_term({Monomial(scalars=tied): 1})
+    total = of_scalar(node(index.op, each, fresh("#n", each.free), *index.ends))
+    return algebra.times(total, scaled({monomial: 1}, 1, inverted(tied)))
 
 
 def _namings(algebra: Algebra, monomial: Monomial, bound: list[Index]) -> Iterator[Polynomial]:

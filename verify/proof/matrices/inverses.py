@@ -22,8 +22,8 @@ from verify.proof.matrices.polynomials import (
     scaled,
     to_term,
 )
-from verify.terms import ONE, Term, node
-from verify.terms.matrices import sides
+from verify.terms import ONE, Term, node, rel
+from verify.terms.matrices import has_matrices, sides
 
 if TYPE_CHECKING:
     from verify.proof.matrices.algebra import Algebra
@@ -86,8 +86,12 @@ def from_root(algebra: Algebra, array: Term, order: int) -> Polynomial:
     return of_word((_root(array, order),) * order)
 
 
-def _root(matrix: Term, order: int) -> Letter:
-    return new_letter(node("power", matrix, ONE / order), is_symmetric=True)
+def _root(matrix: Term, order: int, *, is_symmetric: bool = True) -> Letter:
+    return new_letter(node("power", matrix, ONE / order), is_symmetric=is_symmetric)
+
+
+def _is_symmetric(algebra: Algebra, reduced: Polynomial) -> bool:
+    return algebra.rules.reduce(algebra.transposed(reduced)) == reduced
 
 
 def power(algebra: Algebra, term: Term) -> Polynomial:
@@ -104,7 +108,8 @@ def power(algebra: Algebra, term: Term) -> Polynomial:
     elif base in algebra.known.roots:
         factor = of_word((_root(base, order),))
     else:
-        root = _root(algebra.canonical(base), order)
+        is_symmetric = _is_symmetric(algebra, algebra.reduced(base))
+        root = _root(algebra.canonical(base), order, is_symmetric=is_symmetric)
         algebra.rules.add(difference(of_word((root,) * order), algebra.normal(base)))
         factor = of_word((root,))
     factor = inverse(algebra, factor, size) if exponent < 0 else factor
@@ -113,11 +118,24 @@ def power(algebra: Algebra, term: Term) -> Polynomial:
 
 def _symbolic(algebra: Algebra, term: Term) -> Polynomial:
     """A^(n + 2) is A^n A A, and A^n commutes with A."""
-    base, exponent = algebra.reduced(term.args[0]), dict(algebra.normal(term.args[1]))
-    extra = exponent.get(Monomial(), 0)
-    extra = int(exponent.pop(Monomial())) if extra in range(1, _HIGHEST_POWER) else 0
+    base, exponent = algebra.reduced(term.args[0]), algebra.normal(term.args[1])
+    extra = _factors_to_spare(algebra, term.args[0], exponent)
+    exponent = difference(exponent, scaled(UNIT, extra))
     whole = term.with_args([to_term(base, sides(term)), to_term(exponent)])
-    is_symmetric = algebra.rules.reduce(algebra.transposed(base)) == base
-    letter = of_word((new_letter(whole, is_symmetric=is_symmetric),))
+    letter = of_word((new_letter(whole, is_symmetric=_is_symmetric(algebra, base)),))
     algebra.rules.add(difference(algebra.times(letter, base), algebra.times(base, letter)))
     return algebra.times(letter, *[base] * extra)
+
+
+def _factors_to_spare(algebra: Algebra, base: Term, exponent: Polynomial) -> int:
+    """As many as leave a power that exists: at n = −1, A^(n + 2) does and A^n may not."""
+    known, most = algebra.known, exponent.get(Monomial(), 0)
+    if most not in range(1, _HIGHEST_POWER):
+        return 0
+    others = (each.args[1] for each in known.powers if each.args[0] == base)
+    written = [algebra.normal(other) for other in others if not has_matrices(other)]
+    for extra in range(int(most), 0, -1):
+        rest = difference(exponent, scaled(UNIT, extra))
+        if rest in written or base in known.invertible or known.shows(rel(to_term(rest), ">=", 0)):
+            return extra
+    return 0

@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from math import lcm
 
+from verify.proof.algebra.context import Undefined
+from verify.proof.algebra.forms import Stuck
+from verify.proof.cases import Search
+from verify.proof.work import at_most
 from verify.terms import (
     BINDERS,
     FIRST_INTEGER,
@@ -14,12 +19,15 @@ from verify.terms import (
     member,
     node,
     subterms,
+    sym,
     unknowns,
 )
 from verify.terms.matrices import (
     SIZED,
     SYMMETRIC,
     bare,
+    has_matrices,
+    leaves,
     matmul,
     root_order,
     shape_of,
@@ -28,6 +36,9 @@ from verify.terms.matrices import (
     transposed,
 )
 from verify.terms.matrix_laws import Laws
+from verify.terms.probability.nodes import speaks_of_chance
+
+_WORK = 300  # for one question about numbers
 
 
 class Knowledge:
@@ -45,9 +56,10 @@ class Knowledge:
         self.roots: dict[Term, int] = {}
         for part in parts:
             if part.op == "power" and (order := root_order(part.args[1])) > 1:
-                self.properties.append((part.args[0], "positive_semidefinite"))
-                if part.args[0].op == "array":
-                    self.roots[part.args[0]] = lcm(order, self.roots.get(part.args[0], 1))
+                if (base := part.args[0]).op == "array":  # a product AB need not be symmetric
+                    self.properties.append((base, "positive_semidefinite"))
+                    self.roots[base] = lcm(order, self.roots.get(base, 1))
+        self.powers = [part for part in parts if part.op == "power"]
         self.nonzero = [x for part in (*parts, *facts) for x in _nonzero_in(part)]
         self.invertible = [part.args[0] for part in parts if _inverts(part)]
         self.invertible += [x.args[0] for x in self.nonzero if x.op == "determinant"]
@@ -59,6 +71,7 @@ class Knowledge:
             if name in SYMMETRIC and not self.is_complex(x)
         }
         self.sizes = {size for part in parts if part.op in SIZED for size in part.args[-2:]}
+        self._binders = [p for p in subterms(node("and", *written, *facts)) if p.op in BINDERS]
         self._stated = facts[: len(facts) - len(premises)], premises
 
     def having(self, *names: str) -> list[Term]:
@@ -70,6 +83,19 @@ class Knowledge:
     def is_count(self, number: Term) -> bool:
         """Whether it is known to be a whole number that is not negative."""
         return number in self.sizes or any(member(number, n) in self.facts for n in FIRST_INTEGER)
+
+    def shows(self, claim: Term) -> bool:
+        """Whether the facts on plain numbers make this claim about them true."""
+        if has_matrices(claim) or self.is_complex(claim):
+            return False
+        known = [f for f in self.facts if _is_about_numbers(f) and not self.is_complex(f)]
+        known += [member(size, "N") for size in sorted(self.sizes, key=repr) if size.free]
+        if all(each.op == "sum" and each.args[2].op == "num" for each in self._binders):
+            known += [member(sym(name), "N0") for name in sorted(claim.free) if name[0] == "#"]
+        search = Search(claim, tuple(known), (), is_false=False)
+        with at_most(_WORK), suppress(Stuck, Undefined):
+            return search.run() and not (search.excluded or search.domain)
+        return False
 
     def is_complex(self, term: Term) -> bool:
         return not self.complex.isdisjoint(unknowns(term)) or any(
@@ -111,6 +137,11 @@ class Knowledge:
         return []
 
 
+def _is_about_numbers(fact: Term) -> bool:
+    is_relation = fact.op == "rel" and fact.name != "~"
+    return is_relation and not has_matrices(fact) and not speaks_of_chance(fact)
+
+
 def _property(fact: Term) -> tuple[Term, str] | None:
     return (fact.args[0], fact.name) if fact.op == "property" else stated_property(fact)
 
@@ -133,10 +164,17 @@ def _always_evaluated(term: Term) -> Iterator[Term]:
         yield from _always_evaluated(term.args[0])
     elif term.op in BINDERS:
         inside = _always_evaluated(term.args[0])
-        yield from (part for part in inside if part.free.isdisjoint(term.args[1].free))
+        fixed = (part for part in inside if part.free.isdisjoint(term.args[1].free))
+        ends = node("and", *term.args[2:])
+        yield from (part for part in fixed if not _divides_by(part, ends))  # Σ A/m, where m is 0
     else:
         for arg in term.args:
             yield from _always_evaluated(arg)
+
+
+def _divides_by(term: Term, other: Term) -> bool:
+    """Whether it is a quotient by a number that has a symbol of the other term in it."""
+    return any(x.name in other.free for number in _nonzero_in(term) for x in leaves(number))
 
 
 def _is_negative(exponent: Term) -> bool:

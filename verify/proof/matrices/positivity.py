@@ -15,6 +15,7 @@ from verify.proof.matrices.polynomials import (
     to_term,
 )
 from verify.terms import ZERO, Term, rel, sym, total
+from verify.terms.matrices import root_order
 
 _MOST_VECTORS = 3
 
@@ -66,8 +67,8 @@ class Signs:
             term = word[0].term
             if term.op == "inverse":
                 return None if self.level(self.algebra.inverses[word[0]]) is None else True
-            is_root = term.op == "power" and term.args[1].op == "div" and word[0].flipped is word[0]
-            is_known = of_word(word) in self.semidefinite or is_root
+            is_root = term.op == "power" and root_order(term.args[1]) > 1
+            is_known = of_word(word) in self.semidefinite or (is_root and word == flipped(word))
             return word[0] in self.algebra.inverses if is_known else None
         if word[0] != word[-1].flipped or (inner := self._of_word(word[1:-1])) is None:
             return None

@@ -108,8 +108,8 @@ class Rules:
             for rule, rest in self._matching(word, others):
                 inside = algebra.times(rule.body, algebra.chain(word[len(rule.head.word) :]))
                 value = algebra.trace(inside, word[0].rows)
-                if value == {Monomial(scalars=((trace, 1),)): -1}:
-                    return {}
+                if value == {Monomial(scalars=((trace, 1),)): -1} and not rule.head.scalars:
+                    return {}  # it is its own negative
                 new = (scalar.word for each in value for scalar, _ in each.scalars)
                 if all((len(each), each) < (len(word), trace.word) for each in new):
                     return algebra.times(value, {Monomial(monomial.word, rest): 1})

@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 from verify.proof.matrices.indices import OUTCOMES
 from verify.proof.matrices.polynomials import Monomial, Polynomial, to_term
+from verify.proof.matrices.showing import shown
 from verify.terms import BINDERS, Term, node, substitute, subterms, sym
 from verify.terms.matrices import has_matrices
 
@@ -55,5 +56,5 @@ class Symbols:
         op = "sym" if not slots else "index" if whole.issuperset(slots) else "call"
         self.of_numbers[term] = node(op, *map(sym, slots), name=name)
         if not slots:
-            self.meanings[name] = term
+            self.meanings[name] = shown(term)
         return self.of_numbers[term]

@@ -9,10 +9,12 @@ from verify.proof.algebra.context import Undefined
 from verify.proof.algebra.forms import Stuck
 from verify.proof.cases import Search
 from verify.proof.matrices.goals import Goal, Method
+from verify.proof.matrices.knowledge import Knowledge
 from verify.proof.matrices.scalars import Symbols
 from verify.proof.reduction import Reduction
-from verify.terms import MOMENTS, Term, conjuncts, node, subterms
+from verify.terms import MOMENTS, Term, conjuncts, node, rel, subterms
 from verify.terms.matrices import has_matrices
+from verify.terms.matrix_laws import Laws
 
 _RULES = {
     "gradient": "matrix-differentials",
@@ -28,7 +30,7 @@ def theory(claim: Term, facts: tuple[Term, ...]) -> Iterator[Reduction] | None:
 
 def _reductions(claim: Term, facts: tuple[Term, ...]) -> Iterator[Reduction]:
     symbols, goals = Symbols(), list(_goals(claim, ()))
-    found = []
+    found, assumed = [], []
     for premises, relation in goals:
         claims = (
             each
@@ -38,13 +40,23 @@ def _reductions(claim: Term, facts: tuple[Term, ...]) -> Iterator[Reduction]:
         if not (reduced := next((each for each in claims if _holds(*each)), None)):
             return
         found.append(reduced)
+        assumed += _new_divisors(relation, premises, facts) if premises else []
     used = (_RULES[part.op] for part in subterms(claim) if part.op in _RULES)
     yield Reduction(
         node("and", *(scalar for scalar, _ in found)),
         tuple(dict.fromkeys(fact for _, known in found for fact in known)),
         ("matrix-algebra", *used),
+        assumed=tuple(assumed),
         meanings=symbols.meanings,
     )
+
+
+def _new_divisors(relation: Term, premises: Sequence[Term], facts: Sequence[Term]) -> list[Term]:
+    """A conclusion that divides by c gives up the solutions with c = 0, as one on numbers does."""
+    laws = Laws(facts)
+    before, after = (Knowledge(sides, facts, premises, laws) for sides in ((), relation.args))
+    new = (x for x in after.nonzero if x not in before.nonzero and not has_matrices(x))
+    return [rel(x, "!=", 0) for x in new if not after.shows(rel(x, "!=", 0))]
 
 
 def _goals(claim: Term, premises: Sequence[Term]) -> Iterator[tuple[Sequence[Term], Term]]:
