@@ -226,3 +226,14 @@ def test_what_may_not_be_meant_to_hold_is_made_a_condition(text, condition):
 def test_a_general_rule_is_not_proved_of_an_old_example():
     text = "# One\nLet $f(x) = x^2$.\n# Two\n$$d = f(a + h) - f(a - h) = 4 a h + 0 f(a)$$"
     assert last(text).verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    ("facts", "claim", "expected"),
+    [
+        (["f(a) = 1", "f(b) = 2"], "(a - b)^2 > 0", "unchecked"),
+        ([r"x \in A"], "x + x = 2x", "proved"),
+    ],
+)
+def test_facts_on_values_and_on_named_sets_in_strict_mode(facts, claim, expected):
+    assert verdicts(f"$${claim}$$", assume=tuple(facts), strict=True) == expected

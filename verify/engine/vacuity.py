@@ -28,12 +28,13 @@ def verdict(question: Question) -> Judgement:
 
 
 def can_hold(question: Question) -> bool:
-    """Facts on unknown functions and moments cannot be searched, so they are left out."""
+    """Facts on unknown functions, sets and moments cannot be searched, so they are left out."""
     searchable = [
         fact
         for fact in (*question.facts, *question.premises)
         if fact.op in ("rel", "and", "or")
         and not is_probabilistic(fact)
+        and not (fact.name == "in" and fact.args[1].op == "sym")
         and not any(p.op in ("call", "sum_over", "distribution", *MOMENTS) for p in subterms(fact))
     ]
     tight = [fact for fact in searchable if not _only_gives_a_value(fact, searchable)]

@@ -72,9 +72,9 @@ def _with_longer_arguments(reading: Reading) -> Iterator[Reading]:
 def _with_limits(reading: Reading) -> Iterator[Reading]:
     """In the middle of a calculation, an integral is often written without its range."""
     parts = list(subterms(reading.claim))
-    ranges = {(p.op, *p.args[1:]) for p in parts if p.op in ("integral", "integral_over")}
+    ranges = {(p.op, p.args[1:]) for p in parts if p.op in ("integral", "integral_over")}
     if len(ranges) == 1:
-        ((op, x, *ends),) = ranges
+        ((op, (x, *ends)),) = ranges
         bare = (p for p in parts if p.op == "antiderivative" and p.args[1:] == (x, x))
         if changes := {p: node(op, p.args[0], x, *ends) for p in bare}:
             claim = replaced(reading.claim, changes)

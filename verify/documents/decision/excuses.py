@@ -37,8 +37,7 @@ from verify.terms.alphabet import INCREMENT, stem_of
 from verify.terms.text import to_text
 
 _MOST_TRIED = 10
-_PIECEWISE = ("abs", "sqrt", "max", "min", "floor", "ceil", "sign")
-_PIECEWISE += ("arcsin", "arccos", "arctan")
+_PIECEWISE = ("abs", "sqrt", "max", "min", "floor", "ceil", "sign", "arcsin", "arccos", "arctan")
 
 
 def usual_licence(reading: Reading, task: Task) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from verify.documents.elaboration.names import Key, is_name, mentions
 from verify.documents.elaboration.symbols import Binding
+from verify.results import Fact
 from verify.terms import Term
 
 _MOST_DEFINITIONS = 10
@@ -60,7 +61,8 @@ class Selection:
 
 def fitting(claim: Term, definitions: Callable[[Key], Iterable[Binding]]) -> Iterator[Selection]:
     """The fewest definitions after which both sides mention the same things, likeliest first."""
-    pending, seen, found = deque([Selection.of(claim)]), set(), 0
+    pending, found = deque([Selection.of(claim)]), 0
+    seen: set[frozenset[Fact]] = set()
     while pending and pending[0].one_sided and len(seen) < _MOST_TRIED and found < _MOST_FITS:
         selection = pending.popleft()
         known = (binding for key in selection.mentioned for binding in definitions(key))

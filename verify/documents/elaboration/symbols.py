@@ -16,7 +16,7 @@ from verify.documents.elaboration.scopes import Scope
 from verify.documents.elaboration.survey import Survey
 from verify.documents.rows import Chain, Side
 from verify.results import MOST_FACTS, Fact
-from verify.terms import Term, conjuncts, subterms, unknowns
+from verify.terms import RUNNING_LETTERS, Term, conjuncts, subterms, unknowns
 
 _KEPT = 6
 _MOST_CONDITIONS = 24
@@ -108,9 +108,10 @@ class SymbolTable:
                 self.declared[name].append(fact)
 
     def _fix(self, fact: Fact) -> None:
-        """A function's later definition replaces its earlier one."""
+        """A function's later definition replaces its earlier one. f(a) = 1 is none."""
         binding = self.bind(fact, Scope("section"))
-        if (old := self.fixed.get(binding.key)) and binding.name.op == "call":
+        old = self.fixed.get(binding.key)
+        if old and binding.name.op == "call" and all(map(_is_for_all, (old, binding))):
             for name in unknowns(old.fact.term):
                 self.declared[name].remove(old.fact)
         self.fixed[binding.key] = binding
@@ -217,6 +218,10 @@ class SymbolTable:
         """Those in scope, newest first."""
         found = {each for key in keys for each in self.equations.get(key, ()) if each.in_scope}
         return sorted(found, key=lambda binding: -binding.order)
+
+
+def _is_for_all(definition: Binding) -> bool:
+    return definition.name.free <= RUNNING_LETTERS | definition.value.free
 
 
 def best_first(bindings: Iterable[Binding]) -> list[Binding]:
