@@ -59,8 +59,8 @@ def read_sample(text: str, wanted: str | None = None, kept: Collection[int] = ()
             "and was left out"
         )
     data = [entry for entry in entries if entry not in left_out] if left_out else entries
-    for entry in data:
-        _check(entry.cell, entry.value, entry.row)
+    if outside := next((entry for entry in data if not 0 < entry.value < 1), None):
+        _check(outside.cell, outside.value, outside.row)
     if data:
         column.values = [entry.value for entry in data]
         column.first_row, column.last_row = data[0].row, data[-1].row

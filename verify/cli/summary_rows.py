@@ -13,7 +13,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import Literal
 
 Kind = Literal["none", "number", "code", "words"]  # of a label: "", "12", "P-12", "Ann"
 
@@ -22,7 +22,8 @@ _SURVEYED = 1000
 _OBSERVED = {"median", "minimum", "maximum", "count"}  # often equal to a value by chance
 
 
-class Entry(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Entry:
     row: int
     cell: str
     value: float
@@ -40,7 +41,7 @@ class Summary:
 
 def summaries(entries: Sequence[Entry], kept: Collection[int] = ()) -> list[Summary]:
     """The rows that are summaries or may be. `kept` has those that the user calls data."""
-    kinds = Counter(entry.kind for entry in entries)
+    kinds = Counter([entry.kind for entry in entries])
     if not kinds:
         return []
     usual = max(kinds, key=lambda kind: (kinds[kind], kind != "words"))
@@ -56,7 +57,7 @@ def summaries(entries: Sequence[Entry], kept: Collection[int] = ()) -> list[Summ
 class _Table:
     def __init__(self, entries: Sequence[Entry], usual: Kind, kept: Collection[int]) -> None:
         self.entries, self.usual, self.kept = entries, usual, kept
-        self.data = [entry for entry in entries if not self._is_odd(entry)]
+        self.data = [each for each in entries if each.kind != "words" or not self._is_odd(each)]
         # Of the last digit, for nearly all the data. A summary may have more digits.
         units = sorted(_unit(entry.cell) for entry in self.data[:_SURVEYED])
         self.unit = units[len(units) // 2] if units else 1.0
@@ -88,6 +89,7 @@ class _Table:
     def _block(self, data: Sequence[Entry], from_the_top: bool) -> list[Summary]:
         """The longest run of last rows that opens with a statistic of the rest."""
         earliest = max(len(data) - _LONGEST_BLOCK, 2)
+        gaps = sum(entry.after_gap for entry in data[:_SURVEYED])
         rest = _Sample(data[:earliest])
         for start in range(earliest, len(data)):
             block, figures = data[start:], rest.statistics()
@@ -95,7 +97,6 @@ class _Table:
             if any(entry.row in self.kept for entry in block):
                 continue
             names = [_matches(entry, figures, self.unit) for entry in block]
-            gaps = sum(entry.after_gap for entry in data[:_SURVEYED])
             is_apart = data[start - from_the_top].after_gap and 3 * gaps <= len(data)
             evidence = self._evidence(block, names, is_apart) if names[0] else 0
             if evidence > (from_the_top or self.usual == "none"):
@@ -142,10 +143,9 @@ class _Sample:
     """Values whose statistics are at hand after each one that is added."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
-        self.values = sorted(entry.value for entry in entries)
-        self.total = math.fsum(self.values)
-        mean = self.total / max(len(entries), 1)
-        self.squares = math.fsum((entry.value - mean) * (entry.value - mean) for entry in entries)
+        values = [entry.value for entry in entries]
+        self.values, self.total = sorted(values), math.fsum(values)
+        self.squares = math.dist(values, [self.total / max(len(values), 1)] * len(values)) ** 2
 
     def add(self, value: float) -> None:
         n = len(self.values)
