@@ -98,6 +98,8 @@ CONDITIONAL = [
 ]
 
 TRUE = [
+    (r"x \in \mathbb{R}^n; x^Tx = 1; x_1 = a", r"a^2 \le 1"),
+    (r"A \in \mathbb{R}^{n\times n}; A^T = A; A_{12} = a; A_{21} = b", "a = b"),
     (r"y = \log_2 x", "|x| = x"),
     ("y = x^{-1}", "x^2 > 0"),
     (r"y = z \operatorname{artanh} x", "x^2 < 1"),
@@ -168,3 +170,9 @@ def test_two_definitions_of_one_function(facts, claim, expected):
     notation = notation_of([*facts.split(";"), claim])
     known = [Fact(read(fact, notation)) for fact in facts.split(";")]
     assert judge(read(claim, notation), known, Options(strict=True)).verdict == expected
+
+
+@pytest.mark.parametrize("unread", [r"x \in \mathbb{Q}", r"x \notin \mathbb{Z}"])
+def test_a_range_that_was_not_read_still_limits_a_definition(unread):
+    text = f"% stepcheck: assume {unread}\n% stepcheck: assume f(x) = x^2\n$$f(2) = 4$$"
+    assert check(text, strict=True).steps[-1].verdict == "unchecked"

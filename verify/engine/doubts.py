@@ -49,7 +49,7 @@ def about(
         yield f"{to_text(letter)} may be a sequence"
 
 
-def of_notation(written: Term, typed: Term, facts: Sequence[Term]) -> Iterator[str]:
+def of_notation(written: Term, typed: Term) -> Iterator[str]:
     """Where the claim was given one meaning, and authors use the same notation for another."""
     for part in names.powers_of_entries(written):
         yield f"in {to_text(part)}, the indices may apply first or last"
@@ -65,15 +65,14 @@ def of_notation(written: Term, typed: Term, facts: Sequence[Term]) -> Iterator[s
                 yield "a repeated index may be summed over"
         if part.op == "sym" and "_{(" in part.name and "n" not in written.free:
             yield from ["the size of the sample is not stated"] * ("n" in typed.free)
-    yield from _unused_wholes(typed, facts)
 
 
-def _unused_wholes(claim: Term, facts: Sequence[Term]) -> Iterator[str]:
+def unused_wholes(claim: Term, relevant: Sequence[Term], facts: Sequence[Term]) -> Iterator[str]:
     """What is said of a vector x or of every a_n does not reach the symbols x_1 and a_0."""
     arrays = {f.args[0].name for f in facts if is_declaration(f) and f.args[-1].op != "set"}
     stated = (part for fact in facts if not is_declaration(fact) for part in subterms(fact))
     wholes = {p.name for p in stated if p.name in arrays or (p.op == "index" and p.free)}
-    for name in sorted(claim.free):
+    for name in sorted(claim.free.union(*(fact.free for fact in relevant if fact.name == "="))):
         if (whole := names.whole_of(sym(name))) in wholes - claim.free:
             yield f"what is given of {to_text(sym(whole))} may bear on {to_text(sym(name))}"
 

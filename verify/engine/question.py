@@ -38,6 +38,7 @@ from verify.terms.matrices import has_matrices
 from verify.terms.probability.densities import as_functions, variables_named
 from verify.terms.probability.randomness import possibly_random_counts, random_variables
 from verify.terms.probability.variables import with_variables
+from verify.terms.text import to_text
 from verify.terms.walk import subject_names
 
 
@@ -165,7 +166,8 @@ def prepare(
         doubt=unusable
         or plain.doubt
         or sorts.doubt
-        or next(doubts.of_notation(completed, sorts.claim, [part for part, _ in parts]), "")
+        or next(doubts.of_notation(completed, sorts.claim), "")
+        or next(doubts.unused_wholes(sorts.claim, given, [part for part, _ in parts]), "")
         or next(doubts.about(claim, facts, ties, missed, [*random, *estimates]), "")
         or dropped.tied_values(symbols, definitions, plain_facts),
         held_fixed=(
@@ -203,10 +205,20 @@ def _usable(claim: Term, facts: Sourced) -> tuple[Sourced, str]:
     """The facts that can be used where the claim needs them, and why another cannot."""
     terms = [claim, *(part for part, _ in facts)]
     reasons = [
-        names.hidden_letter(part, [term for term in terms if term is not part]) for part, _ in facts
+        names.hidden_letter(part, [term for term in terms if term is not part])
+        or _unread_range(part, terms)
+        for part, _ in facts
     ]
     kept = [fact for fact, reason in zip(facts, reasons, strict=True) if not reason]
     return kept, next(filter(None, reasons), "")
+
+
+def _unread_range(fact: Term, terms: Sequence[Term]) -> str:
+    """What was said of x, and not understood, may be the range on which f(x) = x² holds."""
+    unread = {x for term in terms if term.op == "opaque" for x in term.args if x.op == "sym"}
+    applied = (part for part in subterms(fact) if unread and part.op in ("call", "index"))
+    letter = next((x for part in applied for x in part.args if x in unread), None)
+    return f"what was said of {to_text(letter)} was not understood" if letter else ""
 
 
 def _adopt(definitions: Definitions, facts: Sourced) -> tuple[Sourced, Sourced]:

@@ -88,6 +88,5 @@ def _arrow(
 
 def _task(claim: Term, stated: list[Fact], table: SymbolTable) -> Task:
     names = subject_names(claim).union(*(unknowns(fact.term) for fact in stated))
-    names |= {name.partition("_")[0] for name in names}  # What is said of x may bear on x_1.
     facts = (*table.declared_for(with_variables(names)), *stated)
     return Task((Reading(claim, facts, frozenset()),), strict=True)

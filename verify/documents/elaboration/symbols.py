@@ -121,7 +121,7 @@ class SymbolTable:
 
         One more than the engine takes is enough to have it refuse the step.
         """
-        pending = ["", *sorted(names)]
+        pending = ["", *sorted(_with_wholes(names))]
         seen = set(pending)
         found: dict[Fact, None] = {}
         while pending:
@@ -130,7 +130,7 @@ class SymbolTable:
                     break
                 if fact not in found:
                     found[fact] = None
-                    pending += (new := sorted(unknowns(fact.term) - seen))
+                    pending += (new := sorted(_with_wholes(unknowns(fact.term)) - seen))
                     seen.update(new)
         return sorted(found, key=lambda fact: fact.line or 0)
 
@@ -256,3 +256,8 @@ def _kind(condition: Term) -> str:
     if condition.op != "rel" or condition.name in ("~", "!="):
         return condition.name or condition.op
     return "range"
+
+
+def _with_wholes(names: Iterable[str]) -> set[str]:
+    """What is said of x may bear on x_1."""
+    return {each for name in names for each in (name, name.partition("_")[0])}
