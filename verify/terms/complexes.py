@@ -89,6 +89,12 @@ def part_of(unknown: Term, mark: str) -> Term:
     return Term(unknown.op, unknown.args, mark + unknown.name)
 
 
+def root_as_power(part: Term) -> Term:
+    """Among complex numbers ∛u is the principal root, also where u is real."""
+    is_root = part.op == "fn" and part.name == "root"
+    return part.args[0] ** (1 / part.args[1]) if is_root else part
+
+
 def is_plainly_positive(term: Term) -> bool:
     if term.op in ("add", "mul", "div"):
         return all(map(is_plainly_positive, term.args))

@@ -39,6 +39,7 @@ from verify.terms.complexes import (
     is_whole,
     mentions_complex,
     part_of,
+    root_as_power,
     says_complex,
     whole_exponent,
     whole_names,
@@ -137,6 +138,7 @@ def _principal(term: Term, endless: frozenset[str]) -> Term:
 def _written_out(term: Term, endless: frozenset[str]) -> Term:
     if not term.args:
         return term
+    term = root_as_power(term)
     if term.op in BINDERS:
         return _binder(term, endless)
     if term.op == "rel":

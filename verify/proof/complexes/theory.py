@@ -24,12 +24,14 @@ from verify.terms import (
     substitute,
     subterms,
     total,
+    transform,
     unknowns,
 )
 from verify.terms.complexes import (
     complex_names,
     is_over_complexes,
     mentions_complex,
+    root_as_power,
     says_complex,
     whole_exponent,
     whole_names,
@@ -48,7 +50,8 @@ def _reductions(claim: Term, facts: list[Term]) -> Iterator[Reduction]:
         return
     if contains(claim, "antiderivative") and variable_of_integration(claim) is None:
         return  # Each part would be proved up to a constant, and the theorem would not say so.
-    facts = [fact for fact in facts if not says_complex(fact)]
+    claim = transform(claim, root_as_power)
+    facts = [transform(fact, root_as_power) for fact in facts if not says_complex(fact)]
     for way in _WAYS:
         with suppress(Stuck):
             yield way(claim, facts, split)
