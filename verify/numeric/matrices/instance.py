@@ -51,6 +51,7 @@ class Problem:
         self.complex: set[str] = set()
         parts = [part for term in (claim, *facts) for part in subterms(term)]
         self._arrays = {bare(part): part for part in parts if part.op == "array"}
+        self.largest = max((int(p.value) for p in parts if p.op == "num"), default=0)
         rooted = [p.args[0] for p in parts if p.op == "power" and root_order(p.args[1]) > 1]
         for array in (*rooted, *(self.moments_of(leaf)[1] for leaf in self.laws.stated)):
             if array.op == "array":
@@ -138,9 +139,11 @@ class Instance:
         drawer = Drawer(self.random(cell), pool, is_complex, self.is_degenerate)
         properties = self.problem.properties.get(cell[0], set())
         drawn = drawer.matrix(rows, columns, properties)
-        if self.simple or not self.seed % 2 or not properties.isdisjoint(_OF_FIXED_SCALE):
+        if self.simple or not properties.isdisjoint(_OF_FIXED_SCALE):
             return drawn
-        return drawn * drawer.random.choice(_SCALES)
+        if self.seed % 4 == 2 and self.problem.largest > max(_VARIED):
+            return drawn * self.problem.largest  # or else A + 41I would always be definite
+        return drawn * drawer.random.choice(_SCALES) if self.seed % 2 else drawn
 
     def candidates(self, cell: Cell) -> list[Value]:
         """For one number, in the order in which to try them against its range."""

@@ -13,7 +13,7 @@ from verify.numeric.evaluation.frame import Frame, Key, Point
 from verify.numeric.numbers.values import Failure, Infinite, Value
 from verify.numeric.search.domains import seeded
 from verify.numeric.search.facts import Facts
-from verify.terms import Term, node
+from verify.terms import Term, fn, node, subterms
 
 NEGATIVE = 2  # the attempt at a varied point whose values are negative where they can be
 _CELL_PATTERNS = 7
@@ -94,6 +94,20 @@ def _landmarks(claim: Term, facts: Facts, frame: Frame, name: str) -> list[Value
     """Where a case, a sign or an inequality changes, also as seen from the end of an integral."""
     sides = claim.args if claim.name == "=" else (claim,)
     term = node("and", *sides, *(fact for fact in facts.conditions if fact.name != "="))
+    return _marks(term, facts, frame, name)
+
+
+def zeros_of_exponents(claim: Term, facts: Facts, frame: Frame) -> Iterator[tuple[str, Value]]:
+    """Values at which a power forgets its base. Those near 0 are simple, and tried anyway."""
+    parts = subterms(node("and", claim, *facts.conditions))
+    exponents = [p.args[1] for p in parts if p.op == "pow" and p.args[0].free]
+    for name in facts.symbols:
+        corners = [fn("abs", each) for each in exponents if name in each.free]
+        marks = _marks(node("and", *corners), facts, frame, name) if corners else []
+        yield from ((name, x) for x in marks[:3] if abs(x) > 2 and x in facts.domain(name))
+
+
+def _marks(term: Term, facts: Facts, frame: Frame, name: str) -> list[Value]:
     domain, curve = facts.domain(name), Curve(as_body(term, name), frame.at(frame.point))
     low = Infinite(-1) if domain.low is None else domain.low
     high = Infinite(1) if domain.high is None else domain.high

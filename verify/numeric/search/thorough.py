@@ -99,6 +99,7 @@ def _seek_failure(trial: Trial, steps: int) -> bool:
         trial.try_extremes(base, reads, steps // 20)
     trial.steps_left = max(trial.steps_left, 0) + QUICK_STEPS
     trial.try_nowhere_real()
+    trial.try_zero_exponents(steps // 20)
     if held and trial.claim.name in ORDERS and not trial.is_costly:
         trial.steps_left = steps // 2
         trial.try_tightest(held[0][0])

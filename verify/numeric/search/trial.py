@@ -34,6 +34,7 @@ from verify.numeric.search.points import (
     simple_points,
     sweeps,
     varied_point,
+    zeros_of_exponents,
 )
 from verify.numeric.search.showing import both_values, point_terms, value_text
 from verify.numeric.search.solving import Solver
@@ -253,6 +254,14 @@ class Trial:
                     break
                 if not self.is_costly or value.height_bits() <= _MODERATE_BITS:
                     self._try([base.moved(key, value)], steps, key)
+
+    def try_zero_exponents(self, steps: int) -> None:
+        """Beside several values of the other symbols, since only some bases show a difference."""
+        simple = list(islice(simple_points(self.facts), 12))
+        frame = Frame(simple[0], self.ar, Work(steps))
+        with suppress(Exhausted):
+            for name, value in zeros_of_exponents(self.claim, self.facts, frame):
+                self._try([point.moved(name, value) for point in simple], steps, name)
 
     def try_tightest(self, point: Point) -> None:
         """Walk down an inequality's margin, one symbol after another."""
