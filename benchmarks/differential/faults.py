@@ -29,7 +29,7 @@ FAULTS: dict[str, dict[str, Any]] = {
     },
     "x^(k-1) is factored as x^k/x": {"proof.algebra.signs.hides_a_divisor": _always(False)},
     "antiderivatives are compared at isolated points": {
-        f"{module}.on_an_open_range": lambda fact, _: [fact]
+        f"{module}.on_an_open_range": lambda fact, _, widened: [fact]
         for module in ("proof.cases", "engine.question")
     },
     "a corner has a derivative": {"proof.calculus.derivatives._note_corners": _always(None)},

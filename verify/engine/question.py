@@ -13,7 +13,12 @@ from verify.engine.matrices.randomness import random_vectors
 from verify.engine.probability import statements
 from verify.engine.sorting import with_sorts
 from verify.proof import Theorem, by_derivatives, prove
-from verify.proof.statements import on_an_open_range, variable_of_integration
+from verify.proof.statements import (
+    is_general_in,
+    is_widened,
+    on_an_open_range,
+    variable_of_integration,
+)
 from verify.results import MOST_FACTS, Code, Fact
 from verify.sorts import Sorted, constant_matrices
 from verify.terms import (
@@ -130,8 +135,7 @@ def prepare(
         and any(symbols & unknowns(part) for part, _ in moments)
         and dropped.may_confine(claim, [part for part, _ in moments], plain_facts)
     )
-    if x := variable_of_integration(claim):
-        kept = [(inside, fact) for part, fact in kept for inside in on_an_open_range(part, x)]
+    kept, out_of_range = _for_antiderivatives(claim, kept)
     missed = definitions.missed([claim, *(part for part, _ in kept)])
     kept += [
         (rel(d.head, "=", definitions.peek(d.body)), d.fact) for d in missed if not d.head.free
@@ -164,6 +168,7 @@ def prepare(
         definitions,
         random,
         doubt=unusable
+        or out_of_range
         or plain.doubt
         or sorts.doubt
         or next(doubts.of_notation(completed, sorts.claim), "")
@@ -180,6 +185,16 @@ def prepare(
         omits_moments=omits_moments,
         sorts=sorts,
     )
+
+
+def _for_antiderivatives(claim: Term, facts: Sourced) -> tuple[Sourced, str]:
+    """The facts that hold inside the range of integration, and why another may be missed."""
+    if (x := variable_of_integration(claim)) is None:
+        return facts, ""
+    widened = is_widened((part for part, _ in facts), x)
+    kept = [(each, f) for part, f in facts for each in on_an_open_range(part, x, widened=widened)]
+    is_missed = widened and any(is_general_in(part, x) for part, _ in facts)
+    return kept, f"what is given holds only for some values of {to_text(x)}" if is_missed else ""
 
 
 def _with_antiderivatives_named(
@@ -225,7 +240,7 @@ def _adopt(definitions: Definitions, facts: Sourced) -> tuple[Sourced, Sourced]:
     """Returns the facts that are no definitions, and the definitions of moments."""
     ranges = [part for part, _ in facts if part.name != "=" and part.free == unknowns(part)]
     restricted = frozenset().union(*(part.free for part in ranges))
-    definitions.ranges = [part for part, _ in facts if part.name != "=" and _is_on_symbols(part)]
+    definitions.ranges = [part for part, _ in facts if _gives_a_range(part)]
     others, about_moments = [], []
     for part, fact in facts:
         is_equation = part.op == "rel" and part.name == "=" and not declared_unit(part)
@@ -238,6 +253,14 @@ def _adopt(definitions: Definitions, facts: Sourced) -> tuple[Sourced, Sourced]:
     general = [(part, fact) for part, fact in others if part.op == "rel" and part.name != "~"]
     others += [(each, f) for part, f in general for each in definitions.instances(part, restricted)]
     return others, about_moments
+
+
+def _gives_a_range(fact: Term) -> bool:
+    """An equation that names nothing does, as sin πx = 0."""
+    if fact.name != "=":
+        return _is_on_symbols(fact)
+    is_plain = fact.free == unknowns(fact) and not contains(fact, *MOMENTS, *BINDERS)
+    return is_plain and not declared_unit(fact) and all(side.op != "sym" for side in fact.args)
 
 
 def _is_on_symbols(fact: Term) -> bool:

@@ -14,9 +14,11 @@ from verify.proof.algebra.forms import HALF, Form, Stuck
 from verify.proof.calculus import written
 from verify.proof.contexts import Case
 from verify.proof.facts import equations, hypotheses, randomness
+from verify.proof.facts.stated import with_limits_of
 from verify.proof.statements import (
     averaged_names,
     by_derivatives,
+    is_widened,
     on_an_open_range,
     outside_means,
     random_names,
@@ -50,7 +52,8 @@ class Search:
 
     def run(self) -> bool:
         if self.random:
-            self.known = tuple(fact for fact in self.known if not self.narrows_a_law(fact))
+            kept = [fact for fact in self.known if not self.narrows_a_law(fact)]
+            self.known = with_limits_of(self.known, kept)
         return self.statement(self.claim, ()) or self.by_alternatives(self.claim)
 
     @cached_property
@@ -104,12 +107,13 @@ class Search:
     def comparison(self, claim: Term, case: Case) -> bool:
         if (x := variable_of_integration(claim)) is None:
             return self.relation(claim, case)
+        widened = is_widened((f for f in (*self.known, *case) if isinstance(f, Term)), x)
         known, premises = (
             tuple(
                 kept
                 for fact in stated
                 if isinstance(fact, Term)
-                for kept in on_an_open_range(fact, x)
+                for kept in on_an_open_range(fact, x, widened=widened)
             )
             for stated in (self.known, case)
         )
@@ -228,6 +232,7 @@ class Search:
             return False
         gap = sides[1] - sides[0] if "<" in claim.name else sides[0] - sides[1]
         if self.is_false:
+            self.excluded += lost
             return zero.holds_plainly(ctx, gap, claim.name.replace("<", ">"))
         shared = [r for r in needs[0] | needs[1] if r[1] in (">", ">=", "!=", "integer")]
         wanted = claim.name.replace("<", ">")

@@ -12,12 +12,13 @@ from verify.proof.algebra import showing
 from verify.proof.algebra.context import Undefined
 from verify.proof.algebra.forms import Form, Stuck
 from verify.proof.cases import Search
+from verify.proof.facts.stated import with_limits_of
 from verify.proof.inference import relation_of
 from verify.proof.reduction import Reduction
 from verify.proof.theorem import Theorem, seal
 from verify.proof.work import OutOfWork, limited_to
 from verify.results import SideCondition
-from verify.terms import Term, substitute
+from verify.terms import Term, substitute, subterms
 from verify.terms.lemma import Identity
 
 WORK = 8_000  # counted steps for one claim
@@ -49,9 +50,10 @@ def _outcome(
     unmet: list[Term] = []
     with limited_to(work) as budget, suppress(OutOfWork, Stuck, RecursionError):
         for reduction in theories.reductions(claim, facts):
-            search = Search(reduction.claim, reduction.facts, lemmas, is_false)
+            known = with_limits_of(facts, reduction.facts)
+            search = Search(reduction.claim, known, lemmas, is_false)
             try:
-                if search.run():
+                if search.run() and not _gives_up_a_candidate(claim, reduction, search):
                     return _theorem(claim, facts, reduction, search, work - budget.steps)
             except (Stuck, Undefined):
                 pass
@@ -59,6 +61,16 @@ def _outcome(
                 wanted = (showing.to_condition(*need) for need in search.unmet)
                 unmet += _shown(wanted, reduction)
     return NoProof(tuple(dict.fromkeys(unmet)), is_final=budget.steps >= 0)
+
+
+def _gives_up_a_candidate(claim: Term, reduction: Reduction, search: Search) -> bool:
+    """An extremum may be taken at the very value of its variable that the search gave up."""
+    points = (substitute(showing.to_term(form), reduction.meanings) for form in search.excluded)
+    return any(
+        part.op == "extremum" and part.args[1].name in point.free
+        for point in points
+        for part in subterms(claim)
+    )
 
 
 def _theorem(
@@ -73,7 +85,8 @@ def _theorem(
     up_to, random = statements.open_constants(claim), statements.random_names(facts)
     averaged = frozenset().union(*map(statements.averaged_names, (claim, *hypotheses)))
     assumed = [*reduction.assumed, *(term for ledger in ledgers for term in ledger.assumed)]
-    excluded = (showing.to_condition(form, "!=") for form in search.excluded)
+    excluded = [showing.to_condition(form, "!=") for form in search.excluded]
+    assumed += excluded if reduction.brings_divisors else []
     return seal(
         statement=claim,
         relation=relation_of(claim, up_to),

@@ -23,6 +23,8 @@ class Reduction:
     assumed: tuple[Term, ...] = ()  # taken on trust, which makes the verdict conditional
     # What each symbol that it made up stands for, so that conditions are shown as written.
     meanings: Mapping[str, Term] = field(default_factory=dict)
+    # If so, the sides may have values at a point that is given up, so it becomes a condition.
+    brings_divisors: bool = False
 
 
 # From a claim and its facts to the reductions to try, in order; None if the claim is not its kind.

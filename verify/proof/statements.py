@@ -11,6 +11,7 @@ from verify.terms import (
     MOMENTS,
     ORDERS,
     Term,
+    conjuncts,
     fresh,
     node,
     rel,
@@ -52,16 +53,40 @@ def _indefinite(term: Term) -> list[Term]:
     ]
 
 
-def on_an_open_range(fact: Term, x: Term) -> list[Term]:
+def may_limit(fact: Term) -> bool:
+    """Whether it can narrow the range of a symbol, which x ∈ ℝ does not."""
+    if fact.op == "rel" and fact.name == "in":
+        return fact.args[1].op != "set" or fact.args[1].name not in ("R", "C")
+    return fact.op in ("rel", "or", "implies", "iff", "opaque")
+
+
+def is_general_in(fact: Term, x: Term) -> bool:
+    return x.name in fact.free and any(p.op == "call" and x in p.args for p in subterms(fact))
+
+
+def is_widened(facts: Iterable[Term], x: Term) -> bool:
+    """Whether the open range of x has values that the facts rule out."""
+    return any(
+        may_limit(part)
+        and (kept := on_an_open_range(part, x, widened=False)) != [part]
+        and (not kept or part.args[1].op == "set")
+        for fact in facts
+        for part in conjuncts(fact)
+    )
+
+
+def on_an_open_range(fact: Term, x: Term, *, widened: bool) -> list[Term]:
     """What is left of a fact when x is a variable of integration: the inside of its range.
 
     Antiderivatives are compared by derivative, which at isolated points shows nothing.
+    A fact on f(x) was stated for the range as it was, and is lost if that is `widened`.
     """
     if fact.op == "and":
-        return [kept for part in fact.args for kept in on_an_open_range(part, x)]
-    is_general = any(p.op == "call" and x in p.args for p in subterms(fact))
-    if x.name not in fact.free or is_general:
+        return [kept for part in fact.args for kept in on_an_open_range(part, x, widened=widened)]
+    if x.name not in fact.free:
         return [fact]
+    if is_general_in(fact, x):
+        return [] if widened else [fact]
     if fact.op != "rel":
         return []
     left, right = fact.args

@@ -12,6 +12,7 @@ from verify.proof.algebra.context import Context, Requirement, Undefined
 from verify.proof.algebra.forms import BINDING, Atom, Form, Stuck, as_form
 from verify.proof.algebra.polynomials import cancel
 from verify.proof.facts import hypotheses, learning
+from verify.proof.statements import may_limit
 from verify.terms import (
     BINDERS,
     FIRST_INTEGER,
@@ -45,6 +46,20 @@ def adopt(ctx: Context, facts: Sequence[Term]) -> list[Term]:
     # Solving an equation needs signs, and reading a compound term needs the simple ones.
     plain.sort(key=lambda fact: (fact.name == "=", any(arg.args for arg in fact.args)))
     return [fact for fact in plain if assume(ctx, fact)]
+
+
+def with_limits_of(facts: Sequence[Term], kept: Sequence[Term]) -> tuple[Term, ...]:
+    """The kept facts, with a limit that nothing meets in place of each range that was left out.
+
+    Without x > P(A), the fact f(x) > 0 would speak of every argument. Now it speaks of x alone.
+    """
+    parts = [part for fact in kept for part in conjuncts(fact)]
+    slots = {slot for part in parts for p in _patterns(part) for slot in _slots(p, part)}
+    if not slots:
+        return tuple(kept)
+    gone = (part for fact in facts for part in conjuncts(fact) if part not in parts)
+    limited = (sorted(names) for part in gone if may_limit(part) and (names := _limited_by(part)))
+    return (*kept, *(node("opaque", *map(sym, names)) for names in limited if slots & {*names}))
 
 
 def _spelled_out(ctx: Context, fact: Term) -> list[Term]:

@@ -9,6 +9,7 @@ from math import lcm
 from verify.proof.algebra.context import Undefined
 from verify.proof.algebra.forms import Stuck
 from verify.proof.cases import Search
+from verify.proof.facts.stated import with_limits_of
 from verify.proof.work import at_most
 from verify.terms import (
     BINDERS,
@@ -92,7 +93,7 @@ class Knowledge:
         known += [member(size, "N") for size in sorted(self.sizes, key=repr) if size.free]
         if all(each.op == "sum" and each.args[2].op == "num" for each in self._binders):
             known += [member(sym(name), "N0") for name in sorted(claim.free) if name[0] == "#"]
-        search = Search(claim, tuple(known), (), is_false=False)
+        search = Search(claim, with_limits_of(self.facts, known), (), is_false=False)
         with at_most(_WORK), suppress(Stuck, Undefined):
             return search.run() and not (search.excluded or search.domain)
         return False

@@ -67,12 +67,18 @@ class Signs:
             term = word[0].term
             if term.op == "inverse":
                 return None if self.level(self.algebra.inverses[word[0]]) is None else True
-            is_root = term.op == "power" and root_order(term.args[1]) > 1
+            is_root = term.op == "power" and self._is_positive_root(*term.args)
             is_known = of_word(word) in self.semidefinite or (is_root and word == flipped(word))
             return word[0] in self.algebra.inverses if is_known else None
         if word[0] != word[-1].flipped or (inner := self._of_word(word[1:-1])) is None:
             return None
         return inner and word[0] in self.algebra.inverses
+
+    def _is_positive_root(self, base: Term, exponent: Term) -> bool:
+        """An odd root keeps the signs of the eigenvalues."""
+        if (order := root_order(exponent)) <= 1:
+            return False
+        return order % 2 == 0 or self.level(self.algebra.reduced(base)) is not None
 
     def _gram(self, traces: Sequence[Term]) -> dict[tuple[int, int], Term]:
         """The inner products of the few vectors whose squared lengths are among the traces.

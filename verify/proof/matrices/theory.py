@@ -13,7 +13,7 @@ from verify.proof.matrices.knowledge import Knowledge
 from verify.proof.matrices.scalars import Symbols
 from verify.proof.reduction import Reduction
 from verify.terms import MOMENTS, Term, conjuncts, node, rel, subterms
-from verify.terms.matrices import has_matrices
+from verify.terms.matrices import has_matrices, root_order
 from verify.terms.matrix_laws import Laws
 
 _RULES = {
@@ -48,6 +48,19 @@ def _reductions(claim: Term, facts: tuple[Term, ...]) -> Iterator[Reduction]:
         ("matrix-algebra", *used),
         assumed=tuple(assumed),
         meanings=symbols.meanings,
+        brings_divisors=_differentiates_a_root(claim),
+    )
+
+
+def _differentiates_a_root(claim: Term) -> bool:
+    """The chain rule divides by √u, though ‖x‖ sin ‖x‖ has a gradient at 0 too."""
+    return any(
+        part.op == "norm"
+        or (part.op == "fn" and part.name in ("sqrt", "root"))
+        or (part.op == "pow" and root_order(part.args[1]) > 1)
+        for gradient in subterms(claim)
+        if gradient.op == "gradient"
+        for part in subterms(gradient.args[0])
     )
 
 
