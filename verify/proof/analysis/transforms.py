@@ -24,6 +24,11 @@ from verify.terms.analysis.nodes import kinds_in
 from verify.terms.analysis.polynomials import coefficients, degree
 from verify.terms.analysis.transforms import written_out
 
+_CONTINUOUS = frozenset(
+    {"sym", "add", "neg", "mul", "call", "derivative", "integral"}
+    | {"exp", "sin", "cos", "sinh", "cosh", "tanh", "arctan", "erf"}
+)
+
 
 def reductions(claim: Term, facts: tuple[Term, ...]) -> Iterator[Reduction]:
     if "call" in kinds_in(claim):
@@ -57,11 +62,25 @@ def _image(body: Term, t: Term, s: Term, needs: list[Term]) -> Term:
         found = _of_call(body, t, s, needs)
     elif body.op == "derivative" and body.args[2] == t:
         function = substitute(body.args[0], {body.args[1].name: t})
-        if body.args[1] == t or t.name not in body.args[0].free:
+        if (body.args[1] == t or t.name not in body.args[0].free) and _has_no_jump(function, t):
             found = s * _image(function, t, s, needs) - substitute(function, {t.name: ZERO})
     elif body.op == "integral" and body.args[2:] == (ZERO, t) and body.args[1] != t:
         found = _of_convolution(body, t, s, needs)
     return found or written_out(node("transform", body, t, s, name="laplace"))
+
+
+def _has_no_jump(term: Term, t: Term) -> bool:
+    """The rule for a derivative misses what a jump adds. Unknown functions are taken as smooth."""
+    if t.name not in term.free:
+        return True
+    first, last = (term.args or (term,))[0], (term.args or (term,))[-1]
+    if term.op == "div":
+        is_continuous = t.name not in last.free
+    elif term.op == "pow":
+        is_continuous = first in (E, t) or first.op == "num" or last.op == "num"
+    else:
+        is_continuous = (term.name if term.op == "fn" else term.op) in _CONTINUOUS
+    return is_continuous and all(_has_no_jump(arg, t) for arg in term.args)
 
 
 def _of_call(call: Term, t: Term, s: Term, needs: list[Term]) -> Term | None:

@@ -225,10 +225,10 @@ class _Expander:
             case "lower_gamma", 1, 1:
                 tail = self.multiply(self.power(u, atom.args[0] - 1), self.exp(u.scaled(-ONE)))
                 return self.of_order(gamma.gamma(self.ctx, atom.args[0]), tail)
-            case "polygamma", 1, 1 if atom.args[0]:
-                return self.of_order(ZERO, self.power(u, -atom.args[0]))
-            case "polygamma", 1, 1:
+            case "polygamma", 1, 1 if not atom.args[0]:
                 return self.add(self.log(u), self.of_order(ZERO, inverse))
+            case "polygamma", 1, 1 if requirements.needs(self.ctx, atom.args[0], ">"):
+                return self.of_order(ZERO, self.power(u, -atom.args[0]))
             case "gamma", _, 1:  # Stirling's series
                 main = self.multiply(self.add(u, constant(-HALF)), self.log(u))
                 rest = self.taylor([powers.log(self.ctx, PI * 2) / 2, ONE / 12, ZERO], inverse)

@@ -11,7 +11,7 @@ from itertools import permutations
 from itertools import product as choices
 
 from verify.proof.probability import polynomials as poly
-from verify.proof.probability.hypotheses import holds
+from verify.proof.probability.hypotheses import has_no_cusp, holds
 from verify.proof.probability.totals import Normaliser, is_positive
 from verify.proof.reduction import Reduction
 from verify.proof.statements import is_smooth
@@ -235,7 +235,8 @@ def _jensen(inner: Term, outer: Term, model: Model) -> Term | None:
         ranges.append([rel(u, ">" if is_power else ">=", 0)])  # a power is continuous at 0
     for within, sign in choices(ranges, (">=", "<=")):
         facts = (*model.facts, *within)
-        if holds(rel(phi, "=", phi), facts) and holds(rel(curvature, sign, 0), facts):
+        is_curved = holds(rel(phi, "=", phi), facts) and holds(rel(curvature, sign, 0), facts)
+        if is_curved and has_no_cusp(phi, u, facts):
             return rel(outer, sign, at_mean)
     return None
 
