@@ -60,6 +60,16 @@ class Definition:
             isinstance(prove(substitute(t, values), known, work=100), Theorem) for t in self.ties
         )
 
+    def passes_on(self, need: Term) -> bool:
+        """Whether what the body needs says no more as a fact of its own than it did here."""
+        if self.head.op not in ("call", "index"):
+            return self.head.op == "sym" and bool(need.free)
+        applied = (part for part in subterms(need) if part.op in ("call", "index"))
+        general = frozenset().union(*(part.free for part in applied))
+        is_whole_family = self.head.op == "index" and not (self.ties or self.limits or self.extent)
+        running = self.slots if is_whole_family else frozenset()
+        return general <= running and self.slots.isdisjoint(names_in(need))
+
 
 class Definitions:
     def __init__(self, *, follow_binders: bool = True) -> None:
@@ -128,8 +138,11 @@ class Definitions:
 
     def requirements(self) -> list[tuple[Term, Fact]]:
         """y = log x says that x > 0, and that would be lost with y."""
-        symbols = [d for d in self if d.head.op == "sym"]
-        return [(need, d.fact) for d in symbols for need in _domain(self.peek(d.body)) if need.free]
+        return [(need, d.fact) for d in self for need in self.needs(d) if d.passes_on(need)]
+
+    def needs(self, definition: Definition) -> Iterator[Term]:
+        """What its body needs in order to have a value."""
+        return filter(unknowns, _domain(self.peek(definition.body)))
 
     def instances(self, fact: Term, restricted: frozenset[str]) -> Iterator[Term]:
         """With x_1 = a, the fact x_i > 0 says that a > 0, and that would be lost with x_1."""

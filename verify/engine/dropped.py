@@ -23,20 +23,37 @@ from verify.terms import (
     unknowns,
 )
 from verify.terms.analysis.nodes import functions_in
+from verify.terms.matrices import bare, has_matrices
 from verify.terms.text import to_text
 
 _NUMBERS = frozenset({"num", "const", "neg", "div", "add", "mul", "pow", "fn"})
 
 
 def undefined_at(example: Counterexample, definitions: Definitions) -> str:
-    """Why the point is none at which every defined symbol has a value; empty if it is one."""
+    """Why the point is none at which every definition has a value; empty if it is one."""
     point = {x.name: value for x, value in example.point if x.op == "sym" and value.ops <= _NUMBERS}
-    for definition in definitions:
-        if definition.head.op == "sym" and definition.fact not in definitions.used:
-            for part in _fixed_by(definitions.peek(definition.body), frozenset(point)):
-                if value_of(substitute(part, point)) is None:
-                    return f"{to_text(definition.head)} has no value where the sides differ"
+    arrays = {bare(x).name for x, value in example.point if has_matrices(value)}
+    applied = {x.name for x, _ in example.point if x.op in ("call", "index")}
+    for definition in (d for d in definitions if d.fact not in definitions.used):
+        name, body = to_text(definition.head), definitions.peek(definition.body)
+        for part in _fixed_by(body, frozenset(point) - definition.slots):
+            if value_of(substitute(part, point)) is None:
+                return f"{name} has no value where the sides differ"
+        lost = (need for need in definitions.needs(definition) if not definition.passes_on(need))
+        single = (p for need in lost for p in subterms(need) if p.free <= need.free)
+        if any(part.name in applied for part in single) or arrays & _inverted(body):
+            return f"{name} may have no value where the sides differ"
     return ""
+
+
+def _inverted(term: Term) -> frozenset[str]:
+    """The names under its inverses and negative powers."""
+    bases = (
+        part.args[0]
+        for part in subterms(term)
+        if part.op == "inverse" or (part.op in ("pow", "power") and contains(part.args[1], "neg"))
+    )
+    return frozenset().union(*map(unknowns, bases))
 
 
 def _fixed_by(term: Term, names: frozenset[str]) -> Iterator[Term]:
