@@ -1,7 +1,7 @@
 """Integrating a line, the total under a change of variables, and the one maximum."""
 
 import pytest
-from sympy import Abs, Eq, Function, Integral, cos, exp, log, sqrt, symbols
+from sympy import Abs, Eq, Function, Integral, Rational, cos, exp, log, sqrt, symbols
 
 from verify import Derivation
 
@@ -61,6 +61,9 @@ def test_a_total_needs_a_change():
         (-1 / x**2 - x**2, [], "unchecked"),  # level at 1 and at -1
         (-1 / x**2 - x**2, [x**2 > 0, a**2 > 0], "unchecked"),
         (Abs(x) - x**2, [], "unchecked"),
+        ((x**2) ** Rational(1, 2) - x**2, [], "unchecked"),  # a cusp between two peaks
+        ((x**2) ** Rational(1, 3) - x**2, [], "unchecked"),
+        ((x**4) ** Rational(1, 4) - x**2, [], "unchecked"),
         (log(x) - x, [x > 0], "unchecked"),
         (0 * x, [], "unchecked"),
     ],

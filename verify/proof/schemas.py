@@ -6,12 +6,16 @@ A schema lists those claims. Its `conclude` takes their theorems, and searches f
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from verify.proof.inference import InvalidInference, joined, obstacle
+from verify.proof.probability.hypotheses import has_no_cusp
+from verify.proof.prover import WORK
 from verify.proof.statements import is_smooth
 from verify.proof.theorem import Theorem, seal
+from verify.proof.work import OutOfWork, limited_to
 from verify.terms import (
     INFINITY,
     Term,
@@ -192,6 +196,12 @@ class Maximum:
             *(Obligation(substitute(f, self.point), (), "the point is inside") for f in self.box),
         ]
 
+    def _has_no_cusp(self) -> bool:
+        facts = (*self.box, *(f for f in self.facts if f.free.isdisjoint(self.point)))
+        with limited_to(WORK), suppress(OutOfWork):
+            return all(has_no_cusp(self.function, sym(x), facts) for x in self.point)
+        return False
+
     @property
     def _elsewhere(self) -> Term:
         return rel(total((sym(x) - value) ** 2 for x, value in self.point.items()), ">", 0)
@@ -213,6 +223,9 @@ class Maximum:
         for name in self.point:
             _ends(name, self.point, self.box)
         theorem = _discharged(self, shown)
+        # √(x²) − x² curves down on each side of 0, and has two peaks.
+        if not self._has_no_cusp():
+            raise InvalidInference("the function may have a cusp")
         return seal(theorem, hypotheses=(*theorem.hypotheses, *self.box, self._elsewhere))
 
 
