@@ -114,7 +114,7 @@ def _used(facts: tuple[Term, ...], consulted: set[str]) -> tuple[Term, ...]:
 
 
 def _shown(terms: Iterable[Term], reduction: Reduction) -> tuple[Term, ...]:
-    return tuple(dict.fromkeys(showing.lettered(substitute(t, reduction.meanings)) for t in terms))
+    return tuple(dict.fromkeys(showing.lettered(reduction.shown(t)) for t in terms))
 
 
 def _as_condition(form: Form, need: str) -> Term:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from verify.results import SideCondition
-from verify.terms import Term
+from verify.terms import Term, substitute, sym, transform
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,21 @@ class Reduction:
     meanings: Mapping[str, Term] = field(default_factory=dict)
     # If so, the sides may have values at a point that is given up, so it becomes a condition.
     brings_divisors: bool = False
+
+    def shown(self, term: Term) -> Term:
+        """With the meanings put in. That of a family or a function has a `slot` for each place."""
+
+        def applied(part: Term) -> Term:
+            if part.op not in ("index", "call") or part.name not in self.meanings:
+                return part
+            places = {slot(at).name: arg for at, arg in enumerate(part.args)}
+            return substitute(self.meanings[part.name], places)
+
+        return substitute(transform(term, applied), self.meanings)
+
+
+def slot(place: int) -> Term:
+    return sym(f"#slot{place}")
 
 
 # From a claim and its facts to the reductions to try, in order; None if the claim is not its kind.

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from verify.proof.matrices.indices import OUTCOMES
 from verify.proof.matrices.polynomials import Monomial, Polynomial, to_term
 from verify.proof.matrices.showing import shown
+from verify.proof.reduction import slot
 from verify.terms import BINDERS, Term, node, substitute, subterms, sym
 from verify.terms.matrices import has_matrices
 
@@ -51,10 +52,9 @@ class Symbols:
         whole = frozenset().union(*(part.free for part in parts if part.op == "index"))
         names = (part.name for part in parts if part.op == "sym" and part.name in term.free)
         slots = [name for name in dict.fromkeys(names) if name in whole or name in moving]
-        pattern = substitute(term, {name: sym(f"#slot{at}") for at, name in enumerate(slots)})
+        pattern = substitute(term, {name: slot(at) for at, name in enumerate(slots)})
         name = self._names.setdefault(pattern, f"${len(self._names)}")
         op = "sym" if not slots else "index" if whole.issuperset(slots) else "call"
         self.of_numbers[term] = node(op, *map(sym, slots), name=name)
-        if not slots:
-            self.meanings[name] = shown(term)
+        self.meanings[name] = shown(pattern)
         return self.of_numbers[term]

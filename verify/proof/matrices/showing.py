@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.proof.matrices.definitions import ONES
+from verify.proof.matrices.definitions import ONES, UNIT_COLUMN, selected
 from verify.proof.matrices.indices import OUTCOMES
 from verify.terms import Term, as_term, node, subterms
 from verify.terms.matrices import bare
@@ -19,6 +19,8 @@ def shown(term: Term) -> Term:
         return _with_leaf(term, node("index", as_term(int(leaf.name) + 1), name="E"))
     if term.op == "array" and leaf.op == "mean":
         return node("expect", _with_leaf(term, leaf.args[0]))
+    if term.op == "trace" and (cell := _entry(term.args[0])):
+        return cell
     if term.args[2:] != OUTCOMES:
         return term.with_args(map(shown, term.args)) if term.args else term
     outcomes = []
@@ -26,6 +28,24 @@ def shown(term: Term) -> Term:
         term, outcome = term.args[:2]
         outcomes.append(outcome)
     return _mean(shown(term), outcomes)
+
+
+def _entry(word: Term) -> Term | None:
+    """A_ij, for the trace of A between unit columns."""
+    factors = word.args if word.op == "matmul" else ()
+    units = [at for at, x in enumerate(factors) if (e := selected(x)) and e.name == UNIT_COLUMN]
+    others = [at for at in range(len(factors)) if at not in units]
+    if len(others) != 1 or len(units) not in (1, 2):
+        return None
+    matrix = factors[others[0]]
+    # The row is the unit that is transposed.
+    ends = sorted((factors[at] for at in units), key=lambda x: x.op != "transpose")
+    indices = [e.args[0] for x in ends if (e := selected(x))]
+    if matrix.op == "transpose":
+        matrix, indices = matrix.args[0], indices[::-1]
+    if (leaf := bare(matrix)).op == "sym":
+        return node("index", *indices, name=leaf.name)
+    return node("entry", shown(matrix), *indices)
 
 
 def _with_leaf(term: Term, leaf: Term) -> Term:
