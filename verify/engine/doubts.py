@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from verify.engine import dependence, names
 from verify.engine.definitions import Definition
@@ -13,7 +14,7 @@ from verify.terms import BINDERS, INFINITY, WHOLE_RANGE, Term, contains, subterm
 from verify.terms.alphabet import stem_of
 from verify.terms.complexes import complex_names, is_complex
 from verify.terms.matrices import has_matrices
-from verify.terms.probability.randomness import undefined_statistics
+from verify.terms.probability.randomness import undefined_statistics, variables_in
 from verify.terms.text import to_text
 
 ANY_BRANCH = "its angles or logarithms may be meant up to a multiple of 2π"
@@ -65,6 +66,15 @@ def of_notation(written: Term, typed: Term) -> Iterator[str]:
                 yield "a repeated index may be summed over"
         if part.op == "sym" and "_{(" in part.name and "n" not in written.free:
             yield from ["the size of the sample is not stated"] * ("n" in typed.free)
+
+
+def of_independence(facts: Sequence[Term]) -> Iterator[str]:
+    """X ⊥ X² confines the law of X, and the laws that are tried only keep variables apart."""
+    for fact in (f for f in facts if f.op in ("independent", "independent_given")):
+        groups = fact.args if fact.op == "independent" else fact.args[0].args
+        for first, second in combinations(groups, 2):
+            for shared in (x for x in variables_in(first) if x in variables_in(second)):
+                yield f"{to_text(shared)} is on both sides of an independence"
 
 
 def unused_wholes(claim: Term, relevant: Sequence[Term], facts: Sequence[Term]) -> Iterator[str]:

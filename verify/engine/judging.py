@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from verify.engine import conditions, doubts, dropped, proving, rounding, vacuity, verdicts
-from verify.engine.analysis import asymptotics
+from verify.engine.analysis import asymptotics, transforms
 from verify.engine.definitions import Unclear
 from verify.engine.matrices import layouts, properties
 from verify.engine.options import Options
@@ -229,6 +229,10 @@ def _refuted(
         return explained
     if question.doubt:
         return unchecked(f"no proof was found, and {question.doubt}", Code.AMBIGUOUS)
+    stated = [part for part, _ in question.origins]
+    diverges = "divergent" in (example.left, example.right)
+    if diverges and transforms.has_a_guessed_range(question.claim, stated):
+        return unchecked("no proof was found, and it may be meant for larger s", Code.AMBIGUOUS)
     is_real = not (question.sorts and question.sorts.is_complex)
     if is_real and (doubt := dropped.undefined_at(example, question.definitions)):
         return unchecked(f"no proof was found, and {doubt}", Code.AMBIGUOUS)

@@ -35,6 +35,7 @@ from verify.terms import (
     rel,
     subterms,
     sym,
+    transform,
     unknowns,
 )
 from verify.terms.complexes import declared_unit, mentions_complex
@@ -61,6 +62,12 @@ class Question:
     conditions: tuple[Term, ...] = ()  # those of `facts` that the notation needs, and nobody stated
     origins: tuple[tuple[Term, Fact], ...] = ()  # each of `facts` that one of `sources` gave
     omits_moments: bool = False  # whose given values may rule out a counterexample
+    meanings: tuple[tuple[str, Term], ...] = ()  # of the functions that were made up
+
+    def shown(self, condition: Term) -> Term:
+        """In the author's notation."""
+        meant = dict(self.meanings)
+        return transform(condition, lambda p: meant.get(p.name, p) if p.op == "call" else p)
 
     def needed(self, theorem: Theorem) -> tuple[Fact, ...]:
         """The facts, as stated, behind the claim's definitions and the theorem's hypotheses."""
@@ -84,7 +91,7 @@ class Question:
         completed, _ = statements.completed(completed, self.sources)
         stated = [part for part, _ in self.origins]
         plain = statements.lowered(
-            analysis.lowered(completed, self.definitions.peek(completed), stated)
+            analysis.lowered(completed, self.definitions.peek(completed), stated), stated
         )
         claim, _ = randomness.with_laws(plain.claim, plain.facts)
         claim = claim if self.knows_laws else as_functions(claim)
@@ -143,7 +150,8 @@ def prepare(
     within = [*(part for part, _ in kept), *definitions.conditions]
     plain = analysis.lowered(completed, with_gradients(claim), within)
     conditions = (*definitions.conditions, *plain.conditions)
-    plain = statements.lowered(vector_laws.lowered(plain, definitions))
+    meanings = plain.meanings
+    plain = statements.lowered(vector_laws.lowered(plain, definitions), [p for p, _ in parts])
     sorts = with_sorts(*randomness.with_laws(plain.claim, list(plain.facts)), definitions)
     if sorts.has_matrices and (called := dependence.with_functions(plain.claim)) != plain.claim:
         declared = dependence.declarations(called, plain.facts)
@@ -171,6 +179,7 @@ def prepare(
         or out_of_range
         or plain.doubt
         or sorts.doubt
+        or next(doubts.of_independence(within), "")
         or next(doubts.of_notation(completed, sorts.claim), "")
         or next(doubts.unused_wholes(sorts.claim, given, [part for part, _ in parts]), "")
         or next(doubts.about(claim, facts, ties, missed, [*random, *estimates]), "")
@@ -183,6 +192,7 @@ def prepare(
         fixed_counts=tuple(counts),
         origins=tuple(kept),
         omits_moments=omits_moments,
+        meanings=meanings,
         sorts=sorts,
     )
 
@@ -241,9 +251,12 @@ def _adopt(definitions: Definitions, facts: Sourced) -> tuple[Sourced, Sourced]:
     ranges = [part for part, _ in facts if part.name != "=" and part.free == unknowns(part)]
     restricted = frozenset().union(*(part.free for part in ranges))
     definitions.ranges = [part for part, _ in facts if _gives_a_range(part)]
+    equated = (part.args for part, _ in facts if part.name == "=")
+    valued = {x for x, to in equated if x.op == "sym" and (to.op == "sym" or not unknowns(to))}
     others, about_moments = [], []
     for part, fact in facts:
         is_equation = part.op == "rel" and part.name == "=" and not declared_unit(part)
+        is_equation = is_equation and not _is_at_a_value(part, valued)
         ties = tuple(tie for tie in ranges if len(tie.free & part.free - names_in(part)) > 1)
         head = definitions.adopt(part, fact, restricted, ties) if is_equation else None
         if head is None:
@@ -253,6 +266,19 @@ def _adopt(definitions: Definitions, facts: Sourced) -> tuple[Sourced, Sourced]:
     general = [(part, fact) for part, fact in others if part.op == "rel" and part.name != "~"]
     others += [(each, f) for part, f in general for each in definitions.instances(part, restricted)]
     return others, about_moments
+
+
+def _is_at_a_value(equation: Term, valued: set[Term]) -> bool:
+    """Beside x = 2, f(x) = 4 and f(x) = g(x) speak of one point. f(x) = x² is still a formula."""
+    for head, body in (equation.args, equation.args[::-1]):
+        letters = {x.name for x in head.args if head.op == "call" and x in valued}
+        if (
+            letters
+            and body.name != head.name
+            and (letters.isdisjoint(body.free) or body.op == "call")
+        ):
+            return equation.style != ":=" and (body.op != "call" or body.args == head.args)
+    return False
 
 
 def _gives_a_range(fact: Term) -> bool:

@@ -8,10 +8,14 @@ from verify.engine.question import Question
 from verify.numeric import Agreement
 from verify.proof import Theorem
 from verify.proof.restating import as_written
+from verify.proof.statements import variable_of_integration
 from verify.results import Counterexample, Fact, Fix, Judgement, Verdict
 from verify.results.wording import counted, describe
 from verify.terms import Term, node, rel, subterms, sym
 from verify.terms.text import to_text
+
+# The constant may change at a pole or a jump, where derivatives are not compared.
+_UP_TO = ", up to a constant on each interval"
 
 
 def theorem_of(judgement: Judgement) -> Theorem | None:
@@ -28,7 +32,7 @@ def proved(
 ) -> Judgement:
     fixed = (rel(node("var", count), "=", 0) for count in question.fixed_counts)
     granted = (*question.conditions, *granted, *question.held_fixed, *fixed)
-    needs = [to_text(condition) for condition in (*granted, *proof.assumed)]
+    needs = [to_text(question.shown(condition)) for condition in (*granted, *proof.assumed)]
     if len(proof.assumed) > 1:
         needs[len(granted) :] = [
             "the sums and integrals of its unknown functions converge absolutely"
@@ -39,9 +43,9 @@ def proved(
     if needs:
         message = f"holds if {' and '.join(needs)}, {message}"
     if proof.up_to:
-        message += ", up to a constant"
+        message += _UP_TO
     if excluded := [each for each in proof.excluded if each not in granted]:
-        message += f", for {_listed(excluded)}"
+        message += f", for {_listed(question, excluded)}"
     if trusted:
         message += f"; it trusts your {', '.join(trusted)}"
     message += f"; {_agreement(question, check)}" if check else "; it could not be evaluated"
@@ -51,8 +55,8 @@ def proved(
         rules=proof.rules,
         trusted=trusted,
         side_conditions=proof.side_conditions,
-        conditions=(*granted, *proof.assumed),
-        excluded=proof.excluded,
+        conditions=tuple(map(question.shown, (*granted, *proof.assumed))),
+        excluded=tuple(map(question.shown, proof.excluded)),
         facts=question.sources,
         digits=check.digits if check else 0,
         points=check.points if check else 0,
@@ -63,10 +67,12 @@ def proved(
 def numeric(question: Question, found: Agreement, granted: Sequence[Term]) -> Judgement:
     granted = (*question.conditions, *granted)
     message = f"no proof was found, but {_agreement(question, found)}"
+    message += _UP_TO if variable_of_integration(question.claim) else ""
+    message += f", if {_listed(question, granted)}" if granted else ""
     return Judgement(
         Verdict.NUMERIC,
-        message + (f", if {_listed(granted)}" if granted else "") + _randomness(question),
-        conditions=tuple(granted),
+        message + _randomness(question),
+        conditions=tuple(map(question.shown, granted)),
         facts=question.sources,
         digits=found.digits,
         points=found.points,
@@ -87,8 +93,8 @@ def refuted(question: Question, example: Counterexample, fix: Fix | None) -> Jud
     )
 
 
-def _listed(terms: Sequence[Term]) -> str:
-    return " and ".join(map(to_text, terms))
+def _listed(question: Question, terms: Sequence[Term]) -> str:
+    return " and ".join(to_text(question.shown(term)) for term in terms)
 
 
 def _agreement(question: Question, found: Agreement) -> str:

@@ -17,6 +17,8 @@ from verify.sorts import declarations_by_use, multiplied_with
 from verify.terms import MOMENTS, ZERO, Term, conjuncts, fn, member, node, rel, sym
 from verify.terms.distributions import named
 from verify.terms.matrices import matrices
+from verify.terms.probability.nodes import UP_TO
+from verify.terms.text import to_text
 
 _IS = r"(?:,| be| is| are| as| denotes?)(?: both| all| each| assumed| to be)*"
 _ARTICLE = r"(?: an?| the| any| some| two| three| §| given| fixed| arbitrary| known| unknown)*"
@@ -179,7 +181,10 @@ def _symbols(passage: Passage) -> list[Term]:
     side = passage.chains[0].sides[0]
     names = listed_names(side)
     if names and names[0].op == "index" and "dots" in side.text:
-        return [names[0].with_args([sym("i")])]
+        ends = ("".join(map(to_text, x.args)) for x in (names[0], names[-1]))
+        is_closed = "dots" not in side.text.rpartition(",")[2] and len(names) > 1
+        style = UP_TO.join(ends) if is_closed else ""
+        return [Term("index", (sym("i"),), names[0].name, names[0].span, style)]
     return names
 
 

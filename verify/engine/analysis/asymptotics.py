@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from verify.engine.analysis.lowering import Lowered
 from verify.engine.definitions import Unclear
+from verify.numeric import value_of
 from verify.proof import Theorem, prove
 from verify.results import Code, Fact
 from verify.terms import (
@@ -15,6 +17,7 @@ from verify.terms import (
     ZERO,
     Term,
     as_term,
+    fn,
     fresh,
     node,
     rel,
@@ -24,7 +27,7 @@ from verify.terms import (
     transform,
 )
 from verify.terms.alphabet import INCREMENT
-from verify.terms.analysis.nodes import functions_in
+from verify.terms.analysis.nodes import functions_in, kinds_in
 from verify.terms.analysis.orders import orders_in
 from verify.terms.analysis.polynomials import degree
 from verify.terms.text import to_text
@@ -160,7 +163,10 @@ def located(found: Lowered, written: Term) -> Lowered:
         raise Unclear(
             f"it is not known how {to_text(hidden)} depends on {to_text(x)}", Code.MISSING_FACT
         )
-    place = (x, point, as_term(_side(claim, facts, x, point)))
+    side = _side(claim, facts, x, point)
+    place = (x, point, as_term(side))
+    if side < 1 and (rooted := transform(claim, lambda p: _as_odd_root(p, x, point))) != claim:
+        claim, found = rooted, found.doubting("its roots may be meant of positive numbers only")
 
     def placed(part: Term) -> Term:
         return part.with_args([*part.args, *place]) if part.op == "order" else part
@@ -212,11 +218,30 @@ def _side(claim: Term, facts: Sequence[Term], x: Term, point: Term) -> int:
         stated = {rel(x, sign, point), rel(x, f"{sign}=", point), rel(point, flipped, x)}
         if not stated.isdisjoint(facts):
             return side
-    rooted = (p for p in subterms(claim) if p.name in ("log", "sqrt") or p.op == "pow")
-    return int(
-        point == ZERO
-        and any(p.args[0] == x and (p.op == "fn" or p.args[1].op == "div") for p in rooted)
-    )
+    return int(point == ZERO and any(_is_one_sided(part, x) for part in subterms(claim)))
+
+
+def _is_one_sided(part: Term, x: Term) -> bool:
+    """Whether it has no value for x < 0. An odd root has one."""
+    if exponent := _exponent(part, x):
+        return exponent.denominator % 2 == 0
+    return part.op == "fn" and part.name in ("log", "sqrt") and part.args[0] == x
+
+
+def _exponent(part: Term, x: Term) -> Fraction | None:
+    """That of a power of x, if it is a fraction in figures."""
+    if part.op != "pow" or part.args[0] != x:
+        return None
+    return value_of(part.args[1]) if kinds_in(part.args[1]) <= {"num", "neg", "div"} else None
+
+
+def _as_odd_root(part: Term, x: Term, point: Term) -> Term:
+    """So that x^(1/3) is taken to the left of 0 too."""
+    exponent = _exponent(part, x) if point == ZERO else None
+    if not exponent or exponent.denominator == 1 or exponent.denominator % 2 == 0:
+        return part
+    size = fn("abs", x) ** part.args[1]
+    return fn("sign", x) * size if exponent.numerator % 2 else size
 
 
 def _without_remainders(claim: Term) -> Term:

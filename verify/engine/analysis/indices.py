@@ -18,6 +18,7 @@ from verify.terms import (
     BINDERS,
     INFINITY,
     ONE,
+    ORDERS,
     WHOLE_RANGE,
     ZERO,
     Term,
@@ -68,19 +69,31 @@ def counted(found: Lowered) -> Lowered:
         first, last = stated.pop() if stated else (ONE, fresh(_TERMS, taken))
         terms = [transform(term, partial(_with_ends, unstated, first, last)) for term in terms]
         for need in _range_facts(terms[0], letters, first, last):
-            if _is_a_further_condition(need, terms[0], found.facts):
+            if _is_a_further_condition(need, terms[0], found.facts, letters):
                 conditions.append(need)
             terms.append(need)
         facts = terms[1:]
     return found._replace(claim=terms[0], facts=tuple(facts), conditions=tuple(conditions))
 
 
-def _is_a_further_condition(need: Term, claim: Term, facts: Sequence[Term]) -> bool:
+def _is_a_further_condition(
+    need: Term, claim: Term, facts: Sequence[Term], letters: set[str]
+) -> bool:
     """The j of δ_kj is put in the range of k. That is to be said if j has a range of its own."""
     letter = need.args[0]
-    if _TERMS in need.free or any(letter in _indices_of(part) for part in subterms(claim)):
-        return False
-    return any(f.op == "rel" and letter in f.args for f in facts) and not follows(need, facts)
+    own = [fact for fact in facts if fact.op == "rel" and letter in fact.args]
+    if any(letter in _indices_of(part) for part in subterms(claim)):
+        own = [fact for fact in own if _is_rival_bound(fact, need, letters)]
+    return _TERMS not in need.free and bool(own) and not follows(need, facts)
+
+
+def _is_rival_bound(fact: Term, need: Term, letters: set[str]) -> bool:
+    """Whether it says how far the index goes on the side of the need. i < j does not."""
+    if need.name not in ORDERS or fact.name not in ORDERS:
+        return need.name in ORDERS and fact.name == "in"
+    is_first = fact.args[0] == need.args[0]
+    is_same_side = (fact.name[0] == need.name[0]) == is_first
+    return is_same_side and fact.args[is_first].free.isdisjoint(letters - need.args[1].free)
 
 
 def _refuse_hidden_elements(claim: Term) -> None:

@@ -13,6 +13,7 @@ class Lowered(NamedTuple):
     facts: tuple[Term, ...]
     doubt: str = ""  # why a counterexample would not be believed
     conditions: tuple[Term, ...] = ()  # those of `facts` that a verdict has to name
+    meanings: tuple[tuple[str, Term], ...] = ()  # of the functions that were made up
 
     def doubting(self, reason: str) -> Lowered:
         return self._replace(doubt=self.doubt or reason)

@@ -69,4 +69,5 @@ def abstracted(found: Lowered) -> Lowered:
         for part, call in calls.items()
     ]
     facts = (*(fact for fact in found.facts if x.name not in fact.free), *signs)
-    return Lowered(plain, facts, "its bodies were compared only up to a monotone change")
+    doubt = "its bodies were compared only up to a monotone change"
+    return Lowered(plain, facts, doubt, meanings=tuple((c.name, part) for part, c in calls.items()))

@@ -79,16 +79,21 @@ def _outermost_first(term: Term, facts: Sequence[Term]) -> Term:
     names = frozenset(x.name for x in variables)
     solver = _Solver([fact for fact in facts if names.isdisjoint(fact.free)])
     bounds = conjuncts(region)
-    # A bound on a parameter is no edge: where it fails, the whole region is gone.
-    fixed = [b for b in bounds if names.isdisjoint(b.free)]
     are_orders = all(each.op == "rel" and each.name in ORDERS for each in bounds)
+    # A bound that does not move is no edge: where it fails, the whole region is gone.
+    fixed = [b for b in bounds if are_orders and solver.is_constant(_gap(b), names)]
     if are_orders and all(solver.holds(b.args[0], b.name, b.args[1]) for b in fixed):
-        gaps = [b.args[0] - b.args[1] if ">" in b.name else b.args[1] - b.args[0] for b in bounds]
+        gaps = [_gap(b) for b in bounds if b not in fixed]
         if found := solver.iterated(body, variables, gaps):
             if solver.is_integrable(body, variables, gaps, found):
                 return found
             raise Unclear("this integral may not converge absolutely", Code.UNSUPPORTED)
     raise Unclear("the ends of this region could not be worked out", Code.UNSUPPORTED)
+
+
+def _gap(bound: Term) -> Term:
+    left, right = bound.args
+    return left - right if ">" in bound.name else right - left
 
 
 def _factors(term: Term) -> list[Term]:
@@ -113,6 +118,10 @@ class _Solver:
         return isinstance(
             prove(rel(left, sign, right), (*self.facts, *given), work=_BRIEF), Theorem
         )
+
+    def is_constant(self, term: Term, names: frozenset[str]) -> bool:
+        at_origin = substitute(term, dict.fromkeys(names, ZERO))
+        return names.isdisjoint(term.free) or self.holds(term, "=", at_origin)
 
     def sign(self, term: Term) -> int:
         for sign, relation in ((0, "="), (1, ">"), (-1, "<")):

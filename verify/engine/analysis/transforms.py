@@ -75,6 +75,12 @@ def _has_a_range(point: Term, s: str, facts: Sequence[Term]) -> bool:
     return any(letters & fact.free for fact in ranges)
 
 
+def has_a_guessed_range(claim: Term, stated: Sequence[Term]) -> bool:
+    """Whether a Laplace transform may diverge only because s was not taken far enough."""
+    images = (p for p in subterms(claim) if (p.op, p.name) == ("transform", "laplace"))
+    return any(p.args[2].free and not _has_a_range(p.args[2], "s", stated) for p in images)
+
+
 def _far_enough(image: Term) -> Iterator[Term]:
     """A Laplace transform is taken to the right of every rate at which its body may grow."""
     body, t, point = image.args
@@ -102,8 +108,13 @@ def _rates(term: Term, t: str) -> list[Term]:
         return [
             rate * term.args[1] for rate in _rates(term.args[0], t) if t not in term.args[1].free
         ]
-    inside = [rates for arg in term.args if (rates := _rates(arg, t))]
-    if term.op == "mul" and inside:
+    found = [_rates(arg, t) for arg in term.args]
+    if term.op == "div":
+        found[1] = [-rate for rate in found[1]]
+    inside = [rates for rates in found if rates]
+    if term.op == "add" and 0 < len(inside) < len(found):
+        inside.append([ZERO])
+    if term.op in ("mul", "div") and inside:
         return [total(rates) for rates in islice(combinations(*inside), _MOST_RATES)]
     return [rate for rates in inside for rate in rates]
 

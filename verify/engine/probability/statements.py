@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from verify.engine.analysis.lowering import Lowered
 from verify.engine.definitions import Unclear
 from verify.engine.probability import conditioning, joint, named
-from verify.engine.probability.transformations import Piece, Variables, order_statistics
+from verify.engine.probability.transformations import Piece, Variables, order_statistics, sample_of
 from verify.engine.randomness import by_means, stated_law, unused
 from verify.results import Code, Fact
 from verify.sorts import is_bold
@@ -89,24 +89,28 @@ def meaning_of(letter: str, variable: Term, point: Term) -> Term:
     return node("density_at", variable, point)
 
 
-def lowered(found: Lowered) -> Lowered:
+def lowered(found: Lowered, stated: Sequence[Term] = ()) -> Lowered:
     """After definitions are unfolded: with the densities that the stated laws give."""
     laws = [fact for fact in found.facts if fact.name == "~"]
+    samples = (sample_of(x, stated) for x in order_statistics(found.claim) if laws)
+    # What is said of a size or a rank is not at hand unless the claim has its letter.
+    if any(x.free - found.claim.free for sample in samples if sample for x in sample[2:]):
+        found = found.doubting("the size of the sample is not stated")
     for fact in (fact for fact in laws if fact.args[1].op == "joint_distribution"):
         found = joint.marginally(found, fact)
     if found.claim.op == "rel" and found.claim.name == "~":
-        return _same_density(found)
+        return _same_density(found, stated)
     found = _with_entropies(conditioning.resolved(found)) if laws else found
     for call in dict.fromkeys(p for p in subterms(found.claim) if p.op == "density_at"):
-        found = _with_density(found, call)
-    if order_statistics(found.claim) and (variables := Variables(found.facts)).laws:
+        found = _with_density(found, call, stated)
+    if order_statistics(found.claim) and (variables := Variables(found.facts, stated)).laws:
         return found._replace(claim=transform(found.claim, lambda x: _of_an_order(x, variables)))
     return found
 
 
-def _same_density(found: Lowered) -> Lowered:
+def _same_density(found: Lowered, stated: Sequence[Term]) -> Lowered:
     """Both densities have total 1, so it is enough that they agree on the support of one."""
-    (subject, distribution), variables = found.claim.args, Variables(found.facts)
+    (subject, distribution), variables = found.claim.args, Variables(found.facts, stated)
     if distribution.op != "distribution" or is_probabilistic(subject):
         raise Unclear("this kind of distribution is not checked", Code.UNSUPPORTED)
     if variables.inside(distribution):
@@ -174,9 +178,9 @@ def _with_entropies(found: Lowered) -> Lowered:
     return found._replace(claim=explicit).doubting("" if has_base else "the entropy may be in bits")
 
 
-def _with_density(found: Lowered, call: Term) -> Lowered:
+def _with_density(found: Lowered, call: Term, stated: Sequence[Term]) -> Lowered:
     """A formula for a density is meant on the support, unless the claim speaks of both."""
-    (subject, point), variables = call.args, Variables(found.facts)
+    (subject, point), variables = call.args, Variables(found.facts, stated)
     z = unused("z", found.claim, *found.facts)
     derived = variables.derived(subject, z)
     pieces = [

@@ -21,6 +21,7 @@ from verify.terms import (
     ZERO,
     E,
     Term,
+    as_term,
     conjuncts,
     fn,
     fresh,
@@ -33,9 +34,11 @@ from verify.terms import (
     subterms,
     sym,
     total,
+    unknowns,
 )
 from verify.terms.analysis.nodes import only_where
 from verify.terms.distributions import Law, at_parameters, law, named
+from verify.terms.probability.nodes import UP_TO
 from verify.terms.probability.randomness import variables_in
 from verify.terms.text import to_text
 
@@ -57,13 +60,14 @@ class Derived(NamedTuple):
 class Variables:
     """The random variables that some facts give distributions to."""
 
-    def __init__(self, facts: Sequence[Term]) -> None:
+    def __init__(self, facts: Sequence[Term], context: Sequence[Term] = ()) -> None:
         self.facts = tuple(facts)
+        self.context = context or self.facts  # all that was stated, with the ranges of indices
         self.laws = [f.args for f in facts if f.name == "~" and f.args[1].op == "distribution"]
         self.names = {subject.name for subject, _ in self.laws} - {""}
 
     def assuming(self, conditions: Sequence[Term]) -> Variables:
-        return Variables((*self.facts, *conditions))
+        return Variables((*self.facts, *conditions), self.context)
 
     def holds(self, claim: Term) -> bool:
         found = prove(claim, self.facts, work=_BRIEF)
@@ -179,7 +183,7 @@ class Variables:
             tails = [_tail(each, term.name) for each in laws]
             parts = (product([x.density, *tails[:k], *tails[k + 1 :]]) for k, x in enumerate(laws))
             return _like(laws[0], total(parts)) if self.are_independent(term.args) else None
-        if not (sample := _sample_of(term)):
+        if not (sample := sample_of(term, self.context)):
             return None
         body, i, count, rank = sample
         own = self._is_a_sample(body, i, [count]) and self._continuous(body, z)
@@ -331,21 +335,55 @@ def _tail(own: Law, extreme: str) -> Term:
     return node("integral", substitute(own.density, {own.variable.name: t}), t, *ends)
 
 
-def _sample_of(term: Term) -> tuple[Term, Term, Term, Term] | None:
-    """The general term of a sample, its index, its size, and the rank of the one that is taken."""
+def sample_of(term: Term, facts: Sequence[Term]) -> tuple[Term, Term, Term, Term] | None:
+    """A member of the sample, its index, its size, and the rank of the one that is taken."""
     if term.op == "sym" and (rank := _rank_in(term.name)):
-        i = sym("i")
-        return Term("index", (i,), term.name.partition("_")[0]), i, sym("n"), rank
+        name = term.name.partition("_")[0]
+        drawn = (fact.args[0] for fact in facts if fact.name == "~" and fact.args[0].name == name)
+        i = next((x.args[0] for x in drawn if x.args and x.args[0].op == "sym"), sym("i"))
+        body = Term("index", (i,), name)
+        count = _stated_size(body, i, facts)
+        return (body, i, count, rank) if count else None
     if term.op != "extremum" or term.name not in ("min", "max"):
         return None
     body, i, where = term.args
-    count: Term | None = sym("n") if where.op == "range" else None
+    count = _stated_size(body, i, facts) if where.op == "range" else None
     if where.op == "set_builder":
-        bounds = conjuncts(where.args[0])
-        counts = [x.args[1] for x in bounds if (x.name, x.args[0]) == ("<=", i)]
-        first = {rel(ONE, "<=", i), rel(i, ">=", 1), member(i, "Z"), member(i, "N")}
-        count = counts[0] if len(counts) == len({*bounds} - first) == 1 else None
+        count = _size(i, conjuncts(where.args[0]))
     return (body, i, count, ONE if term.name == "min" else count) if count else None
+
+
+def _stated_size(body: Term, i: Term, facts: Sequence[Term]) -> Term | None:
+    """By the range of the index and the end of a list such as X_1, ..., X_m. With neither, n."""
+    entries = (part for fact in facts for part in subterms(fact) if part.op == "index")
+    lists = {x.style for x in entries if x.name in unknowns(body) and UP_TO in x.style}
+    sizes = {_listed_size(*each.split(UP_TO, 1)) for each in lists}
+    bounds = [fact for fact in facts if i.name in fact.free and fact.free == unknowns(fact)]
+    if {*bounds} - _from_one(i):
+        sizes.add(_size(i, bounds))
+    return None if len(sizes) > 1 else sizes.pop() if sizes else sym("n")
+
+
+def _listed_size(first: str, last: str) -> Term | None:
+    if first == "1" and last.isdecimal():
+        return Term("num", name=last)
+    return sym(last) if first == "1" and len(last) == 1 else None
+
+
+def _from_one(i: Term) -> set[Term]:
+    return {rel(ONE, "<=", i), rel(i, ">=", 1), member(i, "Z"), member(i, "N")}
+
+
+def _size(i: Term, bounds: Sequence[Term]) -> Term | None:
+    """The last index, if the bounds let i run from 1 to it."""
+    others = [*{*bounds} - _from_one(i)]
+    if len(others) != 1 or others[0].op != "rel" or others[0].args[0] != i:
+        return None
+    sign, end = others[0].name, others[0].args[1]
+    if sign == "in" and end.op == "finite_set":
+        is_whole = {x.name for x in end.args} == {str(k + 1) for k in range(len(end.args))}
+        return as_term(len(end.args)) if is_whole else None
+    return end if sign == "<=" else None
 
 
 def _rank_in(name: str) -> Term | None:

@@ -312,9 +312,12 @@ def _may_change_sign(instance: Instance, known: set[Term]) -> bool:
         if all(x.op == "sym" and x.name in RUNNING_LETTERS - limited for x in call.args)
     }
     in_places = {call.name for call in known} - everywhere
+    parts = list(subterms(instance.claim))
+    # Under an integral, f(t) is taken at other t than those that the facts allow.
+    bound = {part.args[1].name for part in parts if part.op in BINDERS and part.op != "derivative"}
     return any(
-        part.op == "call" and part.name in in_places and part not in known
-        for part in subterms(instance.claim)
+        part.op == "call" and part.name in in_places and (part not in known or part.free & bound)
+        for part in parts
     )
 
 

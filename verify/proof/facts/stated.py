@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -42,10 +42,23 @@ def adopt(ctx: Context, facts: Sequence[Term]) -> list[Term]:
                 ctx.general.setdefault(name, []).append(fact)
         else:
             plain.append(fact)
-    ctx.stated = [(fact, names) for fact in parts if (names := _limited_by(fact))]
+    needs = [need for f in parts if f.name != "=" and _patterns(f) for need in _domain(f)]
+    ctx.stated = [(fact, names) for fact in (*parts, *needs) if (names := _limited_by(fact))]
     # Solving an equation needs signs, and reading a compound term needs the simple ones.
     plain.sort(key=lambda fact: (fact.name == "=", any(arg.args for arg in fact.args)))
     return [fact for fact in plain if assume(ctx, fact)]
+
+
+def _domain(term: Term) -> Iterator[Term]:
+    """The ranges that a general fact needs: ln x < g(x) can speak only of x > 0."""
+    if term.op in ("cases", "or", "implies", "iff", *BINDERS):
+        return
+    if term.op == "fn" and term.name in ("log", "sqrt") and not contains(term, "call", "index"):
+        yield rel(term.args[0], ">" if term.name == "log" else ">=", 0)
+    elif term.op == "div" and not contains(term.args[1], "call", "index"):
+        yield rel(term.args[1], "!=", 0)
+    for arg in term.args:
+        yield from _domain(arg)
 
 
 def with_limits_of(facts: Sequence[Term], kept: Sequence[Term]) -> tuple[Term, ...]:

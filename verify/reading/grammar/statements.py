@@ -15,6 +15,7 @@ from verify.reading.lexing.brackets import ends_operand
 from verify.reading.lexing.groups import LAYOUT, cut
 from verify.reading.lexing.tokens import Token
 from verify.terms import RELATIONS, Term
+from verify.terms.probability.nodes import UP_TO
 
 if TYPE_CHECKING:
     from verify.reading.grammar.parser import Parser
@@ -194,7 +195,11 @@ def _subjects(p: Parser, items: list[list[Token]], place: int) -> list[Term]:
     if len({item[0].text for item in written}) > 1:
         raise ReadError("the list with dots is not understood", place, "dots")
     letter, mark, index = written[0]
-    return [side_of(p, [letter, mark, Token("letter", "i", index.start, index.end)], place)]
+    family = side_of(p, [letter, mark, Token("letter", "i", index.start, index.end)], place)
+    if items[-1] is not written[-1]:
+        return [family]
+    ends = ("".join(t.text for t in x[2].items or x[2:]) for x in (written[0], written[-1]))
+    return [Term(family.op, family.args, family.name, family.span, UP_TO.join(ends))]
 
 
 def _chain(

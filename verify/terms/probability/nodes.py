@@ -38,6 +38,7 @@ SET_OPERATIONS = frozenset({"complement", "union", "intersection"})
 EVENTS = SET_OPERATIONS | {"event"}
 MEASURES = frozenset({"entropy", "information", "divergence"})
 # A claim with none of these is an ordinary scalar one.
+UP_TO = "…"  # The X_i that stands for X_1, ..., X_m has the style "1…m".
 OWN = EVENTS | MEASURES | {"given", "under", "density", "total", "independent_given", "partition"}
 AVERAGES = MOMENTS | MEASURES
 TOTALS = ("sum", "integral", "sum_over", "integral_over", "antiderivative", "total")
