@@ -6,6 +6,7 @@ Every other counterexample on those pages counts as a false alarm.
 """
 
 import argparse
+import gc
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -23,11 +24,12 @@ _MARGIN = 3.0  # evidence is gathered this far below a warning, so that the fit 
 
 def _widen() -> None:
     scoring.WARNING -= _MARGIN
+    gc.set_threshold(300_000, 30)  # as the command does: terms are many, and hold no cycles
 
 
 def collect(folders: Sequence[Path]) -> list[Sample]:
     jobs = [(folder, path) for folder in folders for path in find_files([folder])]
-    with Pool(initializer=_widen) as pool:
+    with Pool(initializer=_widen, maxtasksperchild=8) as pool:
         own = pool.apply_async(_examples)
         return [each for found in pool.imap(of_a_file, jobs) for each in found] + own.get()
 

@@ -25,7 +25,10 @@ _AT_LEAST = {
     Clue.DISTANT: 0.8,
     Clue.OUT_OF_SCOPE: 1.2,
     Clue.SOLVED_LATER: 1.0,
-    Clue.LAST_DIGITS: 2.0,  # too rare to fit
+    # These are too rare to fit.
+    Clue.LAST_DIGITS: 2.0,
+    Clue.OTHER_UNIT: 2.0,
+    Clue.DROPS_TERMS: 2.0,
 }
 
 

@@ -58,6 +58,7 @@ class Clue(Enum):
     UNKNOWN_FUNCTION = "it has an unknown function"
     RANDOM = "it has a mean or a probability"
     DROPS_A_TOTAL = "a sum that is dropped may be 0 or 1"
+    DROPS_TERMS = "it does nothing but leave out terms, which may count as 0"
     STATISTIC = "a marked letter may be made of the others"
     MODULAR = "the page nearby counts modulo a number"
     NOT_SCALAR = "it has matrices or complex numbers"
@@ -76,6 +77,7 @@ class Clue(Enum):
     UNDECIDED = "under more of the page's facts it is undecided"
     NO_VALUE = "a side has no value"
     LAST_DIGITS = "the sides agree to six digits"
+    OTHER_UNIT = "the result may be in another unit"
     # Its neighbours.
     PREVIOUS_CONFIRMED = "the step before it is confirmed"
     NEXT_CONFIRMED = "the step after it is confirmed"

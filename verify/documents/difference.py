@@ -47,6 +47,14 @@ def drops_a_total(claim: Term) -> bool:
     return bool(dropped) and not _missing(kept, old) and (is_in_a_total or all(totals))
 
 
+def only_drops_terms(claim: Term) -> bool:
+    """As in a + b = a: the right side is some of the terms on the left, copied as they stand."""
+    left, right = claim.args[0], claim.args[-1]
+    kept = right if right.op == "add" else Term("add", (right,))
+    is_a_sum = claim.name == "=" and left.op == "add"
+    return is_a_sum and bool(_missing(left, kept)) and not _missing(kept, left)
+
+
 def escaped_variables(claim: Term) -> set[str]:
     """Those that a sum or definite integral binds on the left, and that are free on the right."""
     if claim.op != "rel":

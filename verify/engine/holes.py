@@ -33,6 +33,7 @@ from verify.terms import (
 
 _DIGITS = 14
 _LARGEST_PIECE = 7  # nodes
+_BRACKETS = 4  # the cost, in nodes, of a pair that the author did not write
 _LARGEST_NUMBER = 1000
 _MOST_LETTERS = 4
 _MOST_PARTS = 160
@@ -111,7 +112,8 @@ class Holes:
         if parent.op not in ("add", "neg"):
             terms = old.args if old.op == "add" else (old,)
             lost = self._named(needed - value, is_multiple=True)
-            yield from ((_size(term) + 1, total([*terms, term])) for term in lost)
+            brackets = _BRACKETS * (old.op != "add" and parent.op in ("mul", "pow"))
+            yield from ((_size(term) + 1 + brackets, total([*terms, term])) for term in lost)
 
     def _named(self, value: float, *, is_multiple: bool = False) -> Iterator[Term]:
         """A whole number or a piece with this value; with `is_multiple`, also 2x or x³."""

@@ -29,7 +29,7 @@ def _is_lone_number(term: Term) -> bool:
 
 def _figures(side: Term, other: Term, approximate: bool) -> list[Term]:
     """The numbers that may have been rounded. One that the other side has too was only copied."""
-    if side.style == "%":
+    if side.style == "%" and side.args[0].op == "num":
         return [side.args[0]]
     if _is_lone_number(side):
         return [p for p in subterms(side) if p.op == "num" and (approximate or "." in p.name)]

@@ -137,7 +137,7 @@ def _at_an_acute_angle(reading: Reading) -> Iterator[Reading]:
 def _on_its_support(reading: Reading, *, has_no_value: bool) -> Iterator[Reading]:
     """A density is often integrated from -∞, with the formula that holds only on its support."""
     whole = [p for p in subterms(reading.claim) if p.op == "integral" and p.args[2] == -INFINITY]
-    whole = [p for p in whole if has_no_value or contains(p.args[0], "call")]
+    whole = [p for p in whole if has_no_value or not p.span or contains(p.args[0], "call")]
     for top, where in ((INFINITY, "below 0"), (ONE, "outside (0, 1)")) if whole else ():
         changes = {
             p: p.with_args([*p.args[:2], ZERO, top if p.args[3] == INFINITY else p.args[3]])

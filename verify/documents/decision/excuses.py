@@ -2,41 +2,35 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, combinations, islice
+from itertools import combinations, islice
 
+from verify.documents.clues import Clue, present
 from verify.documents.decision.asking import Effort, ask, holds
+from verify.documents.decision.licences import looser_claims
 from verify.documents.difference import stripped
-from verify.documents.elaboration.shape import degree
 from verify.documents.readings import CONFIRMED, Reading, Task
 from verify.results import Counterexample
 from verify.terms import (
-    BINDERS,
-    INFINITY,
-    MOMENTS,
     ONE,
     ORDERS,
     ZERO,
-    E,
     Term,
-    contains,
-    fresh,
     match,
-    node,
     rel,
-    replaced,
     substitute,
     subterms,
     sym,
     total,
 )
-from verify.terms.alphabet import INCREMENT, stem_of
+from verify.terms.alphabet import stem_of
 from verify.terms.text import to_text
 
 _MOST_TRIED = 10
+_POWERS_OF_A_UNIT = (2, 3, 4, 6, 9)  # of ten: centi, kilo, basis points, mega, giga
 _PIECEWISE = ("abs", "sqrt", "max", "min", "floor", "ceil", "sign", "arcsin", "arccos", "arctan")
 
 
@@ -46,7 +40,7 @@ def usual_licence(reading: Reading, task: Task) -> str:
         if guess.unstated and guess.claim == reading.claim:
             if ask(guess, Effort.PROOF).verdict in CONFIRMED:
                 return guess.unstated
-    others = chain(_symmetries(reading.claim), _approximations(reading.claim))
+    others = looser_claims(reading.claim)
     found = _first_that_holds(reading, _usual_values(reading.claim))
     return found or next((what for what, claim in others if holds(reading, claim)), "")
 
@@ -97,47 +91,21 @@ def _plain_values(claim: Term) -> Iterator[dict[str, Term]]:
         yield from ({name: sym(twin)} for twin in twins)
 
 
-def _symmetries(claim: Term) -> Iterator[tuple[str, Term]]:
-    cells = {
-        part for part in subterms(claim) if part.op in ("index", "call") and len(part.args) == 2
-    }
-    for cell in sorted(cells, key=repr)[:2]:
-        if (mirror := cell.with_args(cell.args[::-1])) in cells - {cell}:
-            yield to_text(rel(cell, "=", mirror)), replaced(claim, {mirror: cell})
-    if E in claim.args[0].args and claim.args[0].op == "mul":
-        yield "e is an identity element", replaced(claim, {E: ONE})
-
-
-def _approximations(claim: Term) -> Iterator[tuple[str, Term]]:
-    """A function is often set equal to the start of its Taylor series."""
-    left, right = claim.args[0], claim.args[-1]
-    if claim.name != "=" or contains(claim, *BINDERS, *MOMENTS):
-        return
-    for x in map(sym, sorted(_under_a_function(left) & right.free - _under_a_function(right))):
-        error = node("limit", (left - right) / x, x, ZERO)
-        yield f"{to_text(x)} is small", rel(error, "=", ZERO)
-    for n in map(sym, sorted((left.free - right.free) & set("nN"))):
-        yield f"{to_text(n)} is large", rel(node("limit", left, n, INFINITY), "=", right)
-    if small := [name for name in sorted(claim.free) if name.startswith(INCREMENT)]:
-        t = fresh("t", claim.free)
-        error = substitute(left - right, {name: t * sym(name) for name in small}) / t
-        yield "the increments are small", rel(node("limit", error, t, ZERO), "=", ZERO)
-
-
-def _under_a_function(term: Term) -> frozenset[str]:
-    """The letters in which it is no polynomial."""
-    curved = (p for p in subterms(term) if p.op in ("fn", "pow") and degree(p) is None)
-    divisors = (part.args[1] for part in subterms(term) if part.op == "div")
-    return frozenset().union(*(part.free for part in (*curved, *divisors)))
-
-
-def is_off_in_the_last_digits(reading: Reading, example: Counterexample) -> bool:
-    """As a decimal is that a machine worked out, or that came from figures with more digits."""
-    has_decimals = any(part.op == "num" and "." in part.name for part in subterms(reading.claim))
-    with suppress(ValueError):
+def clues_in_the_figures(claim: Term, example: Counterexample) -> frozenset[Clue]:
+    """A decimal may have come from a machine, and a result may be in millimetres or per mille."""
+    try:
         left, right = (Fraction(side.replace("−", "-")) for side in (example.left, example.right))
-        return has_decimals and abs(left - right) * 10**6 <= abs(left)
-    return False
+    except ValueError:
+        return frozenset()
+    has_decimals = any(part.op == "num" and "." in part.name for part in subterms(claim))
+    is_a_result = claim.args[-1].op == "num" and not claim.free and left * right > 0
+    powers = abs(math.log10(left / right)) if is_a_result else 0
+    return present(
+        {
+            Clue.LAST_DIGITS: has_decimals and abs(left - right) * 10**6 <= abs(left),
+            Clue.OTHER_UNIT: any(abs(powers - k) < 0.002 for k in _POWERS_OF_A_UNIT),
+        }
+    )
 
 
 def is_true_of_a_case(reading: Reading) -> bool:

@@ -206,9 +206,10 @@ class _Trial:
                 Clue.TRUE_OF_A_CASE: excuses.is_true_of_a_case(reading),
                 Clue.NOT_SCALAR: found and any(v.op == "matrix" for _, v in found.point),
                 Clue.NO_VALUE: found and {found.left, found.right} & _NO_VALUE,
-                Clue.LAST_DIGITS: found and excuses.is_off_in_the_last_digits(reading, found),
             }
         )
+        if found:
+            clues |= excuses.clues_in_the_figures(reading.claim, found)
         if Clue.TRUE_OF_A_CASE in clues:  # Then an edit only gives the other case.
             clues -= {Clue.LIKELY_EDIT, Clue.LARGE}
         # Of the counterexamples, the one to show meets the most facts.
@@ -216,8 +217,8 @@ class _Trial:
         shown = max(met, key=lambda r: len(r.facts))
         if any(fact.term.args[0].name.startswith(MARKS) for fact in _premises(shown)):
             clues -= {Clue.STATISTIC}
-        is_vacuous = answer.fix and slips.undoes_the_step(reading, answer.fix)
-        answer = replace(self.answers[shown], fix=None if is_vacuous else answer.fix)
+        is_offered = answer.fix and slips.is_worth_offering(reading, answer.fix, clues)
+        answer = replace(self.answers[shown], fix=answer.fix if is_offered else None)
         return Candidate(outcome_of(shown, answer), clues), excuse
 
 

@@ -13,7 +13,7 @@ from verify.documents.decision.false_rules import follows_a_false_rule
 from verify.documents.difference import stripped
 from verify.documents.elaboration.chance import laws_in
 from verify.documents.elaboration.names import Key, mentions, only_names
-from verify.documents.elaboration.shape import degree
+from verify.documents.elaboration.shape import degree, is_an_unlikely_identity
 from verify.documents.readings import Reading, Task
 from verify.results import Fact, Fix
 from verify.terms import (
@@ -89,7 +89,7 @@ def _is_likely(reading: Reading, fix: Fix, task: Task) -> bool:
         return fix.old.name[0] != fix.new.name[0]
     if Clue.CALCULATION in (reading.clues or ()) and _differ_by_figures(claim):
         return True
-    if _may_suit_another_definition(reading):
+    if _may_suit_another_definition(reading) or _may_be_a_reduction(reading):
         return False
     stated = (part for source in reading.sources for part in subterms(source.term))
     if Clue.CONTINUED not in (reading.clues or ()) and any(part is fix.old for part in stated):
@@ -122,6 +122,19 @@ def _may_suit_another_definition(reading: Reading) -> bool:
     return is_doubtful and Clue.NUMBERS not in clues and len(reading.claim.inner_parts) < _LARGE
 
 
+def _may_be_a_reduction(reading: Reading) -> bool:
+    """Terms, powers or figures go by a rule of the subject, such as P² = P, and not by algebra."""
+    claim, clues = reading.claim, reading.clues or frozenset()
+    if Clue.DROPS_TERMS in clues or {Clue.MODULAR, Clue.NUMBERS} <= clues:
+        return True
+    if claim.name != "=" or len(claim.free) != 1:
+        return False
+    left, right = claim.args
+    is_assigned = left.op == "sym" and degree(right) == 1 and right.op != "add"
+    is_lowered = is_an_unlikely_identity(claim) and (degree(left) or 0) > (degree(right) or 0)
+    return is_assigned or is_lowered
+
+
 def _differ_by_figures(claim: Term) -> bool:
     """A polynomial that is copied with one figure changed. No likely fact makes that true."""
     are_polynomials = all(
@@ -134,6 +147,14 @@ def _is_solved_for(fix: Fix) -> bool:
     """Whether it brings in a figure, which among figures can be made to fit anything."""
     old, new = ({p for p in subterms(term) if p.op == "num"} for term in (fix.old, fix.new))
     return not new <= old
+
+
+def is_worth_offering(reading: Reading, fix: Fix, clues: frozenset[Clue]) -> bool:
+    """Among figures some edit always fits. Only the result, or a look-alike, is what was meant."""
+    claim = reading.claim
+    is_contrived = claim.op == "rel" and not unknowns(claim) and _is_solved_for(fix)
+    is_inside = fix.old not in (claim, *claim.args) and Clue.LIKELY_EDIT not in clues
+    return not (is_contrived and is_inside) and not undoes_the_step(reading, fix)
 
 
 def undoes_the_step(reading: Reading, fix: Fix) -> bool:

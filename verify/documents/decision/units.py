@@ -41,9 +41,25 @@ def _usual(claim: Term, written: str) -> Iterator[Changes]:
     commas = re.findall(r"(?<![\d}])(\d{1,3})(?:\{,\}|,)(\d{3})(?![\d{]|[.,]\d)", written)
     decimals = {_figure("".join(digits)): _figure(".".join(digits)) for digits in commas}
     yield "the comma is a decimal point", decimals
+    yield from _other_dots(parts, written)
     yield "% only names the unit", {part: part.args[0] for part in parts if part.style == "%"}
     if PI in parts and as_term(22) / 7 in parts:
         yield "22/7 stands for π", {PI: as_term(22) / 7}
+
+
+def _other_dots(parts: list[Term], written: str) -> Iterator[Changes]:
+    """In some countries a dot groups or multiplies, and brackets hold repeating digits."""
+    dotted = {p: p.name.split(".") for p in parts if re.fullmatch(r"[1-9]\d*\.\d+", p.name)}
+    dotted = {figure: digits for figure, digits in dotted.items() if figure.name in written}
+    thousands = {p: _figure(a + b) for p, (a, b) in dotted.items() if len(b) == 3}
+    yield "the dot groups thousands", thousands
+    products = {p: _figure(a) * _figure(b) for p, (a, b) in dotted.items() if b[0] != "0"}
+    yield "the dot multiplies", products
+    repeating = {}
+    for start, run in re.findall(r"(\d+\.\d+)\((\d{1,9})\)", written):
+        nines = _figure("9" * len(run) + "0" * len(start.partition(".")[2]))
+        repeating[_figure(start) * _figure(run)] = _figure(start) + _figure(run) / nines
+    yield "the digits in brackets repeat", repeating
 
 
 def _unusual(claim: Term) -> Iterator[Changes]:

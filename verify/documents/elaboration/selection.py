@@ -45,7 +45,8 @@ class Selection:
             if key not in self.used and not self._leads_to(body, key):
                 self.used[key] = binding
                 for side in (side for side in self.sides if key in side):
-                    side -= {key, *(k for k in side if _is_value_of(k, key))}
+                    is_a_number = binding.name.op == "sym" and not body  # and so has no values
+                    side -= {key, *(k for k in side if _is_value_of(k, key) and not is_a_number)}
                     side |= body - self.used.keys()
                     if isinstance(key, Term) and key.op == "call" and key.name not in body:
                         side -= (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.documents.clues import Clue, present
-from verify.documents.difference import drops_a_total, escaped_variables, stripped
+from verify.documents.difference import drops_a_total, escaped_variables, only_drops_terms, stripped
 from verify.documents.elaboration.chance import laws_in
 from verify.documents.elaboration.names import Key, mentions, only_names
 from verify.documents.elaboration.symbols import Binding, SymbolTable
@@ -52,10 +52,13 @@ def symbol_clues(
             Clue.SAME_SYMBOLS: (names or laws) and not (new or lost or has_values),
             Clue.NEW_SYMBOL: new,
             Clue.LOST_SYMBOL: lost,
-            Clue.ODDITY: has_an_oddity(claim),
+            Clue.ODDITY: has_an_oddity(claim) and not only_drops_terms(claim),
+            Clue.DROPS_TERMS: not used and only_drops_terms(claim) and not drops_a_total(claim),
             Clue.ESCAPED: escaped,
             Clue.CHARITABLE: _varies_together(claim)
             or _is_about_a_letter(claim)
+            or _is_about_bits(claim)
+            or any(map(_is_a_commutator, parts))
             or (claim.name == "!=" and names),  # That the sides can differ is all that it says.
             Clue.UNKNOWN_VALUES: has_values,
             Clue.OTHER_MOMENTS: len(opaque) > len(values) and not _is_inside_a_mean(claim),
@@ -83,6 +86,23 @@ def _is_about_a_letter(claim: Term) -> bool:
     """Nobody miscalculates a power of π or e as itself: the letter names a map or an element."""
     bases = {side.args[0] if side.op == "pow" else side for side in claim.args}
     return claim.name == "=" and bases in ({PI}, {E}) and not bases.isdisjoint(claim.args)
+
+
+def _is_about_bits(claim: Term) -> bool:
+    """Nobody adds up noughts and ones wrongly, to 0 or 1, or starts a number with a nought."""
+    figures = {part.name for part in claim.inner_parts if part.op == "num"}
+    is_plain = claim.name == "=" and claim.ops <= {"rel", "num", "add", "mul"}
+    are_strings = any(len(figure) > 1 and figure[0] == "0" for figure in figures)
+    are_bits = figures <= {"0", "1"} and "add" in claim.ops
+    return is_plain and all(map(str.isdecimal, figures)) and (are_strings or are_bits)
+
+
+def _is_a_commutator(part: Term) -> bool:
+    """Whoever writes xp - px, and nothing else, does not take it for 0."""
+    first = part.args[0] if part.op == "add" and len(part.args) == 2 else part
+    is_a_pair = first.op == "mul" and [x.op for x in first.args] == ["sym", "sym"]
+    is_small = is_a_pair and all(x.name.islower() and "math" not in x.name for x in first.args)
+    return is_small and part.args[1] == -first.with_args(first.args[::-1])
 
 
 def _varies_together(claim: Term) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -53,6 +54,7 @@ def task_for(
             Clue.INLINE: not passage.formula.display,
             Clue.LAID_DOWN: otherwise and otherwise.verdict is Verdict.GIVEN,
             Clue.DENIED: context.chain.units,
+            Clue.CHARITABLE: any(map(_is_a_label, sides)),
             Clue.MODULAR: context.table.survey.is_modular(passage),
         }
     )
@@ -61,3 +63,9 @@ def task_for(
     written = tuple(side.written for side in sides)
     strays = context.table.survey.strays(passage, sides)
     return Task(tuple(readings), otherwise, written, strays=strays)
+
+
+def _is_a_label(side: Side) -> bool:
+    """A whole side such as (12) is an equation's number, a permutation or a loss."""
+    text, _, start, end = side.written
+    return bool(re.fullmatch(r"\s*\(\d+\)[\s.,]*", text[start:end]))

@@ -18,6 +18,7 @@ _DENIES = (
     r"|fallacy|erroneous\w*|tempting|contradiction|absurd"
     r"|impossible|no solutions?|(?:not|n't|n’t|never|cannot) (?:\w+ )?(?:true|the case|holds?"
     r"|valid|correct|follows?|an identity)|falsch\w*|widerspruch|faux|fausse|fals[oa]|неверно"
+    r"|間違|誤り|错误"
 )
 # These deny, or put as a question, only what comes after them.
 _FORBIDS = (
@@ -28,6 +29,7 @@ _ASKS_FOR = r"why|how|what"  # and so takes the formula for granted
 OTHER_NUMBERS = (
     r"modulo|mod|binary (?:arith|add)\w+|in binary|hexadecimal|boolean|finite field"
     r"|characteristic (?:two|three|\d|§)|in base (?!10)\d+|reciprocity|(?:legendre|jacobi) symbol"
+    r"|floating.point|(?:double|single) precision|unsigned|two.s complement|xor"
 )
 STIPULATES = (
     r"let|assum\w+|suppos\w+|hypothes\w+|defin(?:e|es|ing)|denot\w+|set|sets|setting|put|putting"
