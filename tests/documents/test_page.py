@@ -237,3 +237,14 @@ def test_a_general_rule_is_not_proved_of_an_old_example():
 )
 def test_facts_on_values_and_on_named_sets_in_strict_mode(facts, claim, expected):
     assert verdicts(f"$${claim}$$", assume=tuple(facts), strict=True) == expected
+
+
+def test_a_right_line_is_not_refuted_from_a_wrong_one():
+    text = r"""The likelihood is
+$$L(r) = r^n \exp\Big(-r \sum_{i=1}^n t_i\Big).$$
+Taking logarithms,
+$$\log L(r) = nr - r \sum_{i=1}^n t_i.$$
+The score is
+$$\frac{d}{dr} \log L(r) = \frac{n}{r} - \sum_{i=1}^n t_i.$$"""
+    assert verdicts(text).count("refuted") == 1
+    assert last(text).verdict != "refuted"

@@ -103,7 +103,8 @@ def sites(term: Term, path: Path, opposite: set[Term]) -> Iterator[tuple[Term, P
     yield term, path, len(path) > 2 and path[-2][0] in opposite
     for place, arg in enumerate(term.args if term.op != "index" else ()):
         is_variable = place == 1 or (term.op in ("derivative", "antiderivative") and place == 2)
-        if term.op not in BINDERS or not is_variable:
+        is_a_set = place == 2 and term.op.endswith("_over") and arg.op != "finite_set"
+        if term.op not in BINDERS or not (is_variable or is_a_set):
             yield from sites(arg, (*path, (term, place)), opposite)
 
 
@@ -186,7 +187,8 @@ def _larger_slips(part: Term, path: Path, letters: list[Term]) -> Iterator[Term]
     if is_whole or parent.op == "div":
         bound = [outer.args[1] for outer, at in path if outer.op in BINDERS and not at]
         yield from _scaled(part, [*bound, *letters])
-    if part.op in ("sym", "add", "index", "expect") and parent.op not in ("pow", *BINDERS):
+    is_a_bound = parent.op in BINDERS and place > 0
+    if part.op in ("sym", "add", "index", "expect") and parent.op != "pow" and not is_a_bound:
         yield part**2
     if part.op == "sym" or part in (ZERO, ONE, _TWO):
         yield from letters

@@ -41,6 +41,8 @@ class Sieve:
             split = complexes.split(values, complex_names(facts))
             numbers = {_key(x, frame): _number(v, frame) for x, v in split if x.op != "call"}
             self.point = Point(lambda key: integer(1), numbers) if counterexample else None
+        if counterexample and self.point is None:  # Each edit is then tried on a whole model.
+            self.work = Work(3 * _STEPS)
 
     @property
     def is_spent(self) -> bool:

@@ -111,6 +111,10 @@ def _strength(judgement: Judgement) -> int:
 def _no_stronger(outcome: Outcome, strength: int, line: int, premise: Judgement) -> Outcome:
     """Nothing follows from a wrong line, and what follows from an unproved one is no surer."""
     judgement = outcome.judgement
+    if judgement.verdict is premise.verdict is Verdict.REFUTED:  # One slip, one finding.
+        return Outcome(
+            unchecked(f"it rests on line {line}, which is refuted", Code.UNSOUND_PREMISE)
+        )
     if judgement.verdict not in CONFIRMED:
         fix = None if strength == _DOUBTFUL else judgement.fix  # It was proved from that line.
         return replace(outcome, judgement=replace(judgement, fix=fix))

@@ -52,7 +52,7 @@ def worked_out(term: Term, table: SymbolTable) -> Worked | None:
     if name in table.fixed:
         return None
     if not name:
-        return _of_a_head(term, table)
+        return _of_a_head(term, table) or _of_a_primed_letter(term, table)
     for binding in best_first(table.functions.get(name, ())):
         if binding.name == term:
             return Worked(binding.value, binding)
@@ -82,6 +82,27 @@ def _of_a_head(term: Term, table: SymbolTable) -> Worked | None:
         if binding.in_scope and binding.name == head and variables <= binding.value.free:
             value = _put_in(term, binding)
             return Worked(value, binding, "differentiating") if value else None
+    return None
+
+
+def _of_a_primed_letter(term: Term, table: SymbolTable) -> Worked | None:
+    """y″, where the page has a formula for y′ or y in x or in t."""
+    letter = term.name.rstrip("'") if term.op == "sym" else term.name
+    primes = len(term.name) - len(letter)
+    for order in range(1, primes + 1):
+        for binding in table.definitions_of(term.name[:-order])[:1]:
+            variables = binding.value.free & {"x", "t"}
+            is_explicit = not any(name.rstrip("'") == letter for name in binding.value.free)
+            if (
+                binding.in_scope
+                and binding.name.op == "sym"
+                and len(variables) == 1
+                and is_explicit
+            ):
+                value, x = binding.value, sym(min(variables))
+                for _ in range(order):
+                    value = node("derivative", value, x, x)
+                return Worked(value, binding, "differentiating")
     return None
 
 

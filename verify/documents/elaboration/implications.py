@@ -40,6 +40,7 @@ from verify.terms import (
     has_a_constant,
     node,
     rel,
+    replaced,
     subterms,
     sym,
     unknowns,
@@ -229,8 +230,20 @@ def _implications(context: Context, written: Term) -> Readings:
     note = "reading the estimate as its parameter" if hats else ""
     readings = readings_of(written.with_args([before, after]), context, note=note)
     if not _is_operated_on(before, after):
+        if primed := _with_primes(written.with_args([before, after])):
+            readings += readings_of(primed, context, note="with the derivative as an unknown")
         return readings, None
     return confirming(readings) + _side_by_side(context, before, after), _UNKNOWN_OPERATION
+
+
+def _with_primes(claim: Term) -> Term | None:
+    """Solving for dy/dx is algebra in the letter y′, if no step differentiates or integrates."""
+    before, after = ({p for p in subterms(side) if p.op == "derivative"} for side in claim.args)
+    are_plain = all(p.args[0].op == "sym" and p.args[0] != p.args[1] == p.args[2] for p in before)
+    if not (before and before == after and are_plain and len({p.args[1] for p in before}) == 1):
+        return None
+    letters = {part: sym(f"{part.args[0].name}'") for part in before}
+    return None if any(x.free <= claim.free for x in letters.values()) else replaced(claim, letters)
 
 
 def _is_operated_on(before: Term, after: Term) -> bool:

@@ -162,7 +162,7 @@ def _is_new_name(context: Context, at: int, other: int) -> bool:
     if not (name and is_name(name)) or (neighbour and _are_alike(name, neighbour)):
         return False
     if (at < other and called_law(name)) or (
-        name.op == "derivative" and worked_out(name, context.table)
+        name.op == "derivative" and worked_out(spelled_out(name, context.table), context.table)
     ):
         return False
     key = defined_by(name)

@@ -12,7 +12,7 @@ from verify.documents.elaboration.context import Context
 from verify.documents.readings import Reading, Task, weighed
 from verify.documents.rows import Side
 from verify.results import Code, Judgement, Verdict, unchecked
-from verify.terms import contains
+from verify.terms import ORDERS, contains
 
 _DENIED = unchecked("the words around it say that it is not meant as it stands", Code.DENIED)
 _LITERALS = ("num", "neg", "matrix")
@@ -31,7 +31,9 @@ def _as_it_stands(reading: Reading) -> Reading:
         clues -= {Clue.UNIVERSAL}  # Then it is said of any function.
     if Clue.NUMBERS not in clues:
         return replace(reading, clues=clues)
-    if all(part.op in _LITERALS for part in claim.inner_parts) and not reading.sources:
+    is_measured = claim.name in ORDERS and all("." in side.name for side in claim.args)
+    is_literal = all(part.op in _LITERALS for part in claim.inner_parts) and not is_measured
+    if is_literal and not reading.sources:
         return replace(reading, clues=clues | {Clue.CHARITABLE})  # Nobody slips into 6 = 0.
     if (reading.sources and Clue.ADJACENT not in clues) or Clue.DISTANT in clues:
         return replace(reading, clues=clues - {Clue.NUMBERS, Clue.EVALUATES} | {Clue.SAME_SYMBOLS})
