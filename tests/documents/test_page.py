@@ -248,3 +248,14 @@ The score is
 $$\frac{d}{dr} \log L(r) = \frac{n}{r} - \sum_{i=1}^n t_i.$$"""
     assert verdicts(text).count("refuted") == 1
     assert last(text).verdict != "refuted"
+
+
+@pytest.mark.parametrize(
+    "unit", [r"\,\mathrm{kg}", r"\ \mathrm{m/s^2}", r"~\mathrm{N}\,\mathrm{m}"]
+)
+def test_an_upright_unit_is_no_factor(unit):
+    assert verdicts(rf"$$d = 3 \cdot 4 = 12{unit}.$$") == "proved"
+
+
+def test_a_bound_in_the_text_is_a_condition_and_no_unchecked_step():
+    assert verdicts("For $|x| < 1$ the series converges.") == ""

@@ -27,7 +27,20 @@ from verify.documents.readings import Reading, confirming, weighed
 from verify.documents.rows import Link, Side
 from verify.documents.sites import Site
 from verify.results import Fact, Judgement, given
-from verify.terms import BINDERS, MOMENTS, PI, E, Term, contains, node, rel, subterms, sym, unknowns
+from verify.terms import (
+    BINDERS,
+    MOMENTS,
+    ORDERS,
+    PI,
+    E,
+    Term,
+    contains,
+    node,
+    rel,
+    subterms,
+    sym,
+    unknowns,
+)
 from verify.terms.analysis.orders import orders_in
 
 _LAID_DOWN = ("set", "def", "def.", "!", "?", r"\delta", r"\triangle")
@@ -292,9 +305,9 @@ def _of_an_expression(context: Context, left: Term, right: Term) -> Readings:
             return readings, given("a definition")
     is_equation = clues & _AN_EQUATION or (Clue.NO_REWRITING in clues and chain.joint != "first")
     is_equation = is_equation or (context.stipulated and Clue.CALCULATION not in clues)
-    return readings, given("a hypothesis") if is_equation and unknowns(left) | unknowns(
-        right
-    ) else None
+    is_a_bound = sign in ORDERS and not (unknowns(right) or context.passage.formula.display)
+    is_laid_down = (is_equation or is_a_bound) and unknowns(left) | unknowns(right)
+    return readings, given("a hypothesis") if is_laid_down else None
 
 
 def _is_a_letter(constant: Term, value: Term) -> bool:

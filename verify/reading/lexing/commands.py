@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from verify.reading import vocabulary as known
-from verify.reading.lexing import fonts
+from verify.reading.lexing import fonts, units
 from verify.reading.lexing.words import has_modulus, plain_words
 
 if TYPE_CHECKING:
@@ -32,7 +32,8 @@ def control_word(t: Tokenizer, command: str) -> None:
     if command in (r"\left", r"\right", r"\mleft", r"\mright"):
         _delimiter(t, "open" if command.endswith("left") else "close")
     elif command in known.FONTS or command in known.TEXT_FONTS:
-        fonts.in_font(t, known.FONTS.get(command, "text"))
+        if not units.takes_a_unit(t):
+            fonts.in_font(t, known.FONTS.get(command, "text"))
     elif command in known.FENCES:
         t.at += t.text.startswith("*", t.at)
         t.add("fence", known.FENCES[command])
