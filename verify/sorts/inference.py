@@ -294,11 +294,13 @@ def _namesakes(typed: Term, arrays: dict[Key, Term], checker: Checker) -> Iterat
         if marked and known.is_capital(name) and ("sym", marked[1]) in arrays:
             yield f"{to_text(sym(name))} may be an adjoint or a generalised inverse"
     wholes = {known.letter_of(name).lower(): name for op, name in arrays if op == "sym"}
+    shapes = {key(part.args[0]): sides(part) for part in subterms(typed) if part.op == "array"}
     for part in subterms(typed):
         is_member = part.op == "index" or (part.op == "sym" and "_" in part.name)
         whole = wholes.get(known.letter_of(part.name).lower()) if is_member else None
         if whole and "_" not in whole and key(part) not in checker.entries:
-            if key(part) not in checker.evidence.shapes or part.op == "index":
+            is_as_large = shapes.get(key(part)) == shapes["sym", whole]  # as x_k and x* are
+            if not is_as_large and (key(part) not in checker.evidence.shapes or part.op == "index"):
                 yield f"{to_text(part)} may be a part of {to_text(sym(whole))}"
 
 

@@ -18,7 +18,7 @@ _IS = r"(?:,| be| is| are| as| denotes?)(?: both| all| each| assumed| to be)*(?:
 _COLUMNS = r"(?P<columns> (?:with|has|whose) (?:orthonormal columns|columns are orthonormal))?"
 _NOUN_AFTER = re.compile(rf" ?{_IS}{_WORDS} {_NOUN}{_COLUMNS}")
 _NOUN_BEFORE = re.compile(rf"{_WORDS.replace('}?', '}')} {_NOUN}(?: §,?(?: and)?)*$")
-_SAID_AFTER = re.compile(rf" ?(?: be| is| are){_WORDS}(?= ?(?:[.,;:]|and|then|so|$))")
+_SAID_AFTER = re.compile(rf" ?(?: be| is| are){_WORDS}(?= ?(?:[.,;:]|\b(?:and|then|so)\b|$))")
 _SIZE_AFTER = re.compile(
     r"(?:§ (?:be|is|are|denotes?)(?: an?| the| both)?(?: [\w-]+){0,2}|both|(?:size|dimensions?))$"
 )
@@ -55,7 +55,7 @@ class Arrays:
         if words := _NOUN_BEFORE.search(lead):
             return _declared(symbols, size if "§" in words["words"] else (), words, is_asserted)
         said = _SAID_AFTER.match(tail) if is_asserted else None
-        names = [x for x in properties_in(said["words"]) if x != "orthogonal"] if said else []
+        names = [x for x in _predicates(said["words"]) if x != "orthogonal"] if said else []
         large = [x for x in symbols if is_capital(x.name)]
         return [
             node("property", x, name=name)
@@ -71,6 +71,12 @@ def speaks_of_matrices(passage: Passage) -> bool:
     return any(chain.links for chain in passage.chains) and bool(
         re.search(rf"\b{_MATRIX}\b", sentence)
     )
+
+
+def _predicates(words: str) -> list[str]:
+    """None if a noun follows them, as in "symmetric random walk"."""
+    names = list(properties_in(words))
+    return names if names != list(properties_in(words.rpartition(" ")[0])) else []
 
 
 def _is_of_matrices(name: str, symbol: Term) -> bool:

@@ -25,7 +25,13 @@ from verify.documents.elaboration.names import (
 from verify.documents.elaboration.openings import Readings
 from verify.documents.elaboration.relations import link_site
 from verify.documents.elaboration.shape import degree, looks_like_an_identity
-from verify.documents.elaboration.stacks import concluded, is_a_solution, is_one_statement, reached
+from verify.documents.elaboration.stacks import (
+    concluded,
+    is_a_solution,
+    is_one_statement,
+    isolates,
+    reached,
+)
 from verify.documents.elaboration.tasks import task_for
 from verify.documents.readings import Reading, Task, confirming, weighed
 from verify.documents.rows import Chain, implication, joined
@@ -72,6 +78,7 @@ def following_site(
         if any(side.error for side in sides):
             return unread(link, sides)
         return unsupported(link, sides, "a prose argument")
+    solving = solving or isolates(before, after)
     is_a_list = not (chain.arrow or solving) and all(map(looks_like_an_identity, (before, after)))
     if alone and (is_a_list or _stands_apart(context, before, after)):
         return replace(alone, link=link)
@@ -124,7 +131,7 @@ def _stands_apart(context: Context, before: Term, after: Term) -> bool:
     if after.op != "rel" or not is_name(name):
         return after == before and not arrow
     if before.op == "rel" and before.args[0] == name:
-        return not arrow
+        return not (arrow or isolates(before, after))
     if name.op == "call" and name.name not in before.free:
         return name not in mentions(before)
     inside = {estimated(key) if isinstance(key, str) else key for key in mentions(before)}

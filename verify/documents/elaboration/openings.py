@@ -21,6 +21,7 @@ from verify.documents.elaboration.names import (
     renaming,
 )
 from verify.documents.elaboration.shape import degree, equation_clues, is_an_unlikely_identity
+from verify.documents.elaboration.stacks import isolates
 from verify.documents.elaboration.symbols import Calculation
 from verify.documents.elaboration.tasks import task_for
 from verify.documents.readings import Reading, confirming, weighed
@@ -228,7 +229,8 @@ def _as_rearranged(context: Context) -> list[Reading]:
         hats = renaming(unknowns(equation), unknowns(solved))
         after = renamed(solved, hats)
         is_alike = unknowns(equation) == unknowns(after) and len(unknowns(after)) > 1
-        if is_alike and equation.args[0] != after.args[0] and not contains(equation, "derivative"):
+        is_solved = equation.args[0] != after.args[0] or isolates(equation, after)
+        if is_alike and is_solved and not contains(equation, "derivative"):
             premise = [binding.chain] if binding.chain else []
             clues = Clue.REARRANGED, Clue.SOLVING
             note = f"solving line {binding.fact.line}"

@@ -51,6 +51,15 @@ def reached(chain: Chain, conclusion: Chain) -> Term | None:
     return rel(first, min(signs, key=len, default="="), last)
 
 
+def isolates(before: Term, after: Term) -> bool:
+    """As from m = 1 + pm to m = 1/(1 - p): the name on the left has gone from the right."""
+    if before.name != "=" or after.name != "=" or before.args[0] != after.args[0]:
+        return False
+    name = before.args[0]
+    is_implicit = name.op == "sym" and name.name in before.args[1].free
+    return is_implicit and before.free - name.free == after.args[1].free != frozenset()
+
+
 def solving_chains(chains: Iterable[Chain]) -> set[Chain]:
     """Those that stand in a stack which solves for something."""
     stacks: list[list[Chain]] = [[]]

@@ -13,7 +13,8 @@ from verify.documents.elaboration.passages import Passage
 
 # It is quoted as a mistake.
 _DENIES = (
-    r"wrong\w*|false\w*|incorrect\w*|mistaken\w*|(?:common|typical|classic|the|a) "
+    r"wrong\w*|false(?!.(?:posi|nega|alarm|discover))\w*|incorrect\w*|mistaken\w*"
+    r"|(?:common|typical|classic|the|a) "
     r"(?:mistake|error) (?:is|would|of|here)|(?:find|spot) the (?:error|mistake|flaw)|extraneous"
     r"|fallacy|erroneous\w*|tempting|contradiction|absurd"
     r"|impossible|no solutions?|(?:not|n't|n’t|never|cannot) (?:\w+ )?(?:true|the case|holds?"

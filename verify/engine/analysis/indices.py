@@ -17,6 +17,7 @@ from verify.results import Code
 from verify.terms import (
     BINDERS,
     INFINITY,
+    MOMENTS,
     ONE,
     ORDERS,
     WHOLE_RANGE,
@@ -63,7 +64,7 @@ def counted(found: Lowered) -> Lowered:
             continue
         if len(stated) > 1 or not (stated or unstated):
             continue
-        if unstated and (stated or _hangs_on_its_length(terms[0], unstated, letters)):
+        if unstated and (stated or _hangs_on_its_length(terms, unstated, letters)):
             found = found.doubting(_UNSTATED)
         taken = frozenset().union(*map(unknowns, terms))
         first, last = stated.pop() if stated else (ONE, fresh(_TERMS, taken))
@@ -211,15 +212,19 @@ def _only_indexes(term: Term, letter: str) -> bool:
     return all(_only_indexes(arg, letter) for arg in term.args[len(indices) :])
 
 
-def _hangs_on_its_length(claim: Term, sums: Iterable[Term], letters: set[str]) -> bool:
+def _hangs_on_its_length(terms: Sequence[Term], sums: Iterable[Term], letters: set[str]) -> bool:
     """Whether the author may count on how many terms there are, or on which is the first."""
+    claim, has_equations = terms[0], any(fact.name == "=" for fact in terms[1:])
     elements = [part for part in subterms(claim) if part.op == "index"]
     families = {part.name for part in elements if part.free & letters}
     is_numbered = any(
         part.name in families and any(arg.op != "sym" for arg in part.args) for part in elements
     )
     has_constant = any(_has_constant_part(each.args[0], each.args[1].name) for each in sums)
-    return bool(claim.free & _COUNTS) or is_numbered or has_constant
+    # The N of a mean 1/N Σ that is only copied along does not have to be the count.
+    is_algebra = claim.name == "=" and not contains(claim, *MOMENTS) and not has_equations
+    copied = claim.args[0].free & claim.args[-1].free if is_algebra else frozenset()
+    return bool(claim.free & _COUNTS - copied) or is_numbered or has_constant
 
 
 def _has_constant_part(body: Term, letter: str) -> bool:

@@ -87,7 +87,9 @@ def _special_cases(question: Question) -> Iterator[list[Term]]:
     for each in dict.fromkeys(part for part in parts if part.op == "array"):
         (rows, columns), flipped = sides(each), transposed(each)
         swaps = rows == columns and {flipped, node("inverse", each)} <= set(parts)
-        if columns != ONE and (swaps or not pairs.isdisjoint([(flipped, each), (each, flipped)])):
+        is_paired = not pairs.isdisjoint([(flipped, each), (each, flipped)])
+        is_inverted = node("inverse", matmul(flipped, each)) in parts  # Nobody inverts I.
+        if columns != ONE and (swaps or is_paired) and not is_inverted:
             cases.append(rel(matmul(flipped, each), "=", node("identity", columns, columns)))
         if (each, each) in pairs:
             cases.append(node("property", each, name="idempotent"))
