@@ -123,8 +123,8 @@ class Algebra:
                 return self.chain(turned)
         if len(word) > 1 and (pair := tensors.fused(self, word[-1], word[0])) is not None:
             return self.trace(self.times(pair, of_word(word[1:-1])), word[-1].rows)
-        if len(word) == 1 and word[0].term.op == "kronecker":
-            return self.times(*(self.normal(node("trace", x)) for x in word[0].term.args))
+        if len(word) == 1 and (factors := tensors.square_factors(word[0].term)):
+            return self.times(*(self.normal(node("trace", x)) for x in factors))
         return _trace_of(min(*rotations(word), *rotations(flipped(word))))
 
     def mapped(self, polynomial: Polynomial, change: Callable[[Word], Polynomial]) -> Polynomial:

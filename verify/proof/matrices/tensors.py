@@ -44,6 +44,12 @@ def multilinear(algebra: Algebra, term: Term) -> Polynomial:
     return built([])
 
 
+def square_factors(term: Term) -> tuple[Term, ...]:
+    """Those of a Kronecker product, or none: the product may be square though they are not."""
+    is_split = term.op == "kronecker" and all(len(set(sides(x))) == 1 for x in term.args)
+    return term.args if is_split else ()
+
+
 def fused(algebra: Algebra, left: Letter, right: Letter) -> Polynomial | None:
     """The product of two neighbours, if it is simpler than they are."""
     first, second = left.term, right.term
