@@ -12,6 +12,7 @@ from verify.numeric.examination import unless_index_moves
 from verify.numeric.matrices import solving, values
 from verify.numeric.matrices.evaluation import Budget, Evaluator
 from verify.numeric.matrices.instance import Instance, Problem
+from verify.numeric.matrices.moments import require_at_every_outcome
 from verify.numeric.numbers.values import Exhausted, Failure, Undefined
 from verify.numeric.outcomes import TOO_MUCH_WORK, Agreement, Effort, NoValue, Outcome, Request
 from verify.precision import FLINT_LOCK, arb_precision
@@ -172,6 +173,7 @@ def meet_facts(evaluator: Evaluator) -> None:
             with evaluator.binding(dict(zip(running, map(fmpq, indices), strict=True))):
                 if not evaluator.holds(fact):
                     raise Undefined("no matrices were found that meet the facts")
+                require_at_every_outcome(evaluator, fact)
 
 
 def _counterexample(evaluator: Evaluator) -> Counterexample:

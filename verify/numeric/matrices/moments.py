@@ -12,7 +12,7 @@ from verify.numeric.matrices import values
 from verify.numeric.matrices.drawing import has_property
 from verify.numeric.matrices.values import add, multiply, subtract
 from verify.numeric.numbers.values import Undefined, Unsure, Value
-from verify.terms import E, Term, node
+from verify.terms import MOMENTS, E, Term, node
 from verify.terms.matrices import leaves, matmul, shape_of, transposed
 from verify.terms.matrix_laws import Law, degree
 
@@ -48,6 +48,31 @@ def moment(evaluator: Evaluator, term: Term) -> Value:
     if len(stated) < len(inside) or not problem.laws.are_independent(names):
         raise Unsure("the joint law of its random vectors is not known")
     return _under_laws(evaluator, body, stated)
+
+
+def require_at_every_outcome(evaluator: Evaluator, fact: Term) -> None:
+    """Raises `Unsure` unless a fact on random vectors holds at the values that moments use."""
+    problem = evaluator.instance.problem
+    names = sorted(_outside_moments(fact).intersection(problem.random))
+    if not names:
+        return
+    if not problem.lawful.isdisjoint(names):
+        raise Unsure("a fact on a random vector cannot be imposed on its law")
+    faces, outer = range(1, len(_WEIGHTS) + 1), evaluator.outcomes
+    together = [(face,) * len(names) for face in faces]
+    try:
+        for outcome in product(faces, repeat=len(names)) if problem.has_independence else together:
+            evaluator.outcomes = dict(zip(names, outcome, strict=True))
+            if not evaluator.holds(fact):
+                raise Unsure("no random vectors were found that always meet the facts")
+    finally:
+        evaluator.outcomes = outer
+
+
+def _outside_moments(term: Term) -> set[str]:
+    if term.op in ("sym", "index"):
+        return {term.name}
+    return set() if term.op in MOMENTS else set().union(*map(_outside_moments, term.args))
 
 
 def _over_outcomes(evaluator: Evaluator, body: Term, groups: list[list[str]]) -> Value:
