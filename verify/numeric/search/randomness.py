@@ -76,7 +76,9 @@ class Space:
         groups = {fact.args for fact in self.declared if fact.op == "independent"}
         self.independent = list(dict.fromkeys(x for g in sorted(groups, key=repr) for x in g))
         literal = any(x.op == "index" and not x.free for x in variables)
-        if len(groups) > 1 or literal:
+        # X_i ⊥ Y speaks of each member alone, and the dice keep the whole family apart.
+        by_member = any(len(g) > 1 and any(x.op == "index" for x in g) for g in groups)
+        if len(groups) > 1 or literal or by_member:
             self.weakness = "the variables tried were more independent or alike than is stated"
         self.twins: dict[str, str] = {}
         for fact in self.declared:

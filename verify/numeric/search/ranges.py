@@ -17,17 +17,33 @@ from verify.numeric.enclosure.covering import Covering
 from verify.numeric.evaluation.compiler import compile_term
 from verify.numeric.evaluation.conditions import spelled_out
 from verify.numeric.evaluation.frame import Frame, Point, Work
-from verify.numeric.evaluation.shape import is_costly, parts_in, shape
+from verify.numeric.evaluation.shape import is_costly, shape
 from verify.numeric.numbers.arithmetic import load
 from verify.numeric.numbers.values import Exhausted, Failure, Infinite, Value, is_whole
 from verify.numeric.search.comparing import bits_for
 from verify.numeric.search.showing import as_fraction
 from verify.numeric.search.trial import Trial
-from verify.terms import NEGATED, ORDERS, Term, as_term, fn, node, rel
+from verify.terms import (
+    BINDERS,
+    INFINITY,
+    NEGATED,
+    ORDERS,
+    Term,
+    as_term,
+    fn,
+    node,
+    rel,
+    substitute,
+    subterms,
+)
+from verify.terms.matrix_laws import degree
 
 _STEPS = 1_500_000
 _BITS, _COSTLY_BITS = 1024, 160
 _MOST_SYMBOLS = 5
+_LONGEST_PERIOD = 4
+_BETWEEN_ENDS = ("integral", "sum", "prod")
+_SAMPLED = "sampled"  # copies of a switch at some values of a bound variable, perhaps none
 
 
 def is_inequality(claim: Term) -> bool:
@@ -112,8 +128,15 @@ def has_untried_piece(trial: Trial) -> bool:
         return False
     stated = {frozenset(fact.args) for fact in trial.facts.conditions if fact.name in ORDERS}
     for switch in dict.fromkeys(_switches(trial.claim)):
-        if switch.free and "index" not in shape(switch).kinds and not _is_stated(switch, stated):
+        if switch.op == _SAMPLED:
+            if len(set().union(*(_seen(trial, each) for each in switch.args))) < 2:
+                return True
+            continue
+        is_plain = "index" not in shape(switch).kinds and not shape(switch).is_random
+        if switch.free and is_plain and not _is_stated(switch, stated):
             condition = _always_seen(trial, switch)
+            if condition is None and _hides_steps(trial, switch):
+                condition = trial.claim
             if condition and not holds_throughout(trial, condition):
                 return True
     return False
@@ -129,24 +152,86 @@ def _is_stated(switch: Term, stated: set[frozenset[Term]]) -> bool:
     return frozenset(switch.args) in stated or frozenset(sides) in stated
 
 
-def _switches(claim: Term) -> Iterator[Term]:
+def _hides_steps(trial: Trial, switch: Term) -> bool:
+    """Whether a floor may jump where no point looks. That of n/2 only repeats itself."""
+    if switch.op != "fn":
+        return False
+    domains = [trial.facts.domain(name) for name in switch.free & trial.claim.free]
+    if all(domain.whole for domain in domains) and _has_a_short_period(switch.args[0]):
+        return False
+    return not trial.every_solution and any(domain.is_infinite for domain in domains)
+
+
+def _has_a_short_period(term: Term) -> bool:
+    """Whether it is a polynomial with whole coefficients, over a small whole number."""
+    if term.op == "neg":
+        return _has_a_short_period(term.args[0])
+    if term.op == "div":
+        term, divisor = term.args
+        if divisor.op != "num" or divisor.value not in range(1, _LONGEST_PERIOD + 1):
+            return False
+    return all(
+        part.op in ("sym", "add", "neg", "mul")
+        or (part.op == "num" and part.value.denominator == 1)
+        or (part.op == "pow" and part.args[1].op == "num" and part.args[1].value > 0)
+        for part in subterms(term)
+    )
+
+
+def _switches(term: Term) -> Iterator[Term]:
     """Floors, and the conditions that choose between the pieces of a formula."""
-    for part in parts_in(claim, ""):
-        kind, args = part.name if part.op == "fn" else part.op, part.args
-        if kind in ("abs", "sign"):
-            yield rel(args[0], ">", 0)
-        elif kind in ("max", "min"):
-            yield from (rel(a, ">", b) for place, a in enumerate(args) for b in args[:place])
-        elif kind in ("floor", "ceil"):
-            yield fn("floor", args[0] if kind == "floor" else -args[0])
-        elif kind == "cases":
-            yield from filter(is_inequality, map(spelled_out, args[1::2]))
-        elif kind == "sqrt" and args[0].op == "pow":
-            yield rel(args[0].args[0], ">", 0)
+    kind, args = term.name if term.op == "fn" else term.op, term.args
+    if kind in ("abs", "sign"):
+        yield rel(args[0], ">", 0)
+    elif kind in ("max", "min"):
+        yield from (rel(a, ">", b) for place, a in enumerate(args) for b in args[:place])
+    elif kind in ("floor", "ceil"):
+        yield fn("floor", args[0] if kind == "floor" else -args[0])
+    elif kind == "cases":
+        yield from filter(is_inequality, map(spelled_out, args[1::2]))
+    elif kind == "sqrt" and args[0].op == "pow":
+        yield rel(args[0].args[0], ">", 0)
+    if term.op in BINDERS:
+        yield from (end for switch in _switches(args[0]) for end in _at_the_ends(switch, term))
+        args = args[2:]
+    for arg in args:
+        yield from _switches(arg)
 
 
-def _always_seen(trial: Trial, switch: Term) -> Term | None:
-    """The condition that the switch went as it did at every point tried; None if it varied."""
+def _at_the_ends(switch: Term, binder: Term) -> Iterator[Term]:
+    """A switch that is linear in the bound variable is told by its ends; another is sampled."""
+    name, ends = binder.args[1].name, binder.args[2:]
+    if "index" in shape(switch).kinds:
+        return
+    if name not in switch.free:
+        yield switch
+    elif switch.free == {name} and not any(end.free for end in ends):
+        return  # Its pieces are the same at every point.
+    elif switch.op in ("and", "or"):
+        yield from (end for arg in switch.args for end in _at_the_ends(spelled_out(arg), binder))
+    elif binder.op == "derivative":
+        yield substitute(switch, {name: ends[0]})
+    elif binder.op in _BETWEEN_ENDS and all(degree(side, [name]) <= 1 for side in switch.args):
+        finite = (end for end in ends if end not in (INFINITY, -INFINITY))
+        yield from (substitute(switch, {name: end}) for end in finite)
+    else:
+        copies = switch.args if switch.op == _SAMPLED else [switch] * (switch.op == "rel")
+        places = _places(*ends) if binder.op == "integral" else []
+        yield node(_SAMPLED, *(substitute(each, {name: x}) for each in copies for x in places))
+
+
+def _places(low: Term, high: Term) -> list[Term]:
+    """A few in the range of an integral."""
+    near, far = as_term(1) / 7, as_term(7)
+    if INFINITY in (low, high) or -INFINITY in (low, high):
+        start = next((end for end in (low, high) if end not in (INFINITY, -INFINITY)), as_term(0))
+        ways = [way for way in (1, -1) if (INFINITY if way > 0 else -INFINITY) in (low, high)]
+        return [start + way * step for way in ways for step in (near, far)]
+    return [low + (high - low) * share for share in (near, as_term(1) / 2, 1 - near)]
+
+
+def _seen(trial: Trial, switch: Term) -> set[Value]:
+    """The ways that the switch went at the points tried, up to two."""
     seen = set()
     for point in trial.held:
         frame = Frame(point, trial.ar, Work(_STEPS // 10))
@@ -154,8 +239,13 @@ def _always_seen(trial: Trial, switch: Term) -> Term | None:
             if switch.op != "rel" or compile_term(Term("rel", switch.args, "!="))(frame):
                 seen.add(compile_term(switch)(frame))
         if len(seen) > 1:
-            return None
-    if not seen:
+            break
+    return seen
+
+
+def _always_seen(trial: Trial, switch: Term) -> Term | None:
+    """The condition that the switch went as it did at every point tried; None if it varied."""
+    if len(seen := _seen(trial, switch)) != 1:
         return None
     (value,) = seen
     if switch.op == "fn":
