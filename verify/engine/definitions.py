@@ -103,7 +103,7 @@ class Definitions:
                 if slots & restricted or slots.isdisjoint(RUNNING_LETTERS):
                     if not contains(body, "index"):
                         slots = frozenset()
-            if _is_at_a_point(head, body):
+            if _is_at_a_point(head, body, is_defining=equation.style == ":="):
                 slots = frozenset()
             if head.op not in ("sym", "index", "call") and self.peek(head) != head:
                 continue
@@ -288,13 +288,14 @@ def unfolded(term: Term, definitions: Iterable[Fact]) -> Term:
     return known.unfold(term)
 
 
-def _is_at_a_point(head: Term, body: Term) -> bool:
-    """f(x₀) = 2x₀ speaks of one point, and f(c) = c of a fixed point."""
+def _is_at_a_point(head: Term, body: Term, *, is_defining: bool) -> bool:
+    """f(x₀) = 2x₀ speaks of one point, f(c) = c of a fixed point, and f(a) = g(a) of a crossing."""
     if head.op != "call" or len(head.args) != 1 or head.args[0].op != "sym":
         return False
     letter = head.args[0].name
     is_marked = stem_of(letter) != letter and stem_of(letter) in RUNNING_LETTERS - {"p", "w"}
-    return is_marked or (body == head.args[0] and letter not in RUNNING_LETTERS)
+    is_crossing = body.op == "call" and body.args == head.args and not is_defining
+    return is_marked or ((body == head.args[0] or is_crossing) and letter not in RUNNING_LETTERS)
 
 
 def _is_captured(body: Term, values: dict[str, Term]) -> bool:

@@ -9,7 +9,7 @@ from itertools import combinations
 from verify.engine import dependence, names
 from verify.engine.definitions import Definition
 from verify.results import Fact
-from verify.sorts import is_declaration
+from verify.sorts import is_declaration, whole_names
 from verify.terms import BINDERS, INFINITY, WHOLE_RANGE, Term, contains, subterms, sym
 from verify.terms.alphabet import stem_of
 from verify.terms.complexes import complex_names, is_complex
@@ -85,6 +85,18 @@ def unused_wholes(claim: Term, relevant: Sequence[Term], facts: Sequence[Term]) 
     for name in sorted(claim.free.union(*(fact.free for fact in relevant if fact.name == "="))):
         if (whole := names.whole_of(sym(name))) in wholes - claim.free:
             yield f"what is given of {to_text(sym(whole))} may bear on {to_text(sym(name))}"
+
+
+def unused_entries(typed: Sequence[Term], not_imposed: Sequence[Term]) -> Iterator[str]:
+    """A matrix A is drawn whole, without regard to what is given of A_ii, A_12 or a_ij."""
+    arrays = (part.args[0] for term in typed for part in subterms(term) if part.op == "array")
+    drawn = {array.name for array in arrays if array.op == "sym"}
+    stated = (fact for fact in not_imposed if drawn and not is_declaration(fact))
+    for part in (part for fact in stated for part in subterms(fact)):
+        if part.op == "index" or (part.op == "sym" and part.name not in drawn):
+            stem = part.name if part.op == "index" else names.whole_of(part)
+            for whole in sorted(drawn.intersection(whole_names(stem, 2))):
+                yield f"what is given of {to_text(part)} may bear on {to_text(sym(whole))}"
 
 
 def has_unstated_laws(terms: Sequence[Term]) -> bool:

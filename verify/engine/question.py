@@ -168,6 +168,11 @@ def prepare(
     estimates = dependence.estimates(claim, given, random)
     counts = possibly_random_counts(claim, [part for part, _ in kept], random)
     spelled_out = dependence.with_functions(claim)
+    not_imposed = [
+        *(part for part, _ in parts if part not in reached),
+        *(part for part, fact in unfolded if (part, fact) not in kept),
+        *(definition.head for definition in definitions),
+    ]
     return Question(
         written,
         sorts.claim if sorts.has_matrices else spelled_out,
@@ -182,6 +187,7 @@ def prepare(
         or next(doubts.of_independence(within), "")
         or next(doubts.of_notation(completed, sorts.claim), "")
         or next(doubts.unused_wholes(sorts.claim, given, [part for part, _ in parts]), "")
+        or next(doubts.unused_entries([sorts.claim, *sorts.facts], not_imposed), "")
         or next(doubts.about(claim, facts, ties, missed, [*random, *estimates]), "")
         or dropped.tied_values(symbols, definitions, plain_facts),
         held_fixed=(
