@@ -98,6 +98,8 @@ CONDITIONAL = [
 ]
 
 TRUE = [
+    (r"A \in \mathbb{R}^{2\times 2}; A_{12} = 0", r"\det A = A_{11} A_{22}"),
+    (r"A \in \mathbb{R}^{n\times n}; a_{ij} = 0", r"\det(I + A) = 1"),
     (r"x \in \mathbb{R}^n; x^Tx = 1; x_1 = a", r"a^2 \le 1"),
     (r"A \in \mathbb{R}^{n\times n}; A^T = A; A_{12} = a; A_{21} = b", "a = b"),
     (r"y = \log_2 x", "|x| = x"),

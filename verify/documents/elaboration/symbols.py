@@ -5,6 +5,7 @@ Only the latest few facts are kept for each name, so a look-up costs the same on
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -104,7 +105,7 @@ class SymbolTable:
             self._declared_terms.add(part)
             if part.name == "=" and is_name(part.args[0]):
                 self._fix(fact)
-            for name in unknowns(part) or [""]:
+            for name in unknowns(part) | _matrices_of_entries(part) or [""]:
                 self.declared[name].append(fact)
 
     def _fix(self, fact: Fact) -> None:
@@ -261,3 +262,10 @@ def _kind(condition: Term) -> str:
 def _with_wholes(names: Iterable[str]) -> set[str]:
     """What is said of x may bear on x_1."""
     return {each for name in names for each in (name, name.partition("_")[0])}
+
+
+def _matrices_of_entries(fact: Term) -> set[str]:
+    """What is said of a_ij or A_12 may bear on A."""
+    cells = (p.name for p in subterms(fact) if p.op == "index" and len(p.args) == 2)
+    labels = (name[0] for name in fact.free if re.fullmatch(r"\w_\{\d,?\d\}", name))
+    return {name.upper() for name in (*cells, *labels) if len(name) == 1}
