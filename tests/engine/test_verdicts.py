@@ -52,6 +52,11 @@ def test_verdict_in_analysis(label, line):
     test_strict_verdict(label, line)
 
 
+@pytest.mark.parametrize(("label", "line"), labelled("families.txt"))
+def test_verdict_on_families(label, line):
+    test_strict_verdict(label, line)
+
+
 @pytest.mark.parametrize(("label", "line"), labelled("matrices.txt"))
 def test_verdict_on_matrices(label, line):
     test_strict_verdict(label, line)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from verify.engine import ranges
+from verify.engine import families, ranges
 from verify.engine.implication import follows
 from verify.proof import Theorem, prove
 from verify.results import Code, Fact, StepWarning
@@ -144,14 +144,17 @@ class Definitions:
         """What its body needs in order to have a value."""
         return filter(unknowns, _domain(self.peek(definition.body)))
 
-    def instances(self, fact: Term, restricted: frozenset[str]) -> Iterator[Term]:
+    def instances(
+        self, fact: Term, restricted: frozenset[str], stated: Sequence[Term]
+    ) -> Iterator[Term]:
         """With x_1 = a, the fact x_i > 0 says that a > 0, and that would be lost with x_1."""
         for pattern in dict.fromkeys(p for p in subterms(fact) if p.op in ("index", "call")):
             slots = _slots(pattern) & fact.free - restricted
             slots &= RUNNING_LETTERS if pattern.op == "call" else slots
             for definition in self._by_head.get((pattern.op, pattern.name), ()):
                 if not definition.slots and (values := match(pattern, definition.head, slots)):
-                    yield self.peek(substitute(fact, values))
+                    if not families.excludes(fact, values, stated):
+                        yield self.peek(substitute(fact, values))
 
     def behind(self, facts: list[Fact]) -> list[Fact]:
         """The definitions of the names in these facts, and of the names in those."""
@@ -202,7 +205,7 @@ class Definitions:
             more = ranges.unmet(need, self._binders, known, has_its_ends=has_its_ends)
             if more is None:
                 return False
-            conditions += more if limit in definition.limits else []
+            conditions += more if limit in definition.limits or limit.name == "in" else []
         self.conditions = list(dict.fromkeys([*self.conditions, *conditions]))
         return True
 

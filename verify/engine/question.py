@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from verify.engine import analysis, dependence, doubts, dropped, names, randomness
+from verify.engine import analysis, dependence, doubts, dropped, families, names, randomness
 from verify.engine.definitions import Definitions, Unclear, names_in
 from verify.engine.matrices import laws as vector_laws
 from verify.engine.matrices.elements import with_gradients
@@ -123,9 +123,10 @@ def prepare(
     definitions.constants = constant_matrices([written, *(part for part, _ in relevant)])
     reached = {part for part, _ in relevant}
     definitions.index_ranges = [
-        p for p, _ in parts if p not in reached and p.name in ORDERS and _is_on_symbols(p)
+        p for p, _ in parts if p not in reached and _confines_an_index(p) and _is_on_symbols(p)
     ]
-    others, about_moments = _adopt(definitions, relevant)
+    on_letters = [p for p, _ in parts if p.op in ("rel", "or") and _is_on_plain_letters(p)]
+    others, about_moments = _adopt(definitions, relevant, on_letters)
     claim = _with_limits(definitions.unfold(completed))
     if (named := _with_antiderivatives_named(written, claim, facts)) is not None:
         return named
@@ -143,6 +144,7 @@ def prepare(
         and dropped.may_confine(claim, [part for part, _ in moments], plain_facts)
     )
     kept, out_of_range = _for_antiderivatives(claim, kept)
+    kept, excluded = _within_their_ranges(claim, kept, on_letters)
     missed = definitions.missed([claim, *(part for part, _ in kept)])
     kept += [
         (rel(d.head, "=", definitions.peek(d.body)), d.fact) for d in missed if not d.head.free
@@ -157,6 +159,7 @@ def prepare(
         declared = dependence.declarations(called, plain.facts)
         sorts = with_sorts(called, [*plain.facts, *declared], definitions)
     terms, random = _with_randomness(sorts.claim, list(sorts.facts))
+    _refuse_random_indices(sorts.claim, terms, random)
     # What may depend on what is read from derivatives as they are written.
     claim = plain.claim if sorts.has_matrices else sorts.claim
     premises = conjuncts(claim.args[0]) if claim.op in ("implies", "iff") else []
@@ -182,6 +185,7 @@ def prepare(
         random,
         doubt=unusable
         or out_of_range
+        or excluded
         or plain.doubt
         or sorts.doubt
         or next(doubts.of_independence(within), "")
@@ -201,6 +205,40 @@ def prepare(
         meanings=meanings,
         sorts=sorts,
     )
+
+
+def _confines_an_index(fact: Term) -> bool:
+    """A bound, a value that is left out, or a parity."""
+    if fact.name == "in":
+        return fact.args[0].op != "sym"
+    return fact.name in ORDERS or (fact.name == "!=" and len(fact.free) == 1)
+
+
+def _is_on_plain_letters(fact: Term) -> bool:
+    return fact.name not in ("=", "~") and not contains(fact, "index", "call", *MOMENTS)
+
+
+def _within_their_ranges(claim: Term, facts: Sourced, stated: list[Term]) -> tuple[Sourced, str]:
+    """Without the facts on families that would be used at an excluded index, and why one is."""
+    terms = [claim, *(part for part, _ in facts if families.brings_in_elements(part))]
+    kept, doubt = [], ""
+    for part, fact in facts:
+        instances = families.in_place_of(part, terms, stated)
+        kept += [(each, fact) for each in ([part] if instances is None else instances)]
+        if instances is not None:
+            doubt = f"{to_text(part)} is given only for some indices"
+    return kept, doubt
+
+
+def _refuse_random_indices(claim: Term, facts: Sequence[Term], random: Sequence[Term]) -> None:
+    """The N of X_N may be a function of the X_i, unless it is stated to be independent of them."""
+    moments = (part for part in subterms(claim) if part.op in MOMENTS)
+    groups = [unknowns(fact) for fact in facts if fact.op.startswith("independent")]
+    letters = {each.name for each in random}
+    for element in (p for moment in moments for p in subterms(moment) if p.op == "index"):
+        for name in sorted(element.free & claim.free):
+            if name in letters and not any({name, element.name} <= group for group in groups):
+                raise Unclear(f"the index of {to_text(element)} may depend on its family")
 
 
 def _for_antiderivatives(claim: Term, facts: Sourced) -> tuple[Sourced, str]:
@@ -252,7 +290,9 @@ def _unread_range(fact: Term, terms: Sequence[Term]) -> str:
     return f"what was said of {to_text(letter)} was not understood" if letter else ""
 
 
-def _adopt(definitions: Definitions, facts: Sourced) -> tuple[Sourced, Sourced]:
+def _adopt(
+    definitions: Definitions, facts: Sourced, on_letters: Sequence[Term]
+) -> tuple[Sourced, Sourced]:
     """Returns the facts that are no definitions, and the definitions of moments."""
     ranges = [part for part, _ in facts if part.name != "=" and part.free == unknowns(part)]
     restricted = frozenset().union(*(part.free for part in ranges))
@@ -270,7 +310,8 @@ def _adopt(definitions: Definitions, facts: Sourced) -> tuple[Sourced, Sourced]:
         elif head.op in MOMENTS:
             about_moments.append((part, fact))
     general = [(part, fact) for part, fact in others if part.op == "rel" and part.name != "~"]
-    others += [(each, f) for part, f in general for each in definitions.instances(part, restricted)]
+    for part, fact in general:
+        others += [(each, fact) for each in definitions.instances(part, restricted, on_letters)]
     return others, about_moments
 
 

@@ -24,7 +24,7 @@ from verify.terms import (
     substitute,
     subterms,
 )
-from verify.terms.analysis.nodes import conditions_on
+from verify.terms.analysis.nodes import IMPULSE, conditions_on
 from verify.terms.analysis.polynomials import degree
 
 _COUNTED = ("sum", "prod")
@@ -145,6 +145,8 @@ def _between_ends(
     if binder.op in _COUNTED:
         inside.append(member(x, "Z"))
         tries = [[], at_ends[:1], at_ends[-1:], at_ends]
+    elif goal.name == "!=" and _has_an_impulse(binder):
+        return [] if _holds(goal, facts, inside) else None  # It may pick that very point.
     elif goal.name == "!=":
         return [] if binder.op == "integral" or has_its_ends else at_ends  # One point is nothing.
     elif at_ends[1:] and not _is_a_half_line(goal, x) and not follows(rel(low, "<=", high), facts):
@@ -156,6 +158,10 @@ def _between_ends(
         if _holds(eased[0], facts, [*inside, *eased[1:]]):
             return ends
     return None
+
+
+def _has_an_impulse(binder: Term) -> bool:
+    return any(p.op == "call" and p.name == IMPULSE for p in subterms(binder.args[0]))
 
 
 def _near_a_point(

@@ -42,6 +42,7 @@ from verify.terms.text import to_text
 _TERMS = r"\mathrm{terms}"
 _DELTA = r"\delta"
 _COUNTS = frozenset("nNmMKTdDLJ")
+_INDEX_LETTERS = frozenset("ijkl")
 _OF_THE_WHOLE = ("bar", "overline", "mathbf", "boldsymbol", "vec")
 _UNSTATED = "it may depend on a range that is not stated"
 
@@ -247,10 +248,20 @@ def _with_ends(unstated: Sequence[Term], first: Term, last: Term, part: Term) ->
     return part
 
 
+def _is_a_threshold(letter: Term, claim: Term) -> bool:
+    """The x of 1(k ≤ x) indexes nothing, and may be any real number."""
+    return letter.name not in _INDEX_LETTERS and not any(
+        letter in _indices_of(part) or (part.name in ("=", "!=") and letter in part.args)
+        for part in claim.inner_parts
+    )
+
+
 def _range_facts(claim: Term, letters: set[str], first: Term, last: Term) -> Iterator[Term]:
     if last.name.startswith(_TERMS):
         yield member(last, "N")
     for index in map(sym, sorted(claim.free & letters - last.free)):
+        if _is_a_threshold(index, claim):
+            continue
         yield from (member(index, "Z"), rel(index, ">=", first))
         if last != INFINITY:
             yield rel(index, "<=", last)
