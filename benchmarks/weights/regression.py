@@ -25,15 +25,24 @@ _AT_LEAST = {
     Clue.DISTANT: 0.8,
     Clue.OUT_OF_SCOPE: 1.2,
     Clue.SOLVED_LATER: 1.0,
+    Clue.CONTINUED: 3.0,
+    Clue.OPERATION: 1.0,
+    Clue.SUPPOSED: 1.5,
     # These are too rare to fit.
+    Clue.MODULAR: 4.0,
+    Clue.USUAL_LICENCE: 4.5,
     Clue.LAST_DIGITS: 2.0,
     Clue.OTHER_UNIT: 2.0,
     Clue.DROPS_TERMS: 2.0,
 }
+_AT_MOST = {
+    **dict.fromkeys(_WORDS, _MOST_BY_WORDS),
+    Clue.DETOUR: 3.0,  # With more, nearly every failing row of a chain is worth a dear search.
+}
 
 
 def _bounds(clue: Clue) -> tuple[float, float]:
-    least, most = _AT_LEAST.get(clue, 0.0), _MOST_BY_WORDS if clue in _WORDS else np.inf
+    least, most = _AT_LEAST.get(clue, 0.0), _AT_MOST.get(clue, np.inf)
     return (least, most) if clue in FOR_A_SLIP else (-most, -least)
 
 
