@@ -259,3 +259,9 @@ def test_an_upright_unit_is_no_factor(unit):
 
 def test_a_bound_in_the_text_is_a_condition_and_no_unchecked_step():
     assert verdicts("For $|x| < 1$ the series converges.") == ""
+
+
+def test_a_solution_may_be_of_any_function_that_the_exercise_lists():
+    text = r"""Differentiate 1. $f(x) = x^2 \sin x$ and 2. $f(x) = e^{3x}$.
+For the first, $$f'(x) = 2x \sin x + x^2 \cos x$$ For the second, $$f'(x) = 3 e^{3x}$$"""
+    assert verdicts(text) == "proved proved"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from verify.documents.elaboration.names import function_of, is_name, mentions
@@ -53,18 +54,23 @@ def worked_out(term: Term, table: SymbolTable) -> Worked | None:
         return None
     if not name:
         return _of_a_head(term, table) or _of_a_primed_letter(term, table)
-    for binding in best_first(table.functions.get(name, ())):
-        if binding.name == term:
-            return Worked(binding.value, binding)
-        if binding.fact.particular:
-            continue
+    return next(workings(term, table), None) or (_density(wanted, table) if wanted else None)
+
+
+def workings(term: Term, table: SymbolTable) -> Iterator[Worked]:
+    """From each formula for its function in turn, the likeliest first."""
+    wanted = application(term)
+    for binding in best_first(table.functions.get(function_of(term), ())):
         known = application(binding.name)
-        if known and wanted and (value := _derived(known, binding.value, wanted)):
+        if binding.name == term:
+            yield Worked(binding.value, binding)
+        elif binding.fact.particular:
+            continue
+        elif known and wanted and (value := _derived(known, binding.value, wanted)):
             how = "differentiating" if len(wanted.orders) > len(known.orders) else "substituting in"
-            return Worked(value, binding, "" if known == wanted else how)
-        if value := _put_in(term, binding):
-            return Worked(value, binding, "differentiating")
-    return _density(wanted, table) if wanted else None
+            yield Worked(value, binding, "" if known == wanted else how)
+        elif value := _put_in(term, binding):
+            yield Worked(value, binding, "differentiating")
 
 
 def _of_a_head(term: Term, table: SymbolTable) -> Worked | None:

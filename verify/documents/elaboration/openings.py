@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import islice
 
 from verify.documents.clues import Clue, present
 from verify.documents.elaboration import chance, conventions, words
 from verify.documents.elaboration.context import NEAR, Context
 from verify.documents.elaboration.facts import compared, readings_of
-from verify.documents.elaboration.functions import Worked, worked_out
+from verify.documents.elaboration.functions import Worked, worked_out, workings
 from verify.documents.elaboration.names import (
     defined_by,
     estimated,
@@ -46,6 +47,7 @@ from verify.terms.analysis.orders import orders_in
 
 _LAID_DOWN = ("set", "def", "def.", "!", "?", r"\delta", r"\triangle")
 _COUNTS = ("n", "N", "k", "m")  # which are rounded to whole numbers without a word
+_LONGEST_LIST = 6
 _AN_EQUATION = frozenset({Clue.EQUATION, Clue.SUPPOSED, Clue.SOLVED_LATER, Clue.NAME})
 
 Readings = tuple[list[Reading], Judgement | None]  # and the verdict if none of them decides
@@ -182,8 +184,10 @@ def _of_a_name(context: Context, right: Term) -> Readings:
     ):
         readings = confirming(readings)
     is_general = name is not None and generalised(name, right)[0] != name
-    if name and not is_general and (worked := worked_out(name, table)) and worked.how:
-        readings += _as_worked_out(context, worked, right, is_sought=is_sought)
+    if name and not is_general and (worked := worked_out(name, table)):
+        if worked.how:
+            readings += _as_worked_out(context, worked, right, is_sought=is_sought)
+        readings += _from_a_list(context, name, right) if right.free else []
     if is_letter and sign == "=" and not context.stipulated:
         readings += _as_rearranged(context)
     if name and {defined_by(name), function_of(name)} & table.fixed.keys():
@@ -217,6 +221,14 @@ def _as_worked_out(
     note = f"{worked.how} line {source.fact.line}"
     found = compared(context, worked.value, sign, right, *clues, note=note)
     return [replace(r, sources=(source.fact, *r.sources)) for r in found]
+
+
+def _from_a_list(context: Context, name: Term, right: Term) -> list[Reading]:
+    """An exercise lists several functions, all called f, and the solutions follow it."""
+    others = islice(workings(name, context.table), 1, _LONGEST_LIST)
+    near = (each for each in others if each.how and each.source.scope.open)
+    found = (_as_worked_out(context, each, right, is_sought=False)[:1] for each in near)
+    return confirming(reading for readings in found for reading in readings)
 
 
 def _as_rearranged(context: Context) -> list[Reading]:
