@@ -209,7 +209,7 @@ def _at_the_ends(switch: Term, binder: Term) -> Iterator[Term]:
         return  # Its pieces are the same at every point.
     elif switch.op in ("and", "or"):
         yield from (end for arg in switch.args for end in _at_the_ends(spelled_out(arg), binder))
-    elif binder.op == "derivative":
+    elif binder.op in ("derivative", "antiderivative"):
         yield substitute(switch, {name: ends[0]})
     elif binder.op in _BETWEEN_ENDS and all(degree(side, [name]) <= 1 for side in switch.args):
         finite = (end for end in ends if end not in (INFINITY, -INFINITY))
