@@ -17,7 +17,7 @@ from verify.documents.decision.lints import with_warning
 from verify.documents.elaboration.shape import MARKS
 from verify.documents.readings import CONFIRMED, Candidate, Outcome, Reading, Task, not_in_force
 from verify.results import Code, Fact, Judgement, Verdict, unchecked
-from verify.terms import Term, unknowns
+from verify.terms import unknowns
 
 _MOST_SEARCHES = 3
 _ONE_SIDED = frozenset(
@@ -47,7 +47,7 @@ class _Trial:
         self.searched: list[Reading] = []
         self.evidence: dict[Reading, frozenset[Clue]] = {}
         self.suspected: set[Reading] = set()  # whose counterexample may break an unstated law
-        self.spared: set[Term] = set()  # claims with no counterexample in their usual range
+        self.is_spared = False  # by having no counterexample in its usual range
 
     def confirmation(self) -> Outcome | None:
         for reading, effort in chain(self._as_written(), self._unhindered(), self._in_defence()):
@@ -121,8 +121,7 @@ class _Trial:
         has_no_value = bool(found and {found.left, found.right} & _NO_VALUE)
         for other in in_a_usual_range(reading, has_no_value=has_no_value):
             yield other, Effort.SEARCH
-            if self._may_hold(other) and not has_no_value:
-                self.spared.add(reading.claim)
+            self.is_spared |= self._may_hold(other) and not has_no_value
         for other in otherwise_read(reading, self.task.written):
             yield other, Effort.SEARCH if is_at_risk else Effort.PROOF
 
@@ -203,7 +202,7 @@ class _Trial:
         clues |= present(
             {
                 Clue.UNSTATED_FACT: excuse and Clue.STRAY_LETTER not in clues,
-                Clue.USUAL_LICENCE: licence or reading.claim in self.spared,
+                Clue.USUAL_LICENCE: licence or self.is_spared,
                 Clue.UNDECIDED: is_undecided,
                 Clue.UNSTATED_LAWS: reading in self.suspected and Clue.UNKNOWN_VALUES in clues,
                 Clue.TRUE_OF_A_CASE: excuses.is_true_of_a_case(reading),
