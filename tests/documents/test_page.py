@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from benchmarks.weights.samples import PAGES, both_twins
-from verify.documents import check
+from verify.documents import check, decide, parse, plan
 
 CONFIRMED = {"proved", "conditional", "numeric"}
 
@@ -265,3 +265,10 @@ def test_a_solution_may_be_of_any_function_that_the_exercise_lists():
     text = r"""Differentiate 1. $f(x) = x^2 \sin x$ and 2. $f(x) = e^{3x}$.
 For the first, $$f'(x) = 2x \sin x + x^2 \cos x$$ For the second, $$f'(x) = 3 e^{3x}$$"""
     assert verdicts(text) == "proved proved"
+
+
+def test_a_typed_distribution_on_a_line_of_its_own_is_a_fact():
+    pages = (parse(f"Y ~ Poisson(m)\nE[Y] = {mean}\n", "notes.txt") for mean in ("m", "2m"))
+    plans = map(plan, pages)
+    found = [each.report(map(decide, each.tasks)).steps[-1].verdict for each in plans]
+    assert found == ["proved", "refuted"]

@@ -10,7 +10,10 @@ from verify.documents.files.markdown.scanner import PROSE_MARKUP, MarkdownScanne
 from verify.documents.files.traced import Traced
 
 _DELIMITER = r"\$|\\[\[(]|\\begin\s*\{(?!cases|array|[pbv]?matrix)"
-_SIGN = r"[=<>≤≥≠≈∝⇒⇔⟹⟺∈]|\\(?:le|ge|leq|geq|ne|neq|approx|propto|in|sim|implies|iff|\w*[aA]rrow)\b"
+_SIGN = (
+    r"[=<>≤≥≠≈∝⇒⇔⟹⟺∈]|\\(?:le|ge|leq|geq|ne|neq|approx|propto|in|sim|implies|iff|\w*[aA]rrow)\b"
+    r"|[~∼] ?[A-Z][a-z]*\("  # a tilde has other uses, so only before a distribution
+)
 _REMARK = r"(?:[A-Za-z ,.:]+\n)"  # between the rows of a chain
 _BARE_LINE = (
     rf"^(?![ \t]*(?:[%\#]|<!--|===|\\(?:(?:re)?newcommand|def|Declare)))(?![^\n]*?(?:{_DELIMITER}))"
