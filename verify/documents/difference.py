@@ -51,8 +51,18 @@ def only_drops_terms(claim: Term) -> bool:
     """As in a + b = a: the right side is some of the terms on the left, copied as they stand."""
     left, right = claim.args[0], claim.args[-1]
     kept = right if right.op == "add" else Term("add", (right,))
-    is_a_sum = claim.name == "=" and left.op == "add"
-    return is_a_sum and bool(_missing(left, kept)) and not _missing(kept, left)
+    if claim.name != "=" or left.op != "add" or _missing(kept, left):
+        return False
+    dropped = _missing(left, kept)
+    pairs = ((a, b) for a in dropped for b in kept.args if a != b and a.free)
+    return bool(dropped) and not any(_letters(a) == _letters(b) for a, b in pairs)
+
+
+def _letters(term: Term) -> tuple[Term, ...]:
+    """Its factors but for a sign and figures. Terms that agree in them were being collected."""
+    if term.op == "neg":
+        return _letters(term.args[0])
+    return tuple(x for x in term.args if x.op != "num") if term.op == "mul" else (term,)
 
 
 def escaped_variables(claim: Term) -> set[str]:
