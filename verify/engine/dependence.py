@@ -11,10 +11,12 @@ from verify.sorts import is_declaration
 from verify.terms import (
     BINDERS,
     MOMENTS,
+    ONE,
     Term,
     contains,
     node,
     rel,
+    replaced,
     substitute,
     subterms,
     sym,
@@ -125,7 +127,7 @@ def _tied_by(equations: Sequence[Term], binder: Term) -> list[str]:
     apart = [unknowns(x) for x in equations if variable.name not in x.free]
     while more := [x for x in apart if len(x - staying) == 1]:
         staying.update(*more)
-    tying = [x for x in equations if variable.name in x.free and not follows(x, ())]
+    tying = [x for x in equations if _ties(x, binder) and not follows(x, ())]
     for equation in tying:
         names = unknowns(equation) - {variable.name}
         has_own = any(p.op in ("call", "index") and variable in p.args for p in subterms(equation))
@@ -133,6 +135,13 @@ def _tied_by(equations: Sequence[Term], binder: Term) -> list[str]:
             listed = " or ".join(to_text(sym(name)) for name in sorted(names))
             raise Unclear(f"an equation makes {listed} vary with {to_text(variable)}")
     return sorted(body.free & frozenset().union(*map(unknowns, tying)) - {variable.name})
+
+
+def _ties(equation: Term, binder: Term) -> bool:
+    """E[p] = m is about no one value of p, and N = r_i + k_i is about every i of a sum."""
+    closed = (*MOMENTS, "index") if binder.op in ("sum", "prod") else MOMENTS
+    hidden = {part: ONE for part in subterms(equation) if part.op in closed}
+    return binder.args[1].name in replaced(equation, hidden).free
 
 
 def _moved(binder: Term) -> Term:

@@ -164,7 +164,8 @@ def undoes_the_step(reading: Reading, fix: Fix) -> bool:
         return any(side.op == "rel" and len({*map(_unordered, side.args)}) < 2 for side in sides)
     old, new = stripped(*reading.claim.args)
     only_drops = old.op == new.op == "add" and not new.args
-    is_restored = only_drops and len(fix.new.inner_parts) > len(fix.old.inner_parts)
+    is_longer = len(fix.new.inner_parts) > len(fix.old.inner_parts) and fix.new != -fix.old
+    is_restored = only_drops and is_longer
     return is_restored or (_unordered(sides[0]) == _unordered(sides[1]) and not reading.sources)
 
 
