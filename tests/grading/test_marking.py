@@ -143,3 +143,12 @@ def test_a_whole_piecewise_answer_replaces_what_was_said_before():
     )
     text = rf"The density of $X$ is $\frac12$ on $(-1, 1)$. So $${answer}$$"
     assert grade_text(exercise, text, "s.md").status == "correct"
+
+
+@pytest.mark.parametrize(("constant", "status"), [(6, "correct"), (7, "incorrect")])
+def test_the_two_signs_of_an_absolute_value_may_be_listed_without_a_word(constant, status):
+    exercise = from_a_key(
+        "Find all real $x$ with $|x^2 - 6| = x$.", r"$$\boxed{x = 2 \text{ or } x = 3}$$"
+    )
+    text = f"1. $x^2 - x - 6 = 0$\n2. $x^2 + x - {constant} = 0$\n\nSolutions: $x = 2$ and $x = 3$."
+    assert grade_text(exercise, text, "s.md").status == status

@@ -21,7 +21,19 @@ from verify.grading.truth.solution_sets import (
     fixed_values,
 )
 from verify.numeric.sampling import approximate, is_close, is_true, zeros
-from verify.terms import OTHERWISE, ZERO, Term, contains, fn, node, rel, substitute, subterms, sym
+from verify.terms import (
+    OTHERWISE,
+    ZERO,
+    Term,
+    contains,
+    fn,
+    node,
+    rel,
+    replaced,
+    substitute,
+    subterms,
+    sym,
+)
 
 _LOOK_BACK = 8
 _FOLLOWS = records.sound("it follows from the line before")
@@ -153,11 +165,12 @@ class Solver:
             if is_linked and not is_a_case and self._loses_an_answer(claim, letter, conditions):
                 return records.conflicting("it has lost solutions of the line before")
             return records.sound("it is one case of the line before")
-        is_a_branch = self.is_stacked and len(premises) > 1 and _is_narrower(premises, letter)
+        is_other_sign = self.is_stacked and _is_the_other_sign(premises, claim, letter)
+        is_a_branch = is_other_sign or (self.is_stacked and _is_narrower(premises, letter))
         is_free = not is_linked or is_a_branch
         sources = [p.claim for p in premises] if is_free else [last]
         if all(any(_is_extraneous(p, {**fixed, letter: x}) for p in sources) for x in gap.gained):
-            has_lost = is_linked and gap.lost and not _may_be_a_case(last, claim)
+            has_lost = is_linked and gap.lost and not (is_other_sign or _may_be_a_case(last, claim))
             if not (is_solved(claim, letter) or has_lost):
                 return records.sound("it follows, and may have more solutions")
         is_joined = claim.op == "or" and not gap.lost
@@ -275,6 +288,17 @@ def _is_narrower(premises: list[Premise], letter: str) -> bool:
     """Whether the last is one case of an earlier one, so that the next may be another."""
     gaps = (difference(each.claim, premises[-1].claim, letter, ()) for each in premises[:-1])
     return any(gap.lost and not gap.gained for gap in gaps)
+
+
+def _is_the_other_sign(premises: list[Premise], claim: Term, letter: str) -> bool:
+    """Whether it is an earlier equation with its one absolute value taken as ± what is inside."""
+    for each in (premise.claim for premise in premises[:-1]):
+        bars = [part for part in subterms(each) if part.name == "abs"]
+        insides = (bars[0].args[0], -bars[0].args[0]) if len(bars) == 1 else ()
+        cases = (replaced(each, {bars[0]: inside}) for inside in insides)
+        if any(difference(case, claim, letter, ()).is_none for case in cases):
+            return True
+    return False
 
 
 def _satisfies(claim: Term, letter: str, value: Term, conditions: Sequence[Term]) -> bool:
