@@ -2,9 +2,8 @@
 
 import pytest
 
-from verify.engine import Options, judge
-from verify.reading import notation_of, read
-from verify.results import Fact, Verdict
+from tests.engine.lines import judged
+from verify.results import Verdict
 
 SQUARE = r"A \in \mathbb{R}^{n\times n}"
 IID = r"\overset{iid}{\sim} \mathrm{Exp}(1)"
@@ -44,14 +43,6 @@ TWINS = [
         r"Q \in \mathbb{R}^{n\times n}; Q \text{ orthogonal} @ Q^TQ = I",
     ),
 ]
-
-
-def judged(line, **options):
-    facts, claim = line.split("@")
-    facts = [fact for fact in facts.split(";") if fact.strip()]
-    notation = notation_of([*facts, claim])
-    known = [Fact(read(fact, notation)) for fact in facts]
-    return judge(read(claim, notation), known, Options(**options))
 
 
 @pytest.mark.parametrize(("false", "true"), TWINS)

@@ -2,22 +2,14 @@ from pathlib import Path
 
 import pytest
 
-from verify.engine import RULES, Options, judge
-from verify.reading import notation_of, read
-from verify.results import Fact, Verdict
+from tests.engine.lines import judged
+from verify.engine import RULES
+from verify.reading import read
+from verify.results import Verdict
 from verify.terms.lemma import Identity
 from verify.terms.text import to_text
 
 HERE = Path(__file__).parent
-
-
-def judged(line, **options):
-    """`line` is facts with semicolons between, then @, then the claim."""
-    facts, claim = line.split("@")
-    facts = [fact for fact in facts.split(";") if fact.strip()]
-    notation = notation_of([*facts, claim])
-    known = [Fact(read(fact, notation)) for fact in facts]
-    return judge(read(claim, notation), known, Options(**options))
 
 
 def labelled(name):
