@@ -256,7 +256,7 @@ class Definitions:
     def _binder(self, term: Term, bound: frozenset[str]) -> Term:
         body, variable, *rest = term.args
         outside = [self._unfold(arg, bound) for arg in rest]
-        following = self._inside(term.with_args([body, variable, *outside]), bound)
+        term, following = self._from_inside(term.with_args([body, variable, *outside]), bound)
         if term.style == "element" and rest[0].name in unknowns(following) - unknowns(body):
             self.met_choice = True  # With s = Σ x_k, ∂/∂x_j moves s.
             if self.follow_binders:
@@ -272,6 +272,23 @@ class Definitions:
         if self.follow_binders or variable.name not in fixed.free:
             return term.with_args([following, variable, *outside])
         return term.with_args([fixed, other, *outside])
+
+    def _from_inside(self, binder: Term, bound: frozenset[str]) -> tuple[Term, Term]:
+        """The binder and its unfolded body. At an end of a range, one side must suit all uses."""
+        before = self.conditions
+        body = self._inside(binder, bound)
+        after = self.conditions
+        limited = [d for d in self if d.limits and d.head.op != "index"]
+        names = set().union(*(functions_in(d.head) for d in limited))
+        is_at_an_end = not names.isdisjoint(functions_in(body))
+        if (is_at_an_end or after != before) and all(map(self._has_its_ends, limited)):
+            for side in ranges.sides_of(binder):
+                self.conditions = before
+                sided = self._inside(side, bound)
+                if self.conditions == before and names.isdisjoint(functions_in(sided)):
+                    return side if is_at_an_end and binder.op == "limit" else binder, sided
+        self.conditions = after
+        return binder, body
 
     def _inside(self, binder: Term, bound: frozenset[str]) -> Term:
         self._binders.append(binder)

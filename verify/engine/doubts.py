@@ -4,14 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 from verify.engine import dependence, names
 from verify.engine.definitions import Definition
 from verify.results import Fact
 from verify.sorts import is_declaration, whole_names
-from verify.terms import BINDERS, INFINITY, WHOLE_RANGE, Term, contains, subterms, sym
+from verify.terms import (
+    BINDERS,
+    INFINITY,
+    MOMENTS,
+    ORDERS,
+    WHOLE_RANGE,
+    Term,
+    conjuncts,
+    contains,
+    subterms,
+    sym,
+    unknowns,
+)
 from verify.terms.alphabet import stem_of
+from verify.terms.analysis.polynomials import degree
 from verify.terms.complexes import complex_names, is_complex
 from verify.terms.matrices import has_matrices
 from verify.terms.probability.randomness import undefined_statistics, variables_in
@@ -48,6 +61,8 @@ def about(
             yield f"what is given of {to_text(definition.head)} may bear on it"
     for letter in _sequences(claim, facts):
         yield f"{to_text(letter)} may be a sequence"
+    for letter in _on_a_subsequence(claim, [x for fact in facts for x in conjuncts(fact.term)]):
+        yield f"{to_text(letter)} takes only some values on its way to the limit"
 
 
 def of_notation(written: Term, typed: Term) -> Iterator[str]:
@@ -120,6 +135,26 @@ def _has_infinite_arithmetic(term: Term) -> bool:
     if term.op in ("add", "mul") and (INFINITY in term.args or -INFINITY in term.args):
         return True
     return any(map(_has_infinite_arithmetic, term.args[:1] if term.op in BINDERS else term.args))
+
+
+def _on_a_subsequence(claim: Term, facts: Sequence[Term]) -> Iterator[Term]:
+    """Limits are evaluated on an interval or on whole numbers, and heed no other fact."""
+    moving = [part.args[1:3] for part in subterms(claim) if part.op == "limit"]
+    moving += [fact.args for fact in facts if fact.name == "to"]
+    for (x, point), fact in product(moving, facts):
+        if x.name not in fact.free or fact.free != unknowns(fact) or contains(fact, *MOMENTS):
+            continue
+        if fact.name == "=":
+            is_heeded = not fact.args[1].free if x == fact.args[0] else fact.args[0].op == "sym"
+        elif fact.name == "in":
+            is_heeded = fact.args[0] == x and fact.args[1].op in ("set", "interval")
+        elif fact.name in (*ORDERS, "!="):
+            is_far = INFINITY in subterms(point)
+            is_heeded = not is_far or all(degree(side, x.name) is not None for side in fact.args)
+        else:
+            is_heeded = fact.op != "or"
+        if not is_heeded:
+            yield x
 
 
 def _sequences(claim: Term, facts: Sequence[Fact]) -> Iterator[Term]:

@@ -1,48 +1,47 @@
-"""Keeping a fact on a family from the indices that its conditions exclude.
+"""Keeping a fact on a family to the indices that it was stated for.
 
 Beside n ≥ 10, `a_n ≤ 1/n` is not used in a step on a₁. The kernel and the numerics take such a fact
-for every index, so it is withheld from both, and only its numbered instances in range are left.
+for every index, so it is withheld from both unless all that they could reach is in range. Only its
+numbered instances in range are then left.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
 
 from verify.engine import ranges
 from verify.engine.implication import follows
+from verify.engine.uses import Use, uses
+from verify.sorts import is_declaration, whole_names
 from verify.terms import (
-    BINDERS,
     FIRST_INTEGER,
-    INFINITY,
     NEGATED,
     ONE,
     Term,
-    contains,
     match,
     member,
+    node,
     rel,
     substitute,
     subterms,
     sym,
     unknowns,
 )
-from verify.terms.walk import range_of
+from verify.terms.matrices import has_matrices
+
+_MOST_USES = 300
+_SIZE = sym("#size")  # of a vector that is not declared
 
 
-class Use(NamedTuple):
-    element: Term
-    known: tuple[Term, ...] = ()  # of the bound letters in its indices
-
-
-def in_place_of(fact: Term, terms: Sequence[Term], stated: Sequence[Term]) -> list[Term] | None:
-    """The instances to use instead of the fact; None if it may stand for all that the terms use.
+def in_place_of(
+    fact: Term, claim: Term, facts: Sequence[Term], stated: Sequence[Term]
+) -> list[Term] | None:
+    """The instances to use instead of the fact; None if it may stand for all that can be reached.
 
     `stated` are the facts on plain letters.
     """
-    patterns = _patterns(fact)
-    slots = frozenset(x.name for p in patterns for x in p.args if x.op == "sym") & fact.free
+    patterns, slots = _patterns(fact), _slots(fact)
     on_slots = [each for each in stated if each.free & slots]
     ties = [each for each in on_slots if len(each.free & slots) > 1]
     limits = ranges.limits_of(slots, fact, (each for each in on_slots if each not in ties))
@@ -51,13 +50,16 @@ def in_place_of(fact: Term, terms: Sequence[Term], stated: Sequence[Term]) -> li
     ties = [tie for tie in ties if not _says_distinct(tie, fact)]
     if not limits and not ties:
         return None
+    others = [each for each in facts if each != fact]
+    reached = [_reached(fact, claim, others, f"#{place}.") for place in range(len(patterns))]
+    if len(reached[0]) > _MOST_USES:
+        return []
     matches = [
-        [(values, use) for t in terms for use in _uses(t, f"#{place}.", ()) if (
-            values := match(pattern, use.element, slots))]
-        for place, pattern in enumerate(patterns)
-    ]  # fmt: skip
-    is_misused = any(
-        _fails(substitute(limit, values), [*stated, *use.known])
+        [(values, use) for use in found if (values := match(pattern, use.part, slots))]
+        for pattern, found in zip(patterns, reached, strict=True)
+    ]
+    is_misused = not all(
+        _is_inside(substitute(limit, values), use, stated)
         for found in matches
         for values, use in found
         for limit in limits
@@ -66,7 +68,7 @@ def in_place_of(fact: Term, terms: Sequence[Term], stated: Sequence[Term]) -> li
     instances = []
     for chosen in product(*matches) if ties or is_misused else ():
         values = {slot: value for some, _ in chosen for slot, value in some.items()}
-        elements = [use.element for _, use in chosen]
+        elements = [use.part for _, use in chosen]
         if [substitute(p, values) for p in patterns] != elements:
             continue
         if fact.op == "independent" and len(set(elements)) < len(elements):
@@ -80,15 +82,74 @@ def in_place_of(fact: Term, terms: Sequence[Term], stated: Sequence[Term]) -> li
     return list(dict.fromkeys(instances)) if is_misused else None
 
 
+def _is_inside(need: Term, use: Use, stated: Sequence[Term]) -> bool:
+    """A free index that may be inside is taken to be. A bound one must be shown to stay there."""
+    if not use.is_bound(need) and need.free and need.name != "=":
+        return not _fails(need, [*stated, *use.guards])
+    left = use.unmet(need, stated)
+    return left is not None and all(
+        not _fails(each, stated)
+        and (_SIZE.name in each.free or follows(each, stated, _as_counts(each)))
+        for each in left
+    )
+
+
+def _as_counts(need: Term) -> list[Term]:
+    return [member(sym(name), "N") for name in sorted(need.free)]
+
+
+def _reached(fact: Term, claim: Term, others: Sequence[Term], mark: str) -> list[Use]:
+    """The elements in the claim, those in single facts, and those that general facts lead to."""
+    patterns = _patterns(fact)
+    is_chain = len(_elements(fact)) > 1  # It may carry x₁ > 0 over to x₂.
+    links = [each for each in others if _patterns(each) and len(_elements(each)) > 1]
+    single = (each for each in others if not _patterns(each) and not is_declaration(each))
+    terms = [claim, *(each for each in single if is_chain or len(unknowns(each)) > 1)]
+    found = [use for term in terms for use in uses(Use(term), ["index"], mark)]
+    shapes = dict.fromkeys([*patterns, *(p for link in links for p in _patterns(link))])
+    found += [use for pattern in shapes for use in _entries(pattern, terms, others, mark)]
+    for _ in links:
+        more = (new for link in links for use in found for new in _linked(link, use, mark))
+        if len(found := list(dict.fromkeys([*found, *more]))) > _MOST_USES:
+            break
+    return list(dict.fromkeys(found))
+
+
+def _linked(link: Term, use: Use, mark: str) -> Iterator[Use]:
+    """Beside y_j ≥ x_j, a use of y₁ is one of x₁."""
+    for pattern in _patterns(link):
+        if values := match(pattern, use.part, _slots(link)):
+            yield from uses(use._replace(part=substitute(link, values)), ["index"], mark)
+
+
+def _entries(
+    pattern: Term, terms: Sequence[Term], facts: Sequence[Term], mark: str
+) -> Iterator[Use]:
+    """A whole vector or matrix is a use of all its entries."""
+    wholes = {pattern.name, *whole_names(pattern.name, len(pattern.args))}
+    shapes = {f.args[0].name: f.args[1].args for f in facts if f.name == "in" and is_declaration(f)}
+    for name in sorted(wholes & frozenset().union(*(term.free for term in terms))):
+        if shapes.get(name) or any(map(has_matrices, terms)):
+            sizes = [size for size in shapes.get(name, ()) if size != ONE]
+            letters = [sym(f"#{place}") for place in range(len(pattern.args))]
+            entry = pattern.with_args(letters)
+            for letter, size in zip(letters, [*sizes, *[_SIZE] * len(letters)], strict=False):
+                entry = node("sum", entry, letter, ONE, size)
+            yield from uses(Use(entry), ["index"], mark)
+
+
 def excludes(fact: Term, values: dict[str, Term], stated: Sequence[Term]) -> bool:
     """Whether the conditions on its indices rule these values out."""
     limits = ranges.limits_of(frozenset(values), fact, stated)
     return any(_fails(substitute(limit, values), stated) for limit in limits)
 
 
-def brings_in_elements(fact: Term) -> bool:
-    """As b > a₁ does, which carries what is known of a₁ over to b."""
-    return contains(fact, "index") and not _patterns(fact) and len(unknowns(fact)) > 1
+def _elements(fact: Term) -> set[Term]:
+    return {part for part in subterms(fact) if part.op == "index"}
+
+
+def _slots(fact: Term) -> frozenset[str]:
+    return frozenset(x.name for p in _patterns(fact) for x in p.args if x.op == "sym") & fact.free
 
 
 def _patterns(fact: Term) -> list[Term]:
@@ -102,31 +163,6 @@ def _says_distinct(tie: Term, fact: Term) -> bool:
     is_one_family = len({(arg.name, len(arg.args)) for arg in fact.args}) == 1
     is_bare = tie.name in ("!=", "<", ">") and all(side.op == "sym" for side in tie.args)
     return fact.op == "independent" and is_one_family and is_bare and len(fact.args[0].args) == 1
-
-
-def _uses(term: Term, mark: str, known: tuple[Term, ...]) -> Iterator[Use]:
-    """Each element. One in a sum is taken at a letter of its own, and at the sum's ends."""
-    if not contains(term, "index"):
-        return
-    if term.op == "index":
-        yield Use(term, known)
-    if term.op not in BINDERS:
-        yield from (use for arg in term.args for use in _uses(arg, mark, known))
-        return
-    body, variable, *rest = term.args
-    letter = sym(mark + variable.name)
-    inside = (*known, *range_of(term.with_args([body, letter, *rest])))
-    found = list(_uses(substitute(body, {variable.name: letter}), mark, inside))
-    yield from found
-    if term.op in ("sum", "prod"):
-        low, high = rest
-        ends = [end for end in rest if INFINITY not in subterms(end)]
-        if low in ends and (high.free or high == INFINITY or follows(rel(low, "<", high), ())):
-            ends.append(low + ONE)  # for a condition such as "i is odd"
-        for use, end in product(found, ends):
-            if letter.name in use.element.free:
-                yield Use(substitute(use.element, {letter.name: end}), use.known)
-    yield from (use for arg in rest for use in _uses(arg, mark, known))
 
 
 def _fails(need: Term, known: Sequence[Term]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,8 +11,9 @@ from verify.engine.definitions import Definitions, Unclear, names_in
 from verify.engine.matrices import laws as vector_laws
 from verify.engine.matrices.elements import with_gradients
 from verify.engine.matrices.randomness import random_vectors
-from verify.engine.probability import statements
+from verify.engine.probability import statements, values
 from verify.engine.sorting import with_sorts
+from verify.engine.uses import Use, uses
 from verify.proof import Theorem, by_derivatives, prove
 from verify.proof.statements import (
     is_general_in,
@@ -38,6 +40,7 @@ from verify.terms import (
     transform,
     unknowns,
 )
+from verify.terms.analysis.nodes import functions_in
 from verify.terms.complexes import declared_unit, mentions_complex
 from verify.terms.distributions import law
 from verify.terms.matrices import has_matrices
@@ -215,18 +218,20 @@ def _confines_an_index(fact: Term) -> bool:
 
 
 def _is_on_plain_letters(fact: Term) -> bool:
-    return fact.name not in ("=", "~") and not contains(fact, "index", "call", *MOMENTS)
+    return fact.name != "~" and not contains(fact, "index", "call", *MOMENTS)
 
 
 def _within_their_ranges(claim: Term, facts: Sourced, stated: list[Term]) -> tuple[Sourced, str]:
-    """Without the facts on families that would be used at an excluded index, and why one is."""
-    terms = [claim, *(part for part, _ in facts if families.brings_in_elements(part))]
+    """Without the facts that could be used outside the range they were stated for, and why."""
+    parts = [part for part, _ in facts]
     kept, doubt = [], ""
     for part, fact in facts:
-        instances = families.in_place_of(part, terms, stated)
+        instances = families.in_place_of(part, claim, parts, stated)
+        if instances is None:
+            instances = values.in_place_of(part, claim, parts, stated)
         kept += [(each, fact) for each in ([part] if instances is None else instances)]
         if instances is not None:
-            doubt = f"{to_text(part)} is given only for some indices"
+            doubt = f"{to_text(part)} is given only on a range"
     return kept, doubt
 
 
@@ -276,6 +281,7 @@ def _usable(claim: Term, facts: Sourced) -> tuple[Sourced, str]:
     reasons = [
         names.hidden_letter(part, [term for term in terms if term is not part])
         or _unread_range(part, terms)
+        or _only_near_a_point(part, terms)
         for part, _ in facts
     ]
     kept = [fact for fact, reason in zip(facts, reasons, strict=True) if not reason]
@@ -290,6 +296,18 @@ def _unread_range(fact: Term, terms: Sequence[Term]) -> str:
     return f"what was said of {to_text(letter)} was not understood" if letter else ""
 
 
+def _only_near_a_point(fact: Term, terms: Sequence[Term]) -> str:
+    """Beside x → 0, f(x) > 0 says nothing of f(5)."""
+    moving = {term.args[0] for term in terms if (term.op, term.name) == ("rel", "to")}
+    if not moving or fact.name not in (*ORDERS, "!=", "in"):
+        return ""
+    own = [p for p in subterms(fact) if p.op == "call" and not moving.isdisjoint(p.args)]
+    for use in (use for term in terms for use in uses(Use(term), ["call"])):
+        if use.part not in own and any(use.part.name == call.name for call in own):
+            return f"{to_text(fact)} is given only near a limit"
+    return ""
+
+
 def _adopt(
     definitions: Definitions, facts: Sourced, on_letters: Sequence[Term]
 ) -> tuple[Sourced, Sourced]:
@@ -297,8 +315,8 @@ def _adopt(
     ranges = [part for part, _ in facts if part.name != "=" and part.free == unknowns(part)]
     restricted = frozenset().union(*(part.free for part in ranges))
     definitions.ranges = [part for part, _ in facts if _gives_a_range(part)]
-    equated = (part.args for part, _ in facts if part.name == "=")
-    valued = {x for x, to in equated if x.op == "sym" and (to.op == "sym" or not unknowns(to))}
+    equations = {part for part in (*on_letters, *(p for p, _ in facts)) if part.name == "="}
+    valued = Counter(part.args[0] for part in equations if part.args[0].op == "sym")
     others, about_moments = [], []
     for part, fact in facts:
         is_equation = part.op == "rel" and part.name == "=" and not declared_unit(part)
@@ -315,17 +333,24 @@ def _adopt(
     return others, about_moments
 
 
-def _is_at_a_value(equation: Term, valued: set[Term]) -> bool:
+def _is_at_a_value(equation: Term, valued: Counter[Term]) -> bool:
     """Beside x = 2, f(x) = 4 and f(x) = g(x) speak of one point. f(x) = x² is still a formula."""
+    if valued[equation.args[0]] == 1:
+        return False  # z = f(x) only defines z.
     for head, body in (equation.args, equation.args[::-1]):
-        letters = {x.name for x in head.args if head.op == "call" and x in valued}
-        if (
-            letters
-            and body.name != head.name
-            and (letters.isdisjoint(body.free) or body.op == "call")
-        ):
-            return equation.style != ":=" and (body.op != "call" or body.args == head.args)
+        points = _points_of(head)
+        letters = {x.name for x in points if x in valued}
+        is_alike = _points_of(body) == points and functions_in(body) != functions_in(head)
+        if letters and (letters.isdisjoint(body.free) or is_alike):
+            return equation.style != ":="
     return False
+
+
+def _points_of(term: Term) -> tuple[Term, ...]:
+    """Where a function, a family or a derivative is taken."""
+    if term.op == "derivative":
+        return term.args[2:] if _points_of(term.args[0]) else ()
+    return term.args if term.op in ("call", "index") else ()
 
 
 def _gives_a_range(fact: Term) -> bool:

@@ -31,13 +31,14 @@ _COUNTED = ("sum", "prod")
 _WITH_ENDS = (*_COUNTED, "integral", "bar")
 _NAMED = ("sym", "call")  # of a set that is only a name
 _ALIKE = tuple(map(frozenset, ("ijkl", "mn", "st", "uvw", "xyz", "ab")))
+_JUMPS = ("floor", "ceil", "sign", "cases", "indicator")
 _FAR = 10**6  # any number will do, and a large one lets most bounds follow
 
 
 def limits_of(slots: frozenset[str], body: Term, facts: Iterable[Term]) -> tuple[Term, ...]:
     """The facts that confine a definition's slots."""
     own = slots | body.free
-    limits = (f for f in facts if f.free & slots and _confines(f))
+    limits = (f for f in facts if f.free & slots and _confines(f) and not _names_another(f, slots))
     kept = (f for f in limits if f.free <= own or not _compares_two_points(f))
     return tuple(each for fact in kept for each in conjuncts(_spelled_out(fact)))
 
@@ -47,6 +48,12 @@ def _confines(fact: Term) -> bool:
         where = fact.args[1]
         return where.op in ("interval", "finite_set", *_NAMED) or where.name in ("Z", "N", "N0")
     return fact.op == "or" or (fact.op == "rel" and fact.name in NEGATED)
+
+
+def _names_another(fact: Term, slots: frozenset[str]) -> bool:
+    """m = 2i says nothing of i, while i = 3 and i = 2k confine it."""
+    named = [side.name for side in fact.args if side.op == "sym"]
+    return fact.name == "=" and bool(named) and named[0] not in slots
 
 
 def _compares_two_points(fact: Term) -> bool:
@@ -90,7 +97,10 @@ def unmet(
         return each in facts or _holds(_eased(each, has_its_ends), facts, linked)
 
     needs = [each for each in needs if not is_met(each)]
-    return None if any(_leaves_no_room(each, facts) for each in needs) else needs
+    if any(_leaves_no_room(each, facts) for each in needs):
+        return None
+    bounds = {each.args for each in needs if each.name in ("<", ">")}
+    return [each for each in needs if each.name != "!=" or each.args not in bounds]
 
 
 def _holds(need: Term, facts: Sequence[Term], also: Sequence[Term] = ()) -> bool:
@@ -177,14 +187,34 @@ def _near_a_point(
     if _has_no_interior(goal):
         return None
     there = substitute(goal, {x.name: point})
+    is_continuous = not any(p.name in _JUMPS or p.op in _JUMPS for p in subterms(goal))
+    if is_continuous and _holds(strict(there), facts):
+        return []
     if not (is_limit and binder.name):
-        return [there if has_its_ends else _strict(there)]
+        # At an end, only F′(1) itself is sure to be taken from inside. See `sides_of`.
+        if has_its_ends and x in goal.args and (there.free or not is_limit):
+            return [there]
+        if _holds(_eased(goal, has_its_ends), facts):
+            return []
+        # A strict bound may be eased again, so the end itself is ruled out as well.
+        off_the_ends = (
+            rel(x.args[0], "!=", x.args[1]) for x in _relations(there) if x.name in ORDERS
+        )
+        return [strict(there), *off_the_ends] if is_continuous else None
     step = ONE / _FAR
     low, high = (point, point + step) if binder.name == "+" else (point - step, point)
     beside = [rel(low, "<", x), rel(x, "<", high)]
-    if _holds(_strict(there), facts) or _holds(goal, facts, beside):
+    if _holds(goal, facts, beside):
         return []
     return [there] if _holds(goal, facts, [*beside, _eased(there, has_its_ends)]) else None
+
+
+def sides_of(binder: Term) -> list[Term]:
+    """The one-sided limits that may stand for a limit or a derivative at an end of a range."""
+    is_two_sided = binder.op == "derivative" or (binder.op == "limit" and not binder.name)
+    if not is_two_sided or not _is_finite(binder.args[2]):
+        return []
+    return [Term("limit", binder.args, side, binder.span) for side in "+-"]
 
 
 def _far_out(goal: Term, x: Term, infinity: Term) -> list[Term]:
@@ -250,9 +280,9 @@ def _eased(need: Term, has_its_ends: bool) -> Term:
     return Term("rel", need.args, need.name + "=") if is_strict and has_its_ends else need
 
 
-def _strict(need: Term) -> Term:
+def strict(need: Term) -> Term:
     if need.op in ("and", "or"):
-        return need.with_args(map(_strict, need.args))
+        return need.with_args(map(strict, need.args))
     return Term("rel", need.args, need.name[0]) if need.name in ORDERS else need
 
 

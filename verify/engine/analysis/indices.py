@@ -70,7 +70,11 @@ def counted(found: Lowered) -> Lowered:
         taken = frozenset().union(*map(unknowns, terms))
         first, last = stated.pop() if stated else (ONE, fresh(_TERMS, taken))
         terms = [transform(term, partial(_with_ends, unstated, first, last)) for term in terms]
-        for need in _range_facts(terms[0], letters, first, last):
+        free = [sym(name) for name in sorted(terms[0].free & letters - last.free)]
+        indices = [letter for letter in free if _is_an_index(letter, found.claim)]
+        for letter in (x for x in free if x not in indices and _is_equated(x, found.claim)):
+            found = found.doubting(f"{to_text(letter)} may be an index")
+        for need in _range_facts(indices, first, last):
             if _is_a_further_condition(need, terms[0], found.facts, letters):
                 conditions.append(need)
             terms.append(need)
@@ -185,8 +189,9 @@ def _compares_letters(part: Term) -> bool:
 
 
 def _events_in(term: Term) -> list[Term]:
-    """The X of Pr(X = k) is no index, and has a range of its own."""
-    moments = (part for part in subterms(term) if part.op == "prob")
+    """The X of Pr(X = k) or E[Y | X = k] is no index, and has a range of its own."""
+    moments = [part for part in subterms(term) if part.op == "prob"]
+    moments += [x for part in subterms(term) if part.op == "given" for x in part.args[1:]]
     return [part for moment in moments for part in subterms(moment) if _compares_letters(part)]
 
 
@@ -205,7 +210,7 @@ def _only_indexes(term: Term, letter: str) -> bool:
     """Whether the letter is never used as a number, so that it is no matter where it starts."""
     if letter not in term.free or _compares_letters(term):
         return True
-    if term.op == "prob" and any(letter in event.free for event in _events_in(term)):
+    if term.op in ("prob", "given") and any(letter in event.free for event in _events_in(term)):
         return False
     indices = _indices_of(term)
     if term.op == "sym" or any(letter in index.free for index in indices if index.op != "sym"):
@@ -248,20 +253,19 @@ def _with_ends(unstated: Sequence[Term], first: Term, last: Term, part: Term) ->
     return part
 
 
-def _is_a_threshold(letter: Term, claim: Term) -> bool:
-    """The x of 1(k ≤ x) indexes nothing, and may be any real number."""
-    return letter.name not in _INDEX_LETTERS and not any(
-        letter in _indices_of(part) or (part.name in ("=", "!=") and letter in part.args)
-        for part in claim.inner_parts
-    )
+def _is_an_index(letter: Term, claim: Term) -> bool:
+    """The t of 1(k ≤ t) and 1(k = t) indexes nothing, and may be any real number."""
+    return letter.name in _INDEX_LETTERS or any(letter in _indices_of(p) for p in claim.inner_parts)
 
 
-def _range_facts(claim: Term, letters: set[str], first: Term, last: Term) -> Iterator[Term]:
+def _is_equated(letter: Term, claim: Term) -> bool:
+    return any(part.name in ("=", "!=") and letter in part.args for part in claim.inner_parts)
+
+
+def _range_facts(indices: Sequence[Term], first: Term, last: Term) -> Iterator[Term]:
     if last.name.startswith(_TERMS):
         yield member(last, "N")
-    for index in map(sym, sorted(claim.free & letters - last.free)):
-        if _is_a_threshold(index, claim):
-            continue
+    for index in indices:
         yield from (member(index, "Z"), rel(index, ">=", first))
         if last != INFINITY:
             yield rel(index, "<=", last)

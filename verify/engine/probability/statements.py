@@ -7,7 +7,13 @@ from collections.abc import Iterator, Sequence
 from verify.engine.analysis.lowering import Lowered
 from verify.engine.definitions import Unclear
 from verify.engine.probability import conditioning, joint, named
-from verify.engine.probability.transformations import Piece, Variables, order_statistics, sample_of
+from verify.engine.probability.transformations import (
+    Derived,
+    Piece,
+    Variables,
+    order_statistics,
+    sample_of,
+)
 from verify.engine.randomness import by_means, stated_law, unused
 from verify.results import Code, Fact
 from verify.sorts import is_bold
@@ -19,11 +25,13 @@ from verify.terms import (
     conjuncts,
     contains,
     fn,
+    member,
     node,
     rel,
     replaced,
     substitute,
     subterms,
+    sym,
     transform,
     unknowns,
 )
@@ -126,9 +134,38 @@ def _same_density(found: Lowered, stated: Sequence[Term]) -> Lowered:
     derived = variables.derived(subject, z)
     if derived.discrete != target.discrete:
         raise Unclear("one distribution is discrete and the other is not", Code.UNSUPPORTED)
+    _refuse_degenerate(derived, found.claim, target.conditions, variables)
     claim = rel(variables.density(derived), "=", target.density)
     found = Lowered(claim, tuple(_on_parameters(variables)), found.doubt)
     return found.doubting(next(_doubts(subject, distribution, variables), ""))
+
+
+def _refuse_degenerate(
+    derived: Derived, claim: Term, conditions: Sequence[Term], variables: Variables
+) -> None:
+    """The density of aX divides by a, which the author did not: at a = 0 the law is another."""
+    own = (x for x in _divisors(claim) if not variables.inside(x))
+    meant = [*_on_parameters(variables), *conditions, *(rel(x, "!=", 0) for x in own)]
+    counts = (member(sym(name), "Z") for name in sorted(_counts(claim)))
+    known = Variables([*meant, *counts])
+    parts = (part for piece in derived.pieces for part in (piece.formula, *piece.conditions))
+    parameters = unknowns(node("and", claim, *(each for _, each in variables.laws)))
+    for divisor in dict.fromkeys(x for part in parts for x in _divisors(part)):
+        if divisor.free and divisor.free <= parameters and not known.holds(rel(divisor, "!=", 0)):
+            raise Unclear(f"it needs {to_text(rel(divisor, '!=', 0))}", Code.MISSING_FACT)
+
+
+def _divisors(term: Term) -> Iterator[Term]:
+    """The factors of all that it divides by."""
+    for part in subterms(term):
+        if part.op == "div":
+            yield from _factors(part.args[1])
+
+
+def _factors(term: Term) -> list[Term]:
+    if term.op in ("mul", "neg") or (term.op == "fn" and term.name in ("abs", "sqrt")):
+        return [x for arg in term.args for x in _factors(arg)]
+    return _factors(term.args[0]) if term.op in ("div", "pow") else [term]
 
 
 def _on_parameters(variables: Variables) -> Iterator[Term]:

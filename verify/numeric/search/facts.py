@@ -32,6 +32,7 @@ from verify.terms import (
 )
 
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
+_SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), ">=": (0, 1), ">": (1,), "!=": (-1, 1)}
 _ANYTHING = Domain()
 _COUNTING = ("sum", "prod", "index")
 
@@ -92,15 +93,18 @@ class Facts:
 
     def _instantiated(self, indices: range) -> Iterator[Term]:
         for fact, names in self.universal:
-            apart = [
-                (c.args[0].name, c.args[1].name)
-                for c in self.conditions
-                if c.name == "!=" and all(a.op == "sym" and a.name in names for a in c.args)
-            ]
+            ties = [c for c in self.conditions if len(c.free) > 1 and c.free <= {*names}]
             for chosen in product(indices, repeat=len(names)):
                 values = dict(zip(names, map(as_term, chosen), strict=True))
-                if all(values[a] != values[b] for a, b in apart):
+                if not any(self._fails(substitute(tie, values)) for tie in ties):
                     yield substitute(fact, values)
+
+    def _fails(self, tie: Term) -> bool:
+        """Whether a comparison of numbers is false."""
+        if tie.op != "rel" or tie.name not in _SIGNS or unknowns(tie):
+            return False
+        gap = self._value(tie.args[0] - tie.args[1])
+        return type(gap) is fmpq and (gap > 0) - (gap < 0) not in _SIGNS[tie.name]
 
     def _add(self, fact: Term) -> None:
         if fact.op == "rel":

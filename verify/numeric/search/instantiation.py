@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 from fractions import Fraction
+from functools import lru_cache
 
 from verify.numeric.evaluation.binders import OVER_INTEGERS
 from verify.numeric.evaluation.shape import JUMPS, counts_in, parts_in, shape
@@ -21,6 +22,7 @@ from verify.terms import (
     Operand,
     Term,
     as_term,
+    contains,
     fn,
     member,
     node,
@@ -81,6 +83,8 @@ def instantiate(claim: Term, facts: Sequence[Term], variant: Variant) -> Instanc
         _replace_functions(instance, variant)
     if instance.is_complex:
         _take_principal_values(instance)
+    else:
+        instance.claim, *instance.facts = map(_with_odd_roots, (instance.claim, *instance.facts))
     if not shape(claim).kinds.isdisjoint(_MOVING):
         _mind_moving_variables(instance)
     space = Space(instance.claim, instance.facts)
@@ -112,6 +116,25 @@ def _take_principal_values(instance: Instance) -> None:
     instance.facts = flattened(complexes.real_facts(instance.facts))
     obstacle = complexes.why_points_are_few(instance.claim, instance.facts)
     instance.cannot_confirm = instance.cannot_confirm or obstacle
+
+
+@lru_cache(maxsize=1024)
+def _with_odd_roots(term: Term) -> Term:
+    """x^(1/3) is real at a negative x, as ∛x is."""
+
+    def change(part: Term) -> Term:
+        if part.op != "pow" or part.args[0].op in ("num", "const"):
+            return part
+        base, exponent = part.args
+        signs = [each for each in subterms(exponent) if each.op == "neg"]
+        bare = transform(exponent, lambda each: each.args[0] if each.op == "neg" else each)
+        if bare.op != "div" or not all(x.op == "num" and x.value for x in bare.args):
+            return part
+        power = (-1) ** len(signs) * bare.args[0].value / bare.args[1].value
+        is_odd = bare.args[1].value % 2 == 1 and power.denominator > 1
+        return fn("root", base, power.denominator) ** power.numerator if is_odd else part
+
+    return transform(term, change) if contains(term, "pow") else term
 
 
 def _without_processes(fact: Term) -> Term:

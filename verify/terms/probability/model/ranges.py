@@ -10,6 +10,7 @@ from verify.terms.alphabet import stem_of
 from verify.terms.build import INFINITY, ONE, ZERO, sym
 from verify.terms.distributions import law as law_at
 from verify.terms.probability.model.space import Space
+from verify.terms.probability.nodes import TOTALS
 from verify.terms.probability.variables import letter_of, variable_of
 from verify.terms.term import FIRST_INTEGER, Term, as_term
 from verify.terms.walk import subterms
@@ -47,7 +48,22 @@ class Ranges:
             letters = {letter_of(bound.name), *(letter_of(x.name) for x in variables)}
             return _names_a_range(ends[0], letters)
         is_sum = total.op == "sum" or total.name == "sum"
-        return all(self._lies_in(variable, ends[0], ends[1], is_sum) for variable in variables)
+        return all(self._vanishes_past(end, total.args[0], bound) for end in ends) and all(
+            self._lies_in(variable, ends[0], ends[1], is_sum) for variable in variables
+        )
+
+    def _vanishes_past(self, end: Term, body: Term, bound: Term) -> bool:
+        """Beside x > y, p(x | y) is 0 below y. The marginal p(x) is not."""
+        space = self.space
+        letters = (x for x in subterms(end) if x.op in ("sym", "index"))
+        moving = {x for x in letters if space.is_random(x) or space.is_variable(space.variable(x))}
+        if body.op == "mul":
+            return any(self._vanishes_past(end, factor, bound) for factor in body.args)
+        if body.op == "div" or body.op in TOTALS:
+            return self._vanishes_past(end, body.args[0], bound)
+        return not moving or (
+            body.op in ("density", "prob") and {bound, *moving} <= {*subterms(body)}
+        )
 
     def may_be_whole(self, total: Term) -> bool:
         """Whether its set is the claim's only one, and nothing else speaks of it."""

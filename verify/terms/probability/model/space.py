@@ -11,6 +11,7 @@ from verify.terms.alphabet import stem_of
 from verify.terms.build import ONE, node, sym
 from verify.terms.probability.masses import Unsupported
 from verify.terms.probability.nodes import EVENTS, SET_OPERATIONS, parts_of
+from verify.terms.probability.randomness import is_capital
 from verify.terms.probability.variables import (
     are_apart,
     is_run,
@@ -68,7 +69,7 @@ class Space:
         return [{t.args[0] for t in (*d.args[0].args, *d.args[1].args)} for d in self.densities]
 
     def _canonical(self, variable: Term) -> Term:
-        """X is the variable of x, and x' is x unless a density has both."""
+        """X is the variable of x, and the x' of p(x') is x unless a density has both."""
         bare = Term("variable", variable.args, self._unmarked(variable.name))
         names = self._names
         if not any({bare, variable} <= each for each in self._arguments if bare != variable):
@@ -86,7 +87,9 @@ class Space:
         is_a_value = (
             stem[:1] == "\\" and stem in names and marked == {name} and _VALUE.fullmatch(name)
         )
-        return stem if is_a_value else name.replace("'", "")
+        plain = name.replace("'", "")
+        is_another = name not in names or is_capital(name) or {name, plain} <= self.random
+        return stem if is_a_value else name if is_another else plain
 
     @cached_property
     def _names(self) -> set[str]:
