@@ -28,6 +28,7 @@ from verify.terms.analysis.polynomials import degree
 from verify.terms.complexes import complex_names, is_complex
 from verify.terms.matrices import has_matrices
 from verify.terms.probability.randomness import undefined_statistics, variables_in
+from verify.terms.probability.variables import function_of_a_law
 from verify.terms.text import to_text
 
 ANY_BRANCH = "its angles or logarithms may be meant up to a multiple of 2π"
@@ -59,6 +60,8 @@ def about(
     for definition in missed:
         if definition.head.free:
             yield f"what is given of {to_text(definition.head)} may bear on it"
+    for function in _of_stated_laws(claim, facts):
+        yield f"the chances that are given may bear on {to_text(function)}"
     for letter in _sequences(claim, facts):
         yield f"{to_text(letter)} may be a sequence"
     for letter in _on_a_subsequence(claim, [x for fact in facts for x in conjuncts(fact.term)]):
@@ -135,6 +138,15 @@ def _has_infinite_arithmetic(term: Term) -> bool:
     if term.op in ("add", "mul") and (INFINITY in term.args or -INFINITY in term.args):
         return True
     return any(map(_has_infinite_arithmetic, term.args[:1] if term.op in BINDERS else term.args))
+
+
+def _of_stated_laws(claim: Term, facts: Sequence[Fact]) -> Iterator[Term]:
+    """Beside P(X = k) = 1/6, p_X is not just any function."""
+    chances = (part for fact in facts for part in subterms(fact.term) if part.op == "prob")
+    spoken_of = {name for chance in chances for name in chance.free}
+    for call in (part for part in subterms(claim) if spoken_of and part.op == "call"):
+        if (named := function_of_a_law(call.name)) and named[1].name in spoken_of:
+            yield call
 
 
 def _on_a_subsequence(claim: Term, facts: Sequence[Term]) -> Iterator[Term]:

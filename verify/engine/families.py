@@ -19,6 +19,7 @@ from verify.terms import (
     NEGATED,
     ONE,
     Term,
+    contains,
     match,
     member,
     node,
@@ -30,6 +31,7 @@ from verify.terms import (
 )
 from verify.terms.matrices import has_matrices
 
+_APPLIED = ("index", "call")
 _MOST_USES = 300
 _SIZE = sym("#size")  # of a vector that is not declared
 
@@ -41,7 +43,8 @@ def in_place_of(
 
     `stated` are the facts on plain letters.
     """
-    patterns, slots = _patterns(fact), _slots(fact)
+    patterns = _patterns(fact)
+    slots = _slots(fact, patterns)
     on_slots = [each for each in stated if each.free & slots]
     ties = [each for each in on_slots if len(each.free & slots) > 1]
     limits = ranges.limits_of(slots, fact, (each for each in on_slots if each not in ties))
@@ -84,6 +87,8 @@ def in_place_of(
 
 def _is_inside(need: Term, use: Use, stated: Sequence[Term]) -> bool:
     """A free index that may be inside is taken to be. A bound one must be shown to stay there."""
+    equated = (guard.args for guard in use.guards if guard.name == "=")
+    need = substitute(need, {x.name: to for x, to in equated if x.op == "sym" and not to.free})
     if not use.is_bound(need) and need.free and need.name != "=":
         return not _fails(need, [*stated, *use.guards])
     left = use.unmet(need, stated)
@@ -101,11 +106,13 @@ def _as_counts(need: Term) -> list[Term]:
 def _reached(fact: Term, claim: Term, others: Sequence[Term], mark: str) -> list[Use]:
     """The elements in the claim, those in single facts, and those that general facts lead to."""
     patterns = _patterns(fact)
-    is_chain = len(_elements(fact)) > 1  # It may carry x₁ > 0 over to x₂.
-    links = [each for each in others if _patterns(each) and len(_elements(each)) > 1]
+    is_chain = (
+        len({p for p in subterms(fact) if p.op == "index"}) > 1
+    )  # It may carry x₁ > 0 over to x₂.
+    links = [each for each in others if _patterns(each, _APPLIED) and contains(each, "index")]
     single = (each for each in others if not _patterns(each) and not is_declaration(each))
     terms = [claim, *(each for each in single if is_chain or len(unknowns(each)) > 1)]
-    found = [use for term in terms for use in uses(Use(term), ["index"], mark)]
+    found = [use for term in terms for use in uses(Use(term), _APPLIED, mark)]
     shapes = dict.fromkeys([*patterns, *(p for link in links for p in _patterns(link))])
     found += [use for pattern in shapes for use in _entries(pattern, terms, others, mark)]
     for _ in links:
@@ -117,9 +124,10 @@ def _reached(fact: Term, claim: Term, others: Sequence[Term], mark: str) -> list
 
 def _linked(link: Term, use: Use, mark: str) -> Iterator[Use]:
     """Beside y_j ≥ x_j, a use of y₁ is one of x₁."""
-    for pattern in _patterns(link):
-        if values := match(pattern, use.part, _slots(link)):
-            yield from uses(use._replace(part=substitute(link, values)), ["index"], mark)
+    patterns = _patterns(link, _APPLIED)
+    for pattern in patterns:
+        if values := match(pattern, use.part, _slots(link, patterns)):
+            yield from uses(use._replace(part=substitute(link, values)), _APPLIED, mark)
 
 
 def _entries(
@@ -135,7 +143,7 @@ def _entries(
             entry = pattern.with_args(letters)
             for letter, size in zip(letters, [*sizes, *[_SIZE] * len(letters)], strict=False):
                 entry = node("sum", entry, letter, ONE, size)
-            yield from uses(Use(entry), ["index"], mark)
+            yield from uses(Use(entry), _APPLIED, mark)
 
 
 def excludes(fact: Term, values: dict[str, Term], stated: Sequence[Term]) -> bool:
@@ -144,16 +152,12 @@ def excludes(fact: Term, values: dict[str, Term], stated: Sequence[Term]) -> boo
     return any(_fails(substitute(limit, values), stated) for limit in limits)
 
 
-def _elements(fact: Term) -> set[Term]:
-    return {part for part in subterms(fact) if part.op == "index"}
+def _slots(fact: Term, patterns: Sequence[Term]) -> frozenset[str]:
+    return frozenset(x.name for p in patterns for x in p.args if x.op == "sym") & fact.free
 
 
-def _slots(fact: Term) -> frozenset[str]:
-    return frozenset(x.name for p in _patterns(fact) for x in p.args if x.op == "sym") & fact.free
-
-
-def _patterns(fact: Term) -> list[Term]:
-    elements = (part for part in subterms(fact) if part.op == "index")
+def _patterns(fact: Term, ops: Sequence[str] = ("index",)) -> list[Term]:
+    elements = (part for part in subterms(fact) if part.op in ops)
     general = (p for p in elements if any(x.op == "sym" and x.name in fact.free for x in p.args))
     return list(dict.fromkeys(general))
 

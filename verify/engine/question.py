@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from verify.engine import analysis, dependence, doubts, dropped, families, names, randomness
+from verify.engine.analysis.indices import with_shared_ranges
 from verify.engine.definitions import Definitions, Unclear, names_in
 from verify.engine.matrices import laws as vector_laws
 from verify.engine.matrices.elements import with_gradients
@@ -224,9 +225,9 @@ def _is_on_plain_letters(fact: Term) -> bool:
 def _within_their_ranges(claim: Term, facts: Sourced, stated: list[Term]) -> tuple[Sourced, str]:
     """Without the facts that could be used outside the range they were stated for, and why."""
     parts = [part for part, _ in facts]
-    kept, doubt = [], ""
+    kept, doubt, counted = [], "", with_shared_ranges(claim)
     for part, fact in facts:
-        instances = families.in_place_of(part, claim, parts, stated)
+        instances = families.in_place_of(part, counted, parts, stated)
         if instances is None:
             instances = values.in_place_of(part, claim, parts, stated)
         kept += [(each, fact) for each in ([part] if instances is None else instances)]
@@ -316,7 +317,8 @@ def _adopt(
     restricted = frozenset().union(*(part.free for part in ranges))
     definitions.ranges = [part for part, _ in facts if _gives_a_range(part)]
     equations = {part for part in (*on_letters, *(p for p, _ in facts)) if part.name == "="}
-    valued = Counter(part.args[0] for part in equations if part.args[0].op == "sym")
+    subjects = (left if unknowns(left) else right for left, right in (e.args for e in equations))
+    valued = Counter(x for x in subjects if x.op == "sym")
     others, about_moments = [], []
     for part, fact in facts:
         is_equation = part.op == "rel" and part.name == "=" and not declared_unit(part)

@@ -191,8 +191,10 @@ def _near_a_point(
     if is_continuous and _holds(strict(there), facts):
         return []
     if not (is_limit and binder.name):
-        # At an end, only F′(1) itself is sure to be taken from inside. See `sides_of`.
-        if has_its_ends and x in goal.args and (there.free or not is_limit):
+        # F′(1), and F(x + h) at any x, move with the variable, so they are taken from inside.
+        # Any other argument at an end needs one of `sides_of`.
+        is_direct = _moves_with(goal, x) if there.free else x in goal.args and not is_limit
+        if has_its_ends and is_direct:
             return [there]
         if _holds(_eased(goal, has_its_ends), facts):
             return []
@@ -207,6 +209,12 @@ def _near_a_point(
     if _holds(goal, facts, beside):
         return []
     return [there] if _holds(goal, facts, [*beside, _eased(there, has_its_ends)]) else None
+
+
+def _moves_with(goal: Term, x: Term) -> bool:
+    """Whether x stands once, alone or with something added."""
+    addends = [part for side in goal.args for part in (side.args if side.op == "add" else [side])]
+    return [part for part in addends if x.name in part.free] == [x]
 
 
 def sides_of(binder: Term) -> list[Term]:

@@ -14,7 +14,7 @@ from verify.terms.walk import range_of
 class Use(NamedTuple):
     part: Term
     binders: tuple[Term, ...] = ()  # around it, outermost first, each with a letter of its own
-    guards: tuple[Term, ...] = ()  # the conditions of the cases that it stands in
+    guards: tuple[Term, ...] = ()  # the premises, and the conditions of the cases that it is in
 
     @property
     def known(self) -> list[Term]:
@@ -43,6 +43,8 @@ def uses(around: Use, ops: Sequence[str], mark: str = "#") -> Iterator[Use]:
             inner[place] = Use(
                 term.args[place], binders, (*guards, *conjuncts(term.args[place + 1]))
             )
+    elif term.op == "implies":
+        inner[1] = Use(term.args[1], binders, (*guards, *conjuncts(term.args[0])))
     elif term.op in BINDERS and not _stays_at_its_letter(term):
         body, variable, *rest = term.args
         letter = sym(f"{mark}{len(binders)}.{variable.name}")

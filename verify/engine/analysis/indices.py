@@ -82,6 +82,18 @@ def counted(found: Lowered) -> Lowered:
     return found._replace(claim=terms[0], facts=tuple(facts), conditions=tuple(conditions))
 
 
+def with_shared_ranges(claim: Term) -> Term:
+    """With the range that a sum which has none will take from another."""
+    if not (contains(claim, "sum_over", "prod_over") and contains(claim, "sum", "prod")):
+        return claim
+    for letters in _sharing_a_range([claim]):
+        sums = [part for part in subterms(claim) if _is_counted(part, letters)]
+        if len(stated := {each.args[2:] for each in sums if _is_whole_range(each, letters)}) == 1:
+            unstated = [each for each in sums if each.args[2] == WHOLE_RANGE]
+            claim = transform(claim, partial(_with_ends, unstated, *stated.pop()))
+    return claim
+
+
 def _is_a_further_condition(
     need: Term, claim: Term, facts: Sequence[Term], letters: set[str]
 ) -> bool:

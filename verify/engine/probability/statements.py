@@ -146,7 +146,7 @@ def _refuse_degenerate(
     """The density of aX divides by a, which the author did not: at a = 0 the law is another."""
     own = (x for x in _divisors(claim) if not variables.inside(x))
     meant = [*_on_parameters(variables), *conditions, *(rel(x, "!=", 0) for x in own)]
-    counts = (member(sym(name), "Z") for name in sorted(_counts(claim)))
+    counts = (member(sym(name), "N0") for name in sorted(_counts(claim)))
     known = Variables([*meant, *counts])
     parts = (part for piece in derived.pieces for part in (piece.formula, *piece.conditions))
     parameters = unknowns(node("and", claim, *(each for _, each in variables.laws)))
@@ -163,7 +163,8 @@ def _divisors(term: Term) -> Iterator[Term]:
 
 
 def _factors(term: Term) -> list[Term]:
-    if term.op in ("mul", "neg") or (term.op == "fn" and term.name in ("abs", "sqrt")):
+    """What must not vanish for a divisor to be finite and other than 0."""
+    if term.op in ("mul", "neg") or (term.op == "fn" and term.name in ("abs", "sqrt", "gamma")):
         return [x for arg in term.args for x in _factors(arg)]
     return _factors(term.args[0]) if term.op in ("div", "pow") else [term]
 

@@ -104,7 +104,9 @@ class Facts:
         if tie.op != "rel" or tie.name not in _SIGNS or unknowns(tie):
             return False
         gap = self._value(tie.args[0] - tie.args[1])
-        return type(gap) is fmpq and (gap > 0) - (gap < 0) not in _SIGNS[tie.name]
+        if gap is None or type(gap) is not fmpq:
+            return False
+        return (gap > 0) - (gap < 0) not in _SIGNS[tie.name]
 
     def _add(self, fact: Term) -> None:
         if fact.op == "rel":
