@@ -16,6 +16,7 @@ from flint import fmpq
 from verify.numeric.evaluation.curve import Curve
 from verify.numeric.evaluation.growth import growth
 from verify.numeric.evaluation.series import accelerate
+from verify.numeric.evaluation.tails import keeps_its_law
 from verify.numeric.numbers.arithmetic import Arithmetic
 from verify.numeric.numbers.values import (
     NOTHING,
@@ -91,6 +92,11 @@ def _by_half_waves(curve: Curve, start: Value, direction: int) -> Value:
         ]
         if any(sign(a) == sign(b) for a, b in pairwise(areas[4:])):
             raise Unsure("an integral oscillates too much")
+        with curve.frame.precision(3 * ar.bits):
+            f, half = curve.function(), direction * ar.pi() / speeds[0]
+            inside, seen = start + half * fmpq(3, 7), range(4, len(areas))
+            if not keeps_its_law(ar, lambda n: f(inside + half * n), seen, ar.goal - 24):
+                raise Unsure("an integral changes too far out")
         return sum(areas[:4]) + accelerate(ar, areas[4:], ar.goal - 24)
 
 

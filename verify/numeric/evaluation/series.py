@@ -11,6 +11,7 @@ from flint import fmpq
 from verify.numeric.evaluation.curve import Curve
 from verify.numeric.evaluation.growth import Growth, growth
 from verify.numeric.evaluation.shape import shape
+from verify.numeric.evaluation.tails import keeps_its_law
 from verify.numeric.numbers.arithmetic import Arithmetic
 from verify.numeric.numbers.functions import divide
 from verify.numeric.numbers.values import (
@@ -138,9 +139,12 @@ def _slow_sum(curve: Curve, first: int, regular_from: int, count: int) -> Value 
         f = curve.function()
         terms = [ar.ball(f(integer(first + k))) for k in range(skipped + goal // 2 + 20)]
         try:
-            return sum(terms[:skipped]) + accelerate(ar, terms[skipped:], goal, skipped)
+            value = sum(terms[:skipped]) + accelerate(ar, terms[skipped:], goal, skipped)
+            seen = range(skipped + 1, len(terms) + 1)
+            is_regular = keeps_its_law(ar, lambda n: f(integer(first + n - 1)), seen, goal)
         except Failure:
             return None
+        return value if is_regular else None
 
 
 def _fades(found: Growth | None) -> bool:
