@@ -38,7 +38,7 @@ PROVED = [
     (r"x \in \{0,1\}; g(x) = p^x", r"g(x)^2 = p^{2x}"),
     (r"x < 0 \lor x > 1; f(x) = x^2", "f(2) + f(-1) = 5"),
     (r"n \ge 2; a_n = 1", "a_3 + a_m = 2"),
-    (r"i = 1, \ldots, n; a_i = 2 b_i", r"\sum_{j=1}^m a_j = 2 \sum_{j=1}^m b_j"),
+    (r"i = 1, \ldots, n; a_i = 2 b_i", r"\sum_{j=1}^n a_j = 2 \sum_{j=1}^n b_j"),
     (JUMP, r"\int_0^1 f(t) dt = \frac12"),
     (JUMP, r"\lim_{t\to 0^+} f(t) = 0"),
     ("y(0) = 1; t > 0; y(t) = e^t", "y'(0) = 1"),

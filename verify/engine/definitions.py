@@ -13,6 +13,7 @@ from verify.results import Code, Fact, StepWarning
 from verify.terms import (
     BINDERS,
     MOMENTS,
+    ORDERS,
     RUNNING_LETTERS,
     Term,
     contains,
@@ -27,6 +28,7 @@ from verify.terms import (
 )
 from verify.terms.alphabet import stem_of
 from verify.terms.analysis.nodes import functions_in
+from verify.terms.complexes import is_complex
 from verify.terms.probability.randomness import is_capital
 from verify.terms.text import to_text
 
@@ -52,7 +54,7 @@ class Definition:
     fact: Fact
     ties: tuple[Term, ...] = ()  # between its indices, as i ≠ j
     limits: tuple[Term, ...] = ()  # on its slots, as n ≥ 2 beside a_n = 1/n
-    extent: tuple[Term, ...] = ()  # likewise beside a_n = b_n, where any letter is taken to fit
+    extent: tuple[Term, ...] = ()  # likewise beside a_n = b_n, where a letter may be taken to fit
 
     def covers(self, values: dict[str, Term], bound: frozenset[str]) -> bool:
         known = [tie for tie in self.ties if bound.isdisjoint(tie.free)]
@@ -79,6 +81,8 @@ class Definitions:
         self.constants: frozenset[str] = frozenset()  # QᵀQ = I does not define I
         self.ranges: list[Term] = []  # the facts on plain symbols, but for equations
         self.index_ranges: list[Term] = []  # those on letters that stand only in subscripts
+        self.premises: list[Term] = []  # of the claim, which may speak of an index
+        self.complexes: frozenset[str] = frozenset()  # the names that are not real
         self.conditions: list[Term] = []  # that keep each use within its definition's range
         self.used: dict[Fact, None] = {}
         self.used_under_binders: set[Fact] = set()
@@ -90,14 +94,26 @@ class Definitions:
         return (definition for found in self._by_head.values() for definition in found)
 
     def adopt(
-        self, equation: Term, fact: Fact, restricted: frozenset[str], ties: tuple[Term, ...] = ()
+        self,
+        equation: Term,
+        fact: Fact,
+        restricted: frozenset[str],
+        ties: tuple[Term, ...] = (),
+        fixed: frozenset[str] = frozenset(),
     ) -> Term | None:
-        """Take the equation as a definition, if one side is a new name; return that side."""
+        """Take the equation as a definition, if one side is a new name; return that side.
+
+        The `fixed` letters have values, and it holds only at those.
+        """
         sides = [equation.args, equation.args[::-1]]
         for head, body in sorted(sides, key=lambda pair: not _is_named(pair[0])):
             if not _is_named(head) or head.name in self.constants or self._is_defined(head):
                 continue
-            slots = frozenset() if fact.particular else _slots(head)
+            slots = frozenset() if fact.particular else _slots(head) - fixed
+            if fixed:
+                head = head.with_args(self.peek(x) if x.name in fixed else x for x in head.args)
+                if head.op != "call" or self._is_defined(head):
+                    continue
             if head.op in ("call", "derivative") and slots.isdisjoint(body.free):
                 # F(m) = 1/2 gives one value, and f(x) = 1 gives all of them.
                 if slots & restricted or slots.isdisjoint(RUNNING_LETTERS):
@@ -186,9 +202,22 @@ class Definitions:
                     continue  # p(x) says nothing of p(W = 1), nor of p(x_1, ..., x_n)
                 if values is None or not definition.covers(values, bound):
                     continue
+                if self._leaves_the_reals(definition, values, bound):
+                    continue
                 if self._is_in_range(definition, values):
                     return definition, values
         return None
+
+    def _leaves_the_reals(
+        self, definition: Definition, values: dict[str, Term], bound: frozenset[str]
+    ) -> bool:
+        """Beside x ∈ ℝ or x > 0, f(x) = |x| says nothing of f(i)."""
+        if definition.head.op == "index":
+            return False
+        facts = (f for f in self.ranges if f.name in ORDERS or f.name == "in")
+        real = {x.name for f in facts for x in f.args if x.op == "sym"} - self.complexes
+        put_in = (self._unfold(values[slot], bound) for slot in real & values.keys())
+        return any(is_complex(value, self.complexes - bound) for value in put_in)
 
     def _is_in_range(self, definition: Definition, values: dict[str, Term]) -> bool:
         """If it is so only on conditions, these are noted."""
@@ -197,15 +226,21 @@ class Definitions:
         conditions = list(self.conditions)
         bound = frozenset(binder.args[1].name for binder in self._binders)
         numbers = {d.head.name: d.body for d in self if d.head.op == "sym" and not unknowns(d.body)}
-        values = numbers | {x: self._unfold(v, bound) for x, v in values.items()}
+        numbers = ranges.numbers_in(self.index_ranges) | numbers
+        values = {x: self._unfold(v, bound) for x, v in values.items()}
+        letters = frozenset().union(*(value.free for value in values.values())) - bound
         stated = [substitute(each, numbers) for each in (*self.ranges, *self.index_ranges)]
         has_its_ends = self._has_its_ends(definition)
         for limit in (*definition.limits, *definition.extent):
-            need, known = substitute(limit, values), [*stated, *conditions]
+            need, known = substitute(limit, numbers | values), [*stated, *conditions]
             more = ranges.unmet(need, self._binders, known, has_its_ends=has_its_ends)
             if more is None:
                 return False
-            conditions += more if limit in definition.limits or limit.name == "in" else []
+            is_parity = limit.name in ("in", "=") and limit.args[0].op != "sym"
+            if limit not in definition.limits and not is_parity:
+                said = [*stated, *self.premises]
+                more = [each for each in more if not ranges.is_taken_as_met(each, letters, said)]
+            conditions += more
         self.conditions = list(dict.fromkeys([*self.conditions, *conditions]))
         return True
 

@@ -62,7 +62,7 @@ def in_place_of(
         for pattern, found in zip(patterns, reached, strict=True)
     ]
     is_misused = not all(
-        _is_inside(substitute(limit, values), use, stated)
+        _is_inside(limit, values, use, stated)
         for found in matches
         for values, use in found
         for limit in limits
@@ -85,12 +85,18 @@ def in_place_of(
     return list(dict.fromkeys(instances)) if is_misused else None
 
 
-def _is_inside(need: Term, use: Use, stated: Sequence[Term]) -> bool:
-    """A free index that may be inside is taken to be. A bound one must be shown to stay there."""
-    equated = (guard.args for guard in use.guards if guard.name == "=")
-    need = substitute(need, {x.name: to for x, to in equated if x.op == "sym" and not to.free})
+def _is_inside(limit: Term, values: dict[str, Term], use: Use, stated: Sequence[Term]) -> bool:
+    """A free index may be taken to be inside. A bound one must be shown to stay there."""
+    known = [*stated, *use.guards]
+    numbers = ranges.numbers_in(known)
+    need = substitute(substitute(limit, values), numbers)
     if not use.is_bound(need) and need.free and need.name != "=":
-        return not _fails(need, [*stated, *use.guards])
+        letters = frozenset().union(*(values[slot].free for slot in limit.free & values.keys()))
+        if not _fails(need, known) and ranges.is_taken_as_met(need, letters, known):
+            return True
+        return use.unmet(need, stated) == []
+    stated = [substitute(each, numbers) for each in stated]
+    use = use._replace(binders=tuple(substitute(each, numbers) for each in use.binders))
     left = use.unmet(need, stated)
     return left is not None and all(
         not _fails(each, stated)

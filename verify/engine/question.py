@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from verify.engine import analysis, dependence, doubts, dropped, families, names, randomness
+from verify.engine import analysis, dependence, doubts, dropped, families, names, randomness, ranges
+from verify.engine.analysis.calculus import DIVISORS
 from verify.engine.analysis.indices import with_shared_ranges
 from verify.engine.definitions import Definitions, Unclear, names_in
 from verify.engine.matrices import laws as vector_laws
@@ -23,7 +24,7 @@ from verify.proof.statements import (
     variable_of_integration,
 )
 from verify.results import MOST_FACTS, Code, Fact
-from verify.sorts import Sorted, constant_matrices
+from verify.sorts import Sorted, constant_matrices, whole_names
 from verify.terms import (
     BINDERS,
     INFINITY,
@@ -42,7 +43,7 @@ from verify.terms import (
     unknowns,
 )
 from verify.terms.analysis.nodes import functions_in
-from verify.terms.complexes import declared_unit, mentions_complex
+from verify.terms.complexes import OPS, complex_names, declared_unit, mentions_complex
 from verify.terms.distributions import law
 from verify.terms.matrices import has_matrices
 from verify.terms.probability.densities import as_functions, variables_named
@@ -123,13 +124,16 @@ def prepare(
     completed, facts = analysis.completed(written, facts)
     completed, facts = statements.completed(completed, facts)
     parts = [(part, fact) for fact in facts for part in conjuncts(fact.term)]
-    relevant, unusable = _usable(completed, _relevant(completed, parts))
+    as_stated = [part for part, _ in parts]
+    parts = [(ranges.as_range(part, completed, as_stated), fact) for part, fact in parts]
+    relevant, unusable = _usable(completed, _relevant(completed, parts), parts)
+    definitions.complexes = _complex_letters(completed, as_stated)
+    definitions.premises = [*conjuncts(completed.args[0])] if completed.op == "implies" else []
     definitions.constants = constant_matrices([written, *(part for part, _ in relevant)])
     reached = {part for part, _ in relevant}
-    definitions.index_ranges = [
-        p for p, _ in parts if p not in reached and _confines_an_index(p) and _is_on_symbols(p)
-    ]
     on_letters = [p for p, _ in parts if p.op in ("rel", "or") and _is_on_plain_letters(p)]
+    on_symbols = (p for p, _ in parts if p in on_letters or (p.op == "rel" and _gives_a_range(p)))
+    definitions.index_ranges = [p for p in on_symbols if p not in reached]
     others, about_moments = _adopt(definitions, relevant, on_letters)
     claim = _with_limits(definitions.unfold(completed))
     if (named := _with_antiderivatives_named(written, claim, facts)) is not None:
@@ -157,7 +161,7 @@ def prepare(
     plain = analysis.lowered(completed, with_gradients(claim), within)
     conditions = (*definitions.conditions, *plain.conditions)
     meanings = plain.meanings
-    plain = statements.lowered(vector_laws.lowered(plain, definitions), [p for p, _ in parts])
+    plain = statements.lowered(vector_laws.lowered(plain, definitions), as_stated)
     sorts = with_sorts(*randomness.with_laws(plain.claim, list(plain.facts)), definitions)
     if sorts.has_matrices and (called := dependence.with_functions(plain.claim)) != plain.claim:
         declared = dependence.declarations(called, plain.facts)
@@ -194,7 +198,7 @@ def prepare(
         or sorts.doubt
         or next(doubts.of_independence(within), "")
         or next(doubts.of_notation(completed, sorts.claim), "")
-        or next(doubts.unused_wholes(sorts.claim, given, [part for part, _ in parts]), "")
+        or next(doubts.unused_wholes(sorts.claim, given, as_stated), "")
         or next(doubts.unused_entries([sorts.claim, *sorts.facts], not_imposed), "")
         or next(doubts.about(claim, facts, ties, missed, [*random, *estimates]), "")
         or dropped.tied_values(symbols, definitions, plain_facts),
@@ -211,11 +215,10 @@ def prepare(
     )
 
 
-def _confines_an_index(fact: Term) -> bool:
-    """A bound, a value that is left out, or a parity."""
-    if fact.name == "in":
-        return fact.args[0].op != "sym"
-    return fact.name in ORDERS or (fact.name == "!=" and len(fact.free) == 1)
+def _complex_letters(claim: Term, facts: Sequence[Term]) -> frozenset[str]:
+    units = {unit.name for unit in map(declared_unit, facts) if unit}
+    marked = (p for term in (claim, *facts) for p in subterms(term) if p.op in OPS)
+    return complex_names(facts) | units | {x.name for p in marked for x in p.args if x.op == "sym"}
 
 
 def _is_on_plain_letters(fact: Term) -> bool:
@@ -276,12 +279,13 @@ def _with_antiderivatives_named(
     return replace(prepare(written, others), doubt="the constant of integration matters here")
 
 
-def _usable(claim: Term, facts: Sourced) -> tuple[Sourced, str]:
+def _usable(claim: Term, facts: Sourced, stated: Sourced) -> tuple[Sourced, str]:
     """The facts that can be used where the claim needs them, and why another cannot."""
     terms = [claim, *(part for part, _ in facts)]
+    unread = frozenset().union(*(part.free for part, _ in stated if _is_unread(part)))
     reasons = [
         names.hidden_letter(part, [term for term in terms if term is not part])
-        or _unread_range(part, terms)
+        or _unread_range(part, terms, unread)
         or _only_near_a_point(part, terms)
         for part, _ in facts
     ]
@@ -289,12 +293,31 @@ def _usable(claim: Term, facts: Sourced) -> tuple[Sourced, str]:
     return kept, next(filter(None, reasons), "")
 
 
-def _unread_range(fact: Term, terms: Sequence[Term]) -> str:
+def _is_unread(fact: Term) -> bool:
+    """No rule can tell which n have gcd(n, 6) = 1, any more than which are "large"."""
+    is_a_test = all(side.op != "sym" for side in fact.args)
+    return fact.op == "opaque" or (is_a_test and not unknowns(fact).isdisjoint(DIVISORS))
+
+
+def _unread_range(fact: Term, terms: Sequence[Term], unread: frozenset[str]) -> str:
     """What was said of x, and not understood, may be the range on which f(x) = x² holds."""
-    unread = {x for term in terms if term.op == "opaque" for x in term.args if x.op == "sym"}
-    applied = (part for part in subterms(fact) if unread and part.op in ("call", "index"))
-    letter = next((x for part in applied for x in part.args if x in unread), None)
-    return f"what was said of {to_text(letter)} was not understood" if letter else ""
+    if unread.isdisjoint(fact.free) or _is_unread(fact):
+        return ""
+    own = [part for part in subterms(fact) if part.op in ("call", "index")]
+    for part in own:
+        arguments = {x.name for x in part.args if x.op == "sym"}
+        letters = unread & fact.free & (part.free if part.op == "index" else arguments)
+        if letters and (part.op == "call" or _is_used_elsewhere(part, own, terms)):
+            return f"what was said of {to_text(sym(min(letters)))} was not understood"
+    return ""
+
+
+def _is_used_elsewhere(applied: Term, own: Sequence[Term], terms: Sequence[Term]) -> bool:
+    """Whether its function or family is taken as a whole, or at other places than these."""
+    wholes = {applied.name, *whole_names(applied.name, len(applied.args))}
+    found = (use.part for term in terms for use in uses(Use(term), [applied.op]))
+    is_whole = applied.op == "index" and any(wholes & term.free for term in terms)
+    return is_whole or any(part.name == applied.name and part not in own for part in found)
 
 
 def _only_near_a_point(fact: Term, terms: Sequence[Term]) -> str:
@@ -303,28 +326,26 @@ def _only_near_a_point(fact: Term, terms: Sequence[Term]) -> str:
     if not moving or fact.name not in (*ORDERS, "!=", "in"):
         return ""
     own = [p for p in subterms(fact) if p.op == "call" and not moving.isdisjoint(p.args)]
-    for use in (use for term in terms for use in uses(Use(term), ["call"])):
-        if use.part not in own and any(use.part.name == call.name for call in own):
-            return f"{to_text(fact)} is given only near a limit"
-    return ""
+    is_misused = any(_is_used_elsewhere(call, own, terms) for call in own)
+    return f"{to_text(fact)} is given only near a limit" if is_misused else ""
 
 
 def _adopt(
     definitions: Definitions, facts: Sourced, on_letters: Sequence[Term]
 ) -> tuple[Sourced, Sourced]:
     """Returns the facts that are no definitions, and the definitions of moments."""
-    ranges = [part for part, _ in facts if part.name != "=" and part.free == unknowns(part)]
-    restricted = frozenset().union(*(part.free for part in ranges))
+    bounds = [part for part, _ in facts if part.name != "=" and part.free == unknowns(part)]
+    restricted = frozenset().union(*(part.free for part in bounds))
     definitions.ranges = [part for part, _ in facts if _gives_a_range(part)]
     equations = {part for part in (*on_letters, *(p for p, _ in facts)) if part.name == "="}
     subjects = (left if unknowns(left) else right for left, right in (e.args for e in equations))
     valued = Counter(x for x in subjects if x.op == "sym")
     others, about_moments = [], []
-    for part, fact in facts:
+    fixed = {part: _fixed_letters(part, valued) for part, _ in facts if part.name == "="}
+    for part, fact in sorted(facts, key=lambda each: bool(fixed.get(each[0]))):  # values first
         is_equation = part.op == "rel" and part.name == "=" and not declared_unit(part)
-        is_equation = is_equation and not _is_at_a_value(part, valued)
-        ties = tuple(tie for tie in ranges if len(tie.free & part.free - names_in(part)) > 1)
-        head = definitions.adopt(part, fact, restricted, ties) if is_equation else None
+        ties = tuple(tie for tie in bounds if len(tie.free & part.free - names_in(part)) > 1)
+        head = definitions.adopt(part, fact, restricted, ties, fixed[part]) if is_equation else None
         if head is None:
             others.append((part, fact))
         elif head.op in MOMENTS:
@@ -335,17 +356,17 @@ def _adopt(
     return others, about_moments
 
 
-def _is_at_a_value(equation: Term, valued: Counter[Term]) -> bool:
+def _fixed_letters(equation: Term, valued: Counter[Term]) -> frozenset[str]:
     """Beside x = 2, f(x) = 4 and f(x) = g(x) speak of one point. f(x) = x² is still a formula."""
-    if valued[equation.args[0]] == 1:
-        return False  # z = f(x) only defines z.
+    if valued[equation.args[0]] == 1 or equation.style == ":=":
+        return frozenset()  # z = f(x) only defines z.
     for head, body in (equation.args, equation.args[::-1]):
         points = _points_of(head)
-        letters = {x.name for x in points if x in valued}
+        letters = frozenset(x.name for x in points if x in valued)
         is_alike = _points_of(body) == points and functions_in(body) != functions_in(head)
         if letters and (letters.isdisjoint(body.free) or is_alike):
-            return equation.style != ":="
-    return False
+            return letters
+    return frozenset()
 
 
 def _points_of(term: Term) -> tuple[Term, ...]:

@@ -23,6 +23,8 @@ from verify.terms import (
     rel,
     substitute,
     subterms,
+    sym,
+    unknowns,
 )
 from verify.terms.analysis.nodes import IMPULSE, conditions_on
 from verify.terms.analysis.polynomials import degree
@@ -32,6 +34,7 @@ _WITH_ENDS = (*_COUNTED, "integral", "bar")
 _NAMED = ("sym", "call")  # of a set that is only a name
 _ALIKE = tuple(map(frozenset, ("ijkl", "mn", "st", "uvw", "xyz", "ab")))
 _JUMPS = ("floor", "ceil", "sign", "cases", "indicator")
+_RANGE = "range"  # the style of a comparison of two letters that confines an index
 _FAR = 10**6  # any number will do, and a large one lets most bounds follow
 
 
@@ -46,7 +49,8 @@ def limits_of(slots: frozenset[str], body: Term, facts: Iterable[Term]) -> tuple
 def _confines(fact: Term) -> bool:
     if fact.op == "rel" and fact.name == "in":
         where = fact.args[1]
-        return where.op in ("interval", "finite_set", *_NAMED) or where.name in ("Z", "N", "N0")
+        is_a_sort = any(p.op == "set" and p.name in ("R", "C") for p in subterms(where))
+        return not is_a_sort
     return fact.op == "or" or (fact.op == "rel" and fact.name in NEGATED)
 
 
@@ -57,9 +61,64 @@ def _names_another(fact: Term, slots: frozenset[str]) -> bool:
 
 
 def _compares_two_points(fact: Term) -> bool:
-    """x < y and i ≠ j name a second argument, while x > c and i ≤ n give a range."""
+    """x < y names a second argument, while x > c and i ≤ n give a range."""
     is_bare = fact.name != "in" and all(side.op == "sym" for side in fact.args)
-    return is_bare and any(fact.free <= letters for letters in _ALIKE)
+    return is_bare and fact.style != _RANGE and any(fact.free <= letters for letters in _ALIKE)
+
+
+def as_range(fact: Term, claim: Term, facts: Iterable[Term]) -> Term:
+    """Beside a_i > 0, i ≠ j is marked as a range, unless it belongs to a fact on both indices.
+
+    Beside a formula such as a_i = 2i, it may also belong to a claim on both.
+    """
+    if fact.op != "rel" or fact.name == "=" or not _compares_two_points(fact):
+        return fact
+    indexed = [each for each in facts if fact.free & index_letters(each)]
+    if not indexed or any(fact.free <= index_letters(each) for each in indexed):
+        return fact
+    if fact.free <= index_letters(claim) and all(map(_is_a_formula, indexed)):
+        return fact
+    return Term("rel", fact.args, fact.name, fact.span, style=_RANGE)
+
+
+def _is_a_formula(fact: Term) -> bool:
+    letters = index_letters(fact)
+    return fact.name == "=" and any(letters & x.free - index_letters(x) for x in fact.args)
+
+
+def index_letters(term: Term) -> frozenset[str]:
+    return term.free & frozenset().union(*(p.free for p in subterms(term) if p.op == "index"))
+
+
+def numbers_in(facts: Iterable[Term]) -> dict[str, Term]:
+    """The letters that an equation gives a number."""
+    sides = (pair for f in facts if f.name == "=" for pair in (f.args, f.args[::-1]))
+    return {x.name: value for x, value in sides if x.op == "sym" and not unknowns(value)}
+
+
+def is_taken_as_met(need: Term, letters: frozenset[str], facts: Sequence[Term]) -> bool:
+    """Of a need on an index with these free letters, which is not known to fail.
+
+    A letter of which nothing is said is taken to be in range, and a family to be long enough.
+    """
+    letters &= need.free
+    if not letters:
+        if need.name not in ORDERS or need.args[need.name[0] == ">"].free:
+            return False
+        return not follows(Term("rel", need.args, NEGATED[need.name]), (), _tied_to(need, facts))
+    said = (fact for fact in facts if fact.name != "!=" or not _compares_two_points(fact))
+    if all(letters.isdisjoint(fact.free) for fact in said):
+        return True
+    whole = [member(sym(name), "Z") for name in sorted(need.free)]
+    return unmet(need, (), [*facts, *whole], has_its_ends=False) == []
+
+
+def _tied_to(need: Term, facts: Sequence[Term]) -> list[Term]:
+    """The facts that share a letter with it, or with another such fact."""
+    letters = need.free
+    for _ in facts:
+        letters = letters.union(*(fact.free for fact in facts if fact.free & letters))
+    return [fact for fact in facts if fact.free & letters]
 
 
 def _spelled_out(fact: Term) -> Term:
@@ -301,4 +360,6 @@ def _leaves_no_room(need: Term, facts: Sequence[Term]) -> bool:
         return (any if need.op == "and" else all)(_leaves_no_room(x, facts) for x in need.args)
     if need.name not in NEGATED:
         return False
-    return follows(_eased(Term("rel", need.args, NEGATED[need.name]), True), facts)
+    return follows(
+        _eased(Term("rel", need.args, NEGATED[need.name]), True), (), _tied_to(need, facts)
+    )
