@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, starmap
 
 from verify.documents.decision import decide, reported
 from verify.documents.elaboration import Elaborator, Policy, notations, passages
 from verify.documents.elaboration.declarations import read_fact
-from verify.documents.files import Boundary, Document, Ignore, parse
+from verify.documents.files import Boundary, Document, Formula, Ignore, parse
 from verify.documents.ignoring import with_ignores
 from verify.documents.placing import step_at
 from verify.documents.readings import Outcome, Task
@@ -75,10 +75,12 @@ def plan(
     assume: Sequence[str | Term] = (),
     strict: bool = False,
     known: Sequence[Notation] = (),
+    wanted: Callable[[Formula], bool] | None = None,
 ) -> Plan:
     """Raises ValueError if something in `assume` is not a fact that can be read.
 
     An extract is read with the notations `known` from the whole, if it has the same headings.
+    The steps of formulas that are not `wanted` may be left out.
     """
     assume = [assume] if isinstance(assume, str) else assume
     headings = sum(isinstance(b, Boundary) and b.part == "heading" for b in document.blocks)
@@ -90,7 +92,7 @@ def plan(
             elaborator.table.declare(read_fact(fact, sections[0]), None)
         except ReadError as error:
             raise ValueError(f"cannot read the assumption '{fact}': {error.message}") from error
-    sites = elaborator.elaborate()
+    sites = elaborator.elaborate(wanted)
     problems = (*document.problems, *elaborator.problems)
     return Plan(tuple(sites), problems, document.ignores, tuple(sections))
 

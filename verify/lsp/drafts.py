@@ -130,6 +130,7 @@ def read_draft(draft: Draft, focus: Focus | None = None) -> Iterator[Agenda]:
             assume=settings.assume,
             strict=settings.strict,
             known=focus.notations if focus else (),
+            wanted=focus.needs if focus else None,
         )
     except ValueError as error:
         planned = Plan((), (Problem(document.file, str(error), unreadable=True),))

@@ -26,6 +26,11 @@ class Focus:
     def touches(self, formula: Formula) -> bool:
         return formula.line(0) <= self.last and self.first <= formula.line(len(formula.text))
 
+    def needs(self, formula: Formula) -> bool:
+        """Whether its steps are edited, or may weaken one that is."""
+        lines = range(formula.line(0), formula.line(len(formula.text)) + 1)
+        return self.touches(formula) or any(line in lines for line in self.premises)
+
     def narrowed(self, document: Document) -> Document:
         """Directives and headings all stay, and so do the words around each formula that does."""
         own = [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -22,7 +22,7 @@ from verify.documents.elaboration.stacks import is_one_statement, is_solved_by, 
 from verify.documents.elaboration.survey import Survey
 from verify.documents.elaboration.symbols import Binding, SymbolTable
 from verify.documents.elaboration.theorems import Theorems
-from verify.documents.files import Boundary
+from verify.documents.files import Boundary, Formula
 from verify.documents.rows import Chain, Link, Side, qualified, statements
 from verify.documents.sites import Site
 from verify.results import Code, Problem, given, unchecked
@@ -57,8 +57,8 @@ class Elaborator:
             self.solving = solving_chains(g[0] for chains in displays for g in statements(chains))
             self.later = dict(_look_ahead(items))
 
-    def elaborate(self) -> list[Site]:
-        """Every step of the page, in the order written."""
+    def elaborate(self, wanted: Callable[[Formula], bool] | None = None) -> list[Site]:
+        """Every step of the page, in the order written. A formula not `wanted` only gives facts."""
         is_strict = self.policy is Policy.STRICT
         for item in self.items if is_strict else explained_first(self.items):
             if isinstance(item, Boundary):
@@ -70,7 +70,7 @@ class Elaborator:
             elif is_strict:
                 self._take_literally(item)
             else:
-                self._take(item)
+                self._take(item, is_wanted=not wanted or wanted(item.formula))
         self.sites += self.theorems.conclude()
         place = {p.formula: at for at, p in enumerate(self.items) if isinstance(p, Passage)}
         return sorted(self.sites, key=lambda site: (place[site.link.formula], site.link.offset))
@@ -86,7 +86,7 @@ class Elaborator:
         if any(chain.links for chain in passage.chains):
             self.before = statements(passage.chains)[-1]
 
-    def _take(self, passage: Passage) -> None:
+    def _take(self, passage: Passage, *, is_wanted: bool) -> None:
         self.scopes.reach(passage)
         is_heeded = not passage.formula.ignore  # or it is judged, but gives no facts
         if is_heeded:
@@ -108,9 +108,8 @@ class Elaborator:
                     self.sites += [_stated(qualifier)] * (qualifier not in explained)
                     explained.add(qualifier)
                 context = self._context(passage, chain, group)
-                sites = [
-                    replace(site, chain=chain) for site in self._sites(context, premise, group)
-                ]
+                found = self._sites(context, premise, group) if is_wanted or is_goal else ()
+                sites = [replace(site, chain=chain) for site in found]
                 if is_goal:
                     self.theorems.promise(context, sites, self.scopes.block)
                 else:
@@ -209,7 +208,7 @@ class Elaborator:
             conditions = self._assume(passage, chain, scope, stipulated=context.stipulated)
             is_guard = scope.kind == "case" or words.says(words.GUARDS, passage.lead)
             self.guards += conditions if is_guard else []
-        if chain.is_condition or (chain.joint == "resumed" and not sites):
+        if chain.is_condition:
             return []
         self.guards = [b for b in self.guards[-_NEARBY:] if _still_guards(b, passage)]
         limits: list[Term] = [binding.fact.term for binding in self.guards]

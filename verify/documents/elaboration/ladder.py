@@ -57,13 +57,11 @@ class Ladder:
         while selection.extend(in_turn(self._moving(), self._of_another_sort())):
             pass
         bare, bare_clues = self._rung(), self._clues()
-        while selection.extend(self._offers(everywhere=False)):
-            pass
-        principal, clues, unmatched = self._rung(), self._clues(), len(selection.one_sided)
+        is_wider = self._unfold(everywhere=False)
+        principal, clues = (self._rung(), self._clues()) if is_wider else (bare, bare_clues)
+        unmatched = len(selection.one_sided)
         self._rung(presuming=True)
-        while selection.extend(self._offers(everywhere=True)):
-            pass
-        unfolded = self._rung()
+        unfolded = self._rung() if self._unfold(everywhere=True) else principal
         if unmatched and not selection.one_sided:
             principal, clues = unfolded, self._clues()
         bearing = self._equations(was_one_sided | selection.one_sided)
@@ -88,6 +86,13 @@ class Ladder:
                 )
         defence = self._without_distant_conditions(self.rungs[principal])
         return [*self.rungs.values(), *defence, *self._guessed(self.rungs[fullest], clues)]
+
+    def _unfold(self, *, everywhere: bool) -> bool:
+        """Whether any definition was taken."""
+        before = len(self.selection.used)
+        while self.selection.extend(self._offers(everywhere=everywhere)):
+            pass
+        return len(self.selection.used) > before
 
     def refitted(self) -> Iterator[Reading]:
         """The latest definitions may not be those meant, so others that fit are tried too."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from verify.documents.files.sphinx import CODE_DIRECTIVES
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 MAX_NESTING = 20  # of directives inside one another
+_LISTS_A_LINE = 100
 
 # The languages of Quarto's and knitr's chunks, which are written as MyST's directives are.
 _CHUNK = re.compile(
@@ -32,6 +33,7 @@ _MARKER = re.compile(
 _STRUCTURE = re.compile(
     r"^(?:[ \t]*(?:[-+*][ \t]|\d+[.)][ \t]|\#|>|```|~~~|===|---)| {4}|\t)", re.MULTILINE
 )
+_SECTION = re.compile(r"^(?=\#{1,6} )", re.MULTILINE)
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi")
 _NOT_CODE = re.compile(r"\s*(?:\\\[|\\begin|<[!a-z]|:::)|(?:.*\n)*?[ \t]*\$\$")
 
@@ -44,6 +46,10 @@ class Region(NamedTuple):
     text: str = ""  # a heading's title, or what follows a fence's opening mark
     closed: bool = True
 
+    def lower(self, lines: int) -> Region:
+        level = self.level + _LISTS_A_LINE * lines * (self.kind in ("item", "list"))
+        return self._replace(first=self.first + lines, end=self.end + lines, level=level)
+
 
 def directive_of(info: str) -> str:
     """The name of the directive that a fence holds, or "" if it holds code."""
@@ -53,8 +59,34 @@ def directive_of(info: str) -> str:
 
 def regions(text: str) -> list[Region]:
     """Each after those that hold it."""
-    standard = _MARKER.sub(_as_commonmark, text)
-    return list(_regions(standard, 0, 0)) if _STRUCTURE.search(standard) else []
+    found: list[Region] = []
+    sections, line = iter(_SECTION.split(text)), 0
+    for section in sections:
+        # A `#` in a fence is no heading. Doubling keeps the time linear.
+        while _ends_in_a_fence(section) and (more := _at_least(len(section), sections)):
+            section += more
+        found += (region.lower(line) for region in _section_regions(section))
+        line += section.count("\n")
+    return found
+
+
+@lru_cache(maxsize=512)
+def _section_regions(section: str) -> tuple[Region, ...]:
+    """A heading closes all but a fence, so an editor need not parse the other sections again."""
+    standard = _MARKER.sub(_as_commonmark, section)
+    return tuple(_regions(standard, 0, 0)) if _STRUCTURE.search(standard) else ()
+
+
+def _ends_in_a_fence(section: str) -> bool:
+    end = section.count("\n")
+    return any(not region.closed and region.end >= end for region in _section_regions(section))
+
+
+def _at_least(length: int, sections: Iterator[str]) -> str:
+    text = ""
+    while len(text) < length and (section := next(sections, "")):
+        text += section
+    return text
 
 
 def _as_commonmark(marker: re.Match[str]) -> str:
@@ -86,7 +118,7 @@ def _regions(text: str, shift: int, depth: int) -> Iterator[Region]:
         if token.type.endswith("list_open"):
             earlier, expected = resumable.get(len(lists), (0, 0))
             resumes = token.attrGet("start") == expected
-            lists.append(earlier if resumes else first * 100 + len(lists) + depth)
+            lists.append(earlier if resumes else first * _LISTS_A_LINE + len(lists) + depth)
             yield Region("list", first, end, lists[-1])
         elif token.type.endswith("list_close"):
             lists.pop()
