@@ -36,6 +36,15 @@ E|X| ; E[|X|]
 \mathbb{E}_\theta X ; E[X]
 E_X[X^2] + E_Y[Y] ; E[X^2] + E[Y]
 \Delta x ; Δx ; ∆x
+{F_X}\left( x + 1 \right) ; F_X(x + 1)
+x^{} + y_{{}} ; x + y
+{\hat{\theta}}^2_{*} ; \hat\theta_*^2
+{{\mathrm{d}}^{} u \over {\mathrm{d} x}^{}} ; \frac{du}{dx}
+\mathop{(} a + b \mathop{)} c ; (a + b) c
+(x^2)^\prime ; (x^2)^{\prime} ; (x^2)'
+\sqrt[3]{\hat x} ; \sqrt[3]{\hat{x}}
+\mathbb{E}_\mathbf{x_*}[f(\mathbf{x}_*)] ; \mathbb{E}_{\mathbf{x}_*}[f(\mathbf{x}_*)]
+\Re\{z\} + \exp\{x\} ; \Re(z) + \exp(x)
 """
 
 

@@ -25,6 +25,11 @@ _KIN = {
     r"\zeta": r"\\(?:sum|prod|int|zeta)|dots",
     "B": r"amma|\\int|[B!]",
 }
+# Books scale the incomplete gamma and beta functions in several ways, so the page's own way counts.
+_INCOMPLETE = re.compile(
+    r"\s*(\\[Gg]amma|B)\s*(?:\\left)?\(((?:\s*\\?[a-z]+\s*[,;])+)\s*\\?[a-z]+\s*(?:\\right)?\)"
+    r"[\s&:]*=[^=]*\\int"
+)
 _DOTS = re.compile(r"dots|\.\.\.|…|⋯")
 _SUBSCRIPTED = re.compile(r"(\\[A-Za-z]+|[A-Za-z])_(\{[^{}]{1,9}\}|\([^()]{1,9}\)|\w)")
 _PRIME = re.compile(r"['′’]|\\prime")
@@ -176,6 +181,9 @@ def _note_spellings(text: str, usage: Usage) -> None:
         defined = re.match(rf"\s*{re.escape(letter)}\s*(?:\\left)?\([a-z\\, ]+\)[\s&:]*=", text)
         if defined and not re.search(kin, text[defined.end() :]):
             usage.noted.add(("called", letter))
+    if own := _INCOMPLETE.match(text):
+        count = len(re.split("[,;]", own[2]))
+        usage.noted.update([("called", f"{own[1]}/{count}")] * ((own[1], count) != ("B", 2)))
     if _PI_AS_PROBABILITY.search(text):
         usage.noted.add(("bare", r"\pi"))
 

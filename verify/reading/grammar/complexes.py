@@ -66,7 +66,7 @@ def starts_here(p: Parser) -> bool:
 def _applied(p: Parser) -> Term:
     head = p.take()
     is_bracketed = p.next.kind == "group" and p.next.text in _BRACKETS
-    inside = p.value([p.take()], head.start) if is_bracketed else functions.bare_argument(p)
+    inside = p.value(p.take().items, head.start) if is_bracketed else functions.bare_argument(p)
     p.note("habit", USES_COMPLEXES)
     if inside.op in ("sym", "index", "call"):
         p.note("complex", stem_of(inside.name))

@@ -46,6 +46,8 @@ def named_by_letter(p: Parser, written: Name, head: Token, group: Token) -> str:
     count = len(cut(group.items, ",", ";"))
     if any(item.kind in ("|", "mid") for item in group.items) or p.knows("arrays", base):
         return ""
+    if p.knows("functions", f"{base}/{count}"):
+        return ""
     if written.subscript:
         order = base != r"\psi" or written.subscript[0].text == "1"
         return (
@@ -125,7 +127,8 @@ def word(p: Parser) -> Term:
         if name in ("max", "min") and any(item.kind == "dots" for item in group.items):
             return extrema.of_a_list(p, name, group, start)
         parts = cut(group.items, ",", ";")
-        args = [p.value(part if len(parts) > 1 else [group], group.start) for part in parts]
+        is_bare = len(parts) > 1 or len(group.items) == 1
+        args = [p.value(part if is_bare else [group], group.start) for part in parts]
         if name not in ("exp", "sqrt", "abs") and len(args) == 1 and power is None:
             raised = p.peek(1).items or [p.peek(1)]
             squared = p.next.kind == "^" and raised[-1].kind == "number" and len(raised) == 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from verify.reading.lexing.groups import group_of
@@ -11,11 +12,13 @@ from verify.terms.alphabet import INCREMENT
 if TYPE_CHECKING:
     from verify.reading.grammar.parser import Parser
 
+_TENDS = re.compile(r"(?:\\Delta|[Δ∆])\s*\\?[A-Za-z]+\s*(?:\\to\b|\\rightarrow|→|->)")
+
 
 def with_increments(p: Parser, tokens: list[Token]) -> list[Token]:
     if not any(spelling in p.text for spelling in ("Delta", "Δ", "∆")):
         return tokens
-    is_number = p.knows("symbols", INCREMENT)
+    is_number = p.knows("symbols", INCREMENT) and not _TENDS.search(p.text)
     joins = p.prefers("increments") if is_number else not p.prefers("scaled")
     return _joined(tokens) if joins else tokens
 

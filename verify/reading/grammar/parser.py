@@ -31,6 +31,7 @@ from verify.reading.lexing.groups import MAX_NESTING, TOO_DEEP, cut
 from verify.reading.lexing.tokens import WIDE_SPACE, Token
 from verify.reading.notation import Notation
 from verify.terms import INFINITY, E, Term, as_term
+from verify.terms.alphabet import stem_of
 
 Stop = Callable[[list[Term]], bool]
 
@@ -209,8 +210,9 @@ class Parser(Cursor):
             raise ReadError(
                 f"the word {self.source(word)} is not understood here", word.start, "unknown-word"
             )
-        if left.name == "D_x":
-            raise ReadError("write a derivative as d/dx, not D_x", before.start, "ambiguous")
+        is_a_d = left.op != "call" and stem_of(left.name) in ("D", r"\mathcal{D}")
+        if left.name == "D_x" or (is_a_d and token.kind == "name"):
+            raise ReadError("this D may be a derivative; write d/dx", before.start, "ambiguous")
         right = self.factor()
         if before.kind == "number" and token.text == "frac" and _is_mixed(left, right):
             raise ReadError(MIXED_NUMBER, before.start, "ambiguous")
@@ -404,6 +406,8 @@ class Parser(Cursor):
         kinds = {item.kind for item in items}
         if parts := tables.binomial_parts(group):
             return series.coefficient(self, parts[0], parts[1], start)
+        if group.text == "set" and kinds == {"letter"} and not items[1:]:
+            raise ReadError("these braces may mean a set or a fractional part", start, "ambiguous")
         if "," in kinds or group.text not in _BRACKETS:
             return sets.collection(self, group)
         if items and items[-1].kind == "at" and self.next.kind == "_":  # [F|_a^b

@@ -50,7 +50,10 @@ def in_font(t: Tokenizer, font: str) -> None:
         t.add("d", "d")
         t.add("letter", word[1])
     elif font in _ARRAY_FONTS and _is_array(t, word):
+        is_a_script = bool(t.tokens) and t.tokens[-1].kind in ("_", "^")
+        t.tokens += [Token("open", "{", t.start, t.start)] * is_a_script
         _emboldened(t, font, start, end)
+        t.tokens += [Token("close", "}", t.at, t.at)] * is_a_script
     elif re.fullmatch("[A-Za-z][A-Za-z0-9]+", word) and word.lower() not in known.PROSE_WORDS:
         t.add("name", word, "upright")
     elif font == "text" or re.fullmatch(r"[A-Za-z][A-Za-z .:]+", word):

@@ -11,6 +11,12 @@ from itertools import takewhile
 
 from verify.reading.lexing.brackets import ends_operand, with_round_ends, without_crossed_braces
 from verify.reading.lexing.commas import with_decimal_points, writes_decimal_commas
+from verify.reading.lexing.debris import (
+    is_a_braced_name,
+    is_an_argument,
+    is_one_unit,
+    without_debris,
+)
 from verify.reading.lexing.norms import with_norms
 from verify.reading.lexing.tokenizer import tokenize
 from verify.reading.lexing.tokens import Token
@@ -38,7 +44,8 @@ def grouped(text: str, start: int, end: int) -> list[Token]:
     if "," in text and writes_decimal_commas([text]):
         text = with_decimal_points(text)
     levels = [_Level(Token("open", "", start, start))]
-    for token in without_crossed_braces(with_round_ends(tokenize(text, start, end))):
+    tokens = without_debris(tokenize(text, start, end))
+    for token in without_crossed_braces(with_round_ends(tokens)):
         level = levels[-1]
         if token.kind == "_" and level.items and level.items[-1].kind == "mid":
             level.items[-1].kind = "at"
@@ -137,12 +144,23 @@ def _append(items: list[Token], group: Token) -> None:
     if group.text == "{}" and group.items[1:] and group.items[-1].kind in (".", ","):
         is_label = before and before.kind == "_"
         group.items = group.items if is_label else group.items[:-1]  # the sentence's own mark
+    if (
+        group.text == "()"
+        and before
+        and is_a_braced_name(before)
+        and not is_an_argument(items[-4:-1])
+    ):
+        items[-1:] = before.items  # {F_X}(x)
     if group.text != "{}" or group.label == "brace":
         items.append(group)
     elif len(group.items) == 1 and _needs_no_braces(group.items[0], items):
         only = group.items[0]
         only.start, only.end, only.gap = group.start, group.end, group.gap
         items.append(only)
+    elif is_one_unit(group.items) and not is_an_argument(items):
+        group.items[0].start, group.items[0].gap = group.start, group.gap
+        group.items[-1].end = group.end
+        items += group.items
     elif group.items or (before and before.kind in ("^", "_", "command", "group", "accent")):
         items.append(group)
 

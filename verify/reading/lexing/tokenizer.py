@@ -41,12 +41,13 @@ _TOKEN = re.compile(
 _ARGUMENT = re.compile(r"\s*(\\[a-zA-Z]+|\\.|.)", re.DOTALL)
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _UNEQUAL = re.compile(r"(?<=[^\W\d])!=\s*-?(?:[0-9.]+|[^\W\d]+)\s*(?:$|[,;)]|and|or)")
+_BY_DEFINITION = re.compile(r"[_^](\{)?(?:\\[a-z]+\{[Dd]e?f\.?\}|(?:\\rm )?[Dd]e?f\b)(?(1)\})")
 _ROW_SPACE = re.compile(r"\*?(?:\[\s*-?[0-9.]+\s*[a-z]{2}\s*\])?")
 # Most tokens mean the same wherever they stand.
 _PLAIN = {letter: ("letter", letter) for letter in ascii_letters} | {
     spelling: token
     for spelling, token in known.SIGNS.items()
-    if spelling not in ("!=", "~", *known.CONGRUENT) and token[0] != "row"
+    if spelling not in ("=", "!=", "~", *known.CONGRUENT) and token[0] != "row"
 }
 _DOUBLE_SUBSCRIPTS = ("ij", "ji", "ii", "jj", "ik", "jk", "ijk", "xx", "xy", "yx", "yy")
 _NOTHING_MORE = re.compile(r"(?:[\s.,&}$]|\\[,;! ]|\\q?quad|\\label\{.*?\})*(?:$|\\\\|\\end\b)")
@@ -147,6 +148,8 @@ class Tokenizer:
         return None
 
     def _sign(self, spelling: str) -> None:
+        if spelling == "=" and (defines := _BY_DEFINITION.match(self.text, self.at, self.end)):
+            self.at, spelling = defines.end(), ":="
         if spelling == "!=" and not (self.gap or _UNEQUAL.match(self.text, self.start, self.end)):
             self.at -= 1  # as in 3!=6
             spelling = "!"

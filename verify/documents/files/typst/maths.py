@@ -236,7 +236,7 @@ class Translator:
     def _built(self, call: Node, name: str, given: _Arguments) -> Traced | None:
         """A call of one of Typst's own functions, or None if it is none that we know."""
         values, options = given.values, set(given.named).difference(_STYLING)
-        if name in ("mat", "vec", "cases"):
+        if name in ("mat", "mdet", "vec", "cases"):
             return self._table(call, name, given)
         if name == "attach" and len(values) == 1 and options <= {"t", "b", "tr", "br"}:
             layout = "".join(
@@ -259,12 +259,13 @@ class Translator:
         return self._filled(call, f"{layout} ", values)
 
     def _table(self, call: Node, name: str, given: _Arguments) -> Traced | None:
-        delimiter = given.named["delim"].text if "delim" in given.named else "("
+        usual = "|" if name == "mdet" else "("
+        delimiter = given.named["delim"].text if "delim" in given.named else usual
         environment = "cases" if name == "cases" else DELIMITERS.get(delimiter)
         # With one entry, `vec` is a package's arrow over a letter.
         if not environment or "reverse" in given.named or (name == "vec" and not given.values[1:]):
             return None
-        marks = {",": " & " if name == "mat" else r" \\ ", ";": r" \\ ", "": r" \\ "}
+        marks = {",": " & " if name[0] == "m" else r" \\ ", ";": r" \\ ", "": r" \\ "}
         layout = rf"\begin{{{environment}}}#1\end{{{environment}}}"
         return self._filled(call, layout, [self._listed(call, given, marks)])
 

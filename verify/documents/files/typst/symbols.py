@@ -88,7 +88,7 @@ _PHYSICA = _table(
     r"dd \,\mathrm{d}#1 | vb \mathbf{#1} | va \vec{#1} | evaluated \left.#1\right\rvert"
 )
 FUNCTIONS |= _PHYSICA
-PHYSICA_NAMES = frozenset({*_PHYSICA, "dv", "pdv", "grad", "laplacian"})
+PHYSICA_NAMES = frozenset({*_PHYSICA, "dv", "pdv", "grad", "laplacian", "mdet", "sgn"})
 ANNOTATIONS = {
     f"{side}{shape}": rf"\{side}brace{{#1}}{script}{{#2}}"
     for side, script in (("under", "_"), ("over", "^"))

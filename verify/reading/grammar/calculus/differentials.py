@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from copy import copy
 from typing import TYPE_CHECKING
 
 from verify.reading.errors import LONE_DIFFERENTIAL, ReadError
@@ -86,7 +87,10 @@ def _one(token: Token) -> Token:
 
 
 def _placed(tokens: list[Token], end: int) -> list[Token]:
-    return [Token(token.kind, token.text, token.start, end) for token in tokens]
+    moved = [copy(token) for token in tokens]
+    for token in moved:
+        token.end = end
+    return moved
 
 
 def _out_of_fraction(tokens: list[Token], place: int) -> bool:
