@@ -140,3 +140,20 @@ def _with_usual_arguments(part: Term, functions: Mapping[str, Term]) -> Term:
         return part
     is_usual = all(arg.op != "num" for arg in part.args[count:])
     return known.with_args([*part.args[:count], *known.args[count:]]) if is_usual else part
+
+
+def sample_statistics(letter: str, families: frozenset[str]) -> dict[Term, Term]:
+    """The mean of a family, and its sums of products about the mean."""
+    i, n = sym("i"), sym("n")
+
+    def cell(name: str) -> Term:
+        return node("index", i, name=name)
+
+    def mean(name: str) -> Term:
+        return node("sum", cell(name), i, ONE, n) / n
+
+    found = {sym(rf"\bar{{{letter}}}"): mean(letter), sym(rf"\overline{{{letter}}}"): mean(letter)}
+    for other in sorted(families):
+        deviations = (cell(letter) - mean(letter)) * (cell(other) - mean(other))
+        found[sym(f"S_{{{letter}{other}}}")] = node("sum", deviations, i, ONE, n)
+    return found

@@ -7,12 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
-from verify.documents.elaboration.declarations import Declarations
 from verify.documents.elaboration.names import estimated, is_name
-from verify.documents.elaboration.scopes import Scopes
 from verify.documents.elaboration.shape import degree
-from verify.documents.elaboration.survey import Survey
-from verify.documents.elaboration.symbols import SymbolTable
 from verify.engine.randomness import by_means
 from verify.grading.exercise.answers import SHOW, Answer, answers_of, is_a_range
 from verify.grading.exercise.definitions import (
@@ -21,19 +17,18 @@ from verify.grading.exercise.definitions import (
     is_general,
     primed_letters,
     respelled,
+    sample_statistics,
     with_values,
 )
 from verify.grading.exercise.fields import Fields, functions_of_a_law
 from verify.grading.exercise.schema import Exercise
+from verify.grading.exercise.texts import conditions_in_words, scripts_of
 from verify.grading.solution import cues
-from verify.grading.solution.script import Background, Script, script_of
 from verify.grading.solution.statements import ELEMENT, Statement, terms_in
-from verify.reading import Notation
 from verify.terms import (
     BINDERS,
     INFINITY,
     MOMENTS,
-    ONE,
     ORDERS,
     OTHERWISE,
     ZERO,
@@ -53,7 +48,6 @@ from verify.terms.distributions import Law
 from verify.terms.probability.randomness import random_variables
 
 CONSTANT = re.compile(r"[A-DKckd](?:_\{?\d\}?|'+)?")  # the letters of arbitrary constants
-_SAMPLE = re.compile(r"([A-Za-z])_\{?1\}?\s*,[^$]{0,30}?\1_\{?n\b")
 
 
 class Key:
@@ -63,7 +57,7 @@ class Key:
     def __init__(self, exercise: Exercise) -> None:
         self.exercise = exercise
         self.fields = Fields(exercise)
-        self.statement, self.solution, self.background = _scripts(exercise, self.fields)
+        self.statement, self.solution, self.background = scripts_of(exercise, self.fields)
         self.stated = [term for each in self.statement.statements for term in terms_in(each)]
         self.stated += [part for term in self.fields.terms for part in subterms(term)]
         self.letters = frozenset(base_name(term) for term in self.stated) - {""}
@@ -78,7 +72,7 @@ class Key:
         self.unknowns = frozenset(
             a.name.name for a in self.answers if self.is_unknown(a) and a.name
         )
-        self.conditions = [*self.fields.conditions, *_in_words(self.statement)]
+        self.conditions = [*self.fields.conditions, *conditions_in_words(self.statement)]
         self.given: dict[Term, Term] = dict(self.fields.known)
         self.problems = list(self.fields.equations)  # the equations and inequalities to be solved
         for statement in self.statement.statements if not self.fields.answers else ():
@@ -348,7 +342,7 @@ class Key:
         return {name: value for name, value in found.items() if name not in self.given}
 
     def _of_samples(self) -> dict[Term, Term]:
-        found = [_of_a_sample(letter, self.families) for letter in sorted(self.families)]
+        found = [sample_statistics(letter, self.families) for letter in sorted(self.families)]
         return {n: v for each in found for n, v in each.items() if n not in self.given}
 
     def _of_goals(self) -> dict[Term, Term]:
@@ -424,54 +418,6 @@ def _ends(name: Term, conditions: Sequence[Term]) -> tuple[Term, Term]:
             small, large = fact.args if fact.name[0] == "<" else fact.args[::-1]
             low, high = (low, large) if small == name else (small, high)
     return low, high
-
-
-def _of_a_sample(letter: str, families: frozenset[str]) -> dict[Term, Term]:
-    i, n = sym("i"), sym("n")
-
-    def cell(name: str) -> Term:
-        return node("index", i, name=name)
-
-    def mean(name: str) -> Term:
-        return node("sum", cell(name), i, ONE, n) / n
-
-    found = {sym(rf"\bar{{{letter}}}"): mean(letter), sym(rf"\overline{{{letter}}}"): mean(letter)}
-    for other in sorted(families):
-        deviations = (cell(letter) - mean(letter)) * (cell(other) - mean(other))
-        found[sym(f"S_{{{letter}{other}}}")] = node("sum", deviations, i, ONE, n)
-    return found
-
-
-def _in_words(statement: Script) -> list[Term]:
-    """ "Let n be a positive integer", as the elaborator reads it."""
-    table, scopes = SymbolTable(Survey(statement.passages)), Scopes()
-    declarations = Declarations(table)
-    for passage in statement.passages:
-        declarations.take(passage, scopes)
-    found = (binding.fact.term for known in table.conditions.values() for binding in known)
-    return [t for t in dict.fromkeys(found) if t.name != "in" or t.args[1].op == "set"]
-
-
-def _scripts(exercise: Exercise, fields: Fields) -> tuple[Script, Script, Background]:
-    """Each is read once for its notation, and again with that of both."""
-    texts = exercise.statement, exercise.solution
-    first = [script_of(text, "exercise.txt", fields.background) for text in texts]
-    stated = (*fields.background.formulas, *first[0].formulas)
-    whole = fields.background.for_page([*stated, *first[1].formulas])
-    families = frozenset(
-        part.name
-        for script in first
-        for each in script.statements
-        for part in terms_in(each)
-        if part.op == "index" and part.args[0].op == "sym"
-    )
-    families |= set(_SAMPLE.findall(exercise.statement))
-    families |= {name.swapcase() for name in families & set("xyXY")}
-    shared = Notation(families=families, ranges=whole.ranges) | fields.background.notation
-    is_warm = bool(re.search(r"(?i:temperature)|(?:°|circ\W*(?:\w+\{)?)[CF]\b", exercise.statement))
-    both = Background((*stated, *first[1].formulas), shared, is_warm)
-    statement, solution = (script_of(text, "exercise.txt", both) for text in texts)
-    return statement, solution, Background(stated, shared, is_warm)
 
 
 @lru_cache(maxsize=64)
