@@ -144,7 +144,7 @@ def _used_as_arrays(term: Term, but: str = "") -> Iterator[Term]:
 
 
 def _hinted_matrices(term: Term) -> Iterator[Term]:
-    """`(I - P)` as a factor, and `AB - BA`, are hardly ever written of numbers."""
+    """`(I - P)` as a factor, `(sI - A)⁻¹` and `AB - BA` are hardly ever written of numbers."""
     for part in subterms(term):
         for total in (arg for arg in part.args if arg.op == "add"):
             summands = [arg.args[0] if arg.op == "neg" else arg for arg in total.args]
@@ -155,6 +155,12 @@ def _hinted_matrices(term: Term) -> Iterator[Term]:
             is_operand = part.op in ("mul", "pow") and len(summands) == 2
             if is_operand and summands[0] == sym("I") and _is_matrix_letter(summands[1]):
                 yield summands[1]
+            if part.op == "pow" and part.args[1] == -ONE and any(map(_scales_i, summands)):
+                yield from (x for x in summands if _is_matrix_letter(x) and x.name != "I")
+
+
+def _scales_i(term: Term) -> bool:
+    return term.op == "mul" and term.args[-1] == sym("I") and not is_capital(term.args[0].name)
 
 
 def _is_matrix_letter(term: Term) -> bool:
@@ -197,7 +203,14 @@ def used_as_numbers(term: Term) -> Iterator[Term]:
             counted = tuple(arg for arg in part.args if arg.op in LEAVES)
         else:
             continue
-        yield from (leaf for arg in counted for leaf in subterms(arg) if leaf.op in LEAVES)
+        yield from (leaf for arg in counted for leaf in _outside_calls(arg))
+
+
+def _outside_calls(term: Term) -> Iterator[Term]:
+    """That f(x) is a number says nothing of x."""
+    yield from [term] * (term.op in LEAVES)
+    for arg in term.args if term.op != "call" else ():
+        yield from _outside_calls(arg)
 
 
 def _in_arithmetic(term: Term) -> Iterator[Term]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from verify.terms import ONE, PI, Term, fn, node
-from verify.terms.matrices import matmul, sides, transposed
+from verify.terms.matrices import matmul, shape_of, sides, transposed
 
 _NAME = re.compile(r"(?:N|\\math(?:cal|rm|sf)\{(?:N|Normal|MVN)\})(?:_\{?\w\}?)?(\|1)?")
 
@@ -26,6 +26,10 @@ def _distance(gap: Term, covariance: Term) -> Term:
 
 
 def density(point: Term, mean: Term, covariance: Term) -> Term:
+    if not shape_of(point):
+        return fn("exp", -((point - mean) ** 2) / (2 * covariance)) / fn(
+            "sqrt", 2 * PI * covariance
+        )
     scale = (2 * PI) ** (sides(point)[0] / 2) * node("determinant", covariance) ** (ONE / 2)
     return fn("exp", -_distance(point - mean, covariance) / 2) / scale
 

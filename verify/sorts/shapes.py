@@ -16,7 +16,7 @@ from verify.sorts.evidence import LEAVES, PASSES_ON, Evidence, Key, Kind, key
 from verify.sorts.operations import as_column, is_zero
 from verify.sorts.sizes import Sizes
 from verify.terms import ONE, ZERO, Term, as_term, node, product, subterms, sym
-from verify.terms.matrices import READ_OPS, Shape, matmul, shape_of, sides, transposed
+from verify.terms.matrices import READ_OPS, Shape, has_matrices, matmul, shape_of, sides, transposed
 
 _MINUS_ONE = as_term(-1)
 _THREE = as_term(3)
@@ -67,10 +67,12 @@ class Checker:
             return rule(self, term)
         args = [self.typed(arg) for arg in term.args]
         if term.op not in PASSES_ON:
-            counted = 1 if term.op.endswith("_over") or term.op == "integral" else len(args)
+            is_a_value = term.op == "extremum" and not term.name.startswith("arg")
+            has_any_range = is_a_value or term.op.endswith("_over") or term.op == "integral"
+            counted = 1 if has_any_range else len(args)
             for written, arg in zip(term.args[:counted], args, strict=False):
                 self.need_number(written, arg, "this is not supported for matrices")
-        if term.op in ("sum_over", "integral_over", "integral", "antiderivative"):
+        if term.op in ("sum_over", "integral_over", "integral", "antiderivative", "extremum"):
             args[1] = term.args[1]
         return term.with_args(args)
 
@@ -145,8 +147,10 @@ class Checker:
         if kind is Kind.IDENTITY:
             (size,) = known.identity_size(leaf) or (self.sizes.hole(),)
             return Term("identity", (size, size), span=leaf.span)
-        if normal.is_density(leaf) and (parts := statements.normal_parts(self, *leaf.args)):
-            return normal.density(*parts)
+        if normal.is_density(leaf):
+            parts = statements.normal_parts(self, *leaf.args)
+            if any(map(has_matrices, parts := parts or [*map(self.typed, leaf.args)])):
+                return normal.density(*parts)
         if leaf.op == "call":
             is_matrix = self.kinds.get(("sym", leaf.name)) is Kind.MATRIX
             if is_matrix and len(leaf.args) == 1 and shape_of(self.typed(leaf.args[0])):

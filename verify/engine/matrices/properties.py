@@ -66,6 +66,8 @@ def _customary(question: Question) -> list[Term]:
     numbers = dict.fromkeys(x for x in leaves(claim) if x.op == "sym" and x.free <= claim.free)
     ends = (part.args[3] for part in parts if part.op == "sum")
     counts = dict.fromkeys(end for end in ends if end in numbers)
+    densities = (x for x in parts if has_roots and x.op == "density" and x.free <= claim.free)
+    numbers |= dict.fromkeys(densities)
     return [
         *(member(count, "N") for count in counts),
         *(rel(number, ">", 0) for number in numbers if number not in {*inside, *counts}),

@@ -24,6 +24,8 @@ class Drawer:
         self.is_degenerate = is_degenerate
 
     def matrix(self, rows: int, columns: int, properties: Collection[str]) -> Value:
+        if rows != columns:  # They were said of a square matrix with the same name.
+            properties = {"orthogonal", "unitary", "orthogonal_rows"}.intersection(properties)
         if "diagonal" in properties:
             return self._diagonal(rows, properties)
         if "idempotent" in properties:

@@ -243,6 +243,8 @@ def _hypergeometric(name: str, ar: Arithmetic, *args: Value) -> Value:
     *parameters, x = args
     if is_pole(ar, parameters[-1]) or (name == "hyp2f1" and sign(1 - x) < 0):
         raise Undefined("a hypergeometric function is outside its domain")
+    if name == "hyp2f1" and not sign(1 - x) and sign(args[2] - args[0] - args[1]) <= 0:
+        raise Undefined("a hypergeometric function is outside its domain")
     _moderate(ar, *parameters)
     return ar.apply(name, *args)
 

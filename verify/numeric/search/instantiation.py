@@ -238,7 +238,7 @@ def _replace_functions(instance: Instance, variant: Variant) -> None:
     if any(arg.op == "rel" for p in subterms(instance.claim) if p.op == "call" for arg in p.args):
         instance.cannot_confirm = "a function of an event cannot be sampled"
     numbers = _replace_single_values(instance)
-    calls = {key: call for key, call in calls.items() if call not in numbers}
+    calls = {key: call for key, call in calls.items() if key[0] not in {x.name for x in numbers}}
     known = {call for fact in instance.facts if (call := _signed_call(fact))}
     signed = {call.name for call in known}
     if _may_change_sign(instance, known):
@@ -297,7 +297,9 @@ def _too_tame(claim: Term, signed: set[str]) -> str:
 
 def _replace_single_values(instance: Instance) -> Collection[Term]:
     """A function in an equation that is only ever taken at one place is just a number."""
-    parts = [part for term in (instance.claim, *instance.facts) for part in subterms(term)]
+    signs = [fact for fact in instance.facts if _signed_call(fact)]
+    terms = [instance.claim, *(fact for fact in instance.facts if fact not in signs)]
+    parts = [part for term in terms for part in subterms(term)]
     enclosing = (part for part in parts if part.op in BINDERS or part.op in MOMENTS)
     varying = {inner.name for part in enclosing for inner in subterms(part) if inner.op == "call"}
     calls = list(dict.fromkeys(part for part in parts if part.op == "call"))
@@ -311,8 +313,12 @@ def _replace_single_values(instance: Instance) -> Collection[Term]:
         and call.name not in varying
         and not any(shape(arg).kinds & {"call", "index"} for arg in call.args)
     }
+    # A sign that is given elsewhere is met here too, which can only lose a counterexample.
+    named = {call.name: number for call, number in numbers.items()}
+    if any(call.name in named and call not in numbers for call in map(_signed_call, signs) if call):
+        instance.cannot_confirm = "the functions that were tried keep their sign everywhere"
     instance.claim, *instance.facts = (
-        transform(term, lambda part: numbers.get(part, part))
+        transform(term, lambda part: named.get(part.name, part) if part.op == "call" else part)
         for term in (instance.claim, *instance.facts)
     )
     instance.shown |= numbers
