@@ -28,6 +28,7 @@ _AT_LEAST = {
     Clue.CONTINUED: 3.0,
     Clue.OPERATION: 1.0,
     Clue.SUPPOSED: 1.5,
+    Clue.ISOLATED: 1.5,
     # These are too rare to fit.
     Clue.MODULAR: 4.0,
     Clue.USUAL_LICENCE: 4.5,

@@ -84,6 +84,7 @@ class Clue(Enum):
     NEIGHBOUR_UNREAD = "a step beside it was not read"
     NEIGHBOUR_FAILS = "a step beside it fails too"
     OTHERS_FAIL = "several steps nearby fail too"
+    ISOLATED = "hardly any step around it could be confirmed"
     # The words.
     UNIVERSAL = "the words claim it for all values"
     SUPPOSED = "the words suppose it, or set it as a problem"

@@ -62,7 +62,9 @@ def _letters(term: Term) -> tuple[Term, ...]:
     """Its factors but for a sign and figures. Terms that agree in them were being collected."""
     if term.op == "neg":
         return _letters(term.args[0])
-    return tuple(x for x in term.args if x.op != "num") if term.op == "mul" else (term,)
+    if term.op == "div":
+        return (*_letters(term.args[0]), *(x**-1 for x in _letters(term.args[1])))
+    return tuple(x for x in (term.args if term.op == "mul" else (term,)) if x.op != "num")
 
 
 def escaped_variables(claim: Term) -> set[str]:
@@ -71,7 +73,8 @@ def escaped_variables(claim: Term) -> set[str]:
         return set()
     left, right = claim.args
     binders = (part for part in subterms(left) if part.op in ("sum", "prod", "integral"))
-    return {binder.args[1].name for binder in binders} & right.free - left.free
+    listed = {part.args[0].name for part in subterms(right) if part.name == "in"}  # i = 1, …, n
+    return {binder.args[1].name for binder in binders} & right.free - left.free - listed
 
 
 def _missing(whole: Term, other: Term) -> list[Term]:

@@ -25,6 +25,7 @@ def _oddities(side: Term, claim: Term) -> set[Term]:
         if _repeats_a_term(part)
         or _has_one_value(part)
         or _moves_itself(part)
+        or _differentiates_its_twin(part)
         or _runs_over_another_letter(part, side.free & bound)
     }
 
@@ -56,6 +57,14 @@ def _moves_itself(part: Term) -> bool:
         and len(step.inner_parts) <= 1
         and step.free != letter.free
     )
+
+
+def _differentiates_its_twin(part: Term) -> bool:
+    """`d/dz (aZ + b)`, where the case of the letter is all that is missing."""
+    if part.op != "derivative" or part.args[0].op not in ("add", "mul", "div", "pow", "fn"):
+        return False
+    names, variable = part.args[0].free, part.args[1].name
+    return variable not in names and variable.swapcase() in names
 
 
 def _runs_over_another_letter(part: Term, loose: frozenset[str]) -> bool:

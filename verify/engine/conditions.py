@@ -23,6 +23,7 @@ from verify.terms import (
     sym,
     unknowns,
 )
+from verify.terms.alphabet import stem_of
 from verify.terms.complexes import complex_names, is_complex
 
 WORK = 3_000  # for each of the several proofs that a search tries
@@ -151,8 +152,15 @@ def _customary(question: Question) -> list[Term]:
     skipped = {variable.name for variable in question.random}
     subjects = _subjects(question, question.claim)
     subjects = [s for s in subjects if s.op != "call" and s.name not in skipped]
-    whole = [member(s, "Z") for s in subjects if s.op == "sym" and s.name in COUNTING_LETTERS]
+    whole = [member(s, "Z") for s in subjects if _counts(s)]
     return [*(rel(subject, ">", 0) for subject in subjects), *whole]
+
+
+def _counts(letter: Term) -> bool:
+    """m₁ is as often a mass or a mean, and k₁ a rate."""
+    return stem_of(letter.name) in ("n", "N") or (
+        letter.op == "sym" and letter.name in COUNTING_LETTERS
+    )
 
 
 def _fewest(

@@ -37,7 +37,8 @@ def candidates(claim: Term, solved: Iterable[Fix] = ()) -> Iterator[Fix]:
     """`solved` are edits of the right side, which rank after a sign and before the rest."""
     if claim.op not in ("rel", "implies", "iff"):
         return
-    letters = [sym(name) for name in sorted(claim.free)]
+    sets = {part.args[2].name for part in subterms(claim) if part.op.endswith("_over")}
+    letters = [sym(name) for name in sorted(claim.free - sets)]
     letters += dict.fromkeys(part for part in subterms(claim) if part.op == "index")
     yield from (Fix(claim, turned, turned) for turned in _turned(claim))
     # The right side first: the left has usually been checked already, by the step before.
@@ -54,6 +55,7 @@ def candidates(claim: Term, solved: Iterable[Fix] = ()) -> Iterator[Fix]:
         if (shared, side, edits) == (False, 1, _larger_slips):
             yield from solved
             yield from _lone_letters(claim)
+            yield from _lost_letters(claim)
         opposite = set(subterms(claim.args[1 - side]))
         ranked = []
         for old, path, is_shared in sites(claim.args[side], ((claim, side),), opposite):
@@ -63,7 +65,8 @@ def candidates(claim: Term, solved: Iterable[Fix] = ()) -> Iterator[Fix]:
                 likeness = sum(part in opposite for part in spine(new, path[-2:]) if part.args)
                 likeness += old.op in ("sym", "index") and old not in opposite and new in opposite
                 is_far_fetched = new.name in _EASILY_LOST and new.args == (old,)
-                ranked.append(((-likeness, is_far_fetched, len(path)), old, new, path))
+                grows = len(new.inner_parts) > len(old.inner_parts)
+                ranked.append(((-likeness, is_far_fetched, grows, len(path)), old, new, path))
         for _, old, new, path in sorted(ranked, key=lambda entry: entry[0]):
             edited = spine(new, path)[-1]
             if edited not in tried:
@@ -80,6 +83,16 @@ def _lone_letters(claim: Term) -> Iterator[Fix]:
         if left.inner_parts.count(old) == 1 < right.inner_parts.count(new):
             written = next(part for part in left.inner_parts if part == old)
             yield Fix(written, new, substitute(claim, {old.name: new}))
+
+
+def _lost_letters(claim: Term) -> Iterator[Fix]:
+    """The one letter that the right side lacks, where another was copied once too often."""
+    left, right = claim.args[0], claim.args[-1]
+    if claim.op == "rel" and right.free < left.free and len(lost := left.free - right.free) == 1:
+        new = sym(min(lost))
+        for old, path, _ in sites(right, ((claim, 1),), set()):
+            if old.op == "sym" and right.inner_parts.count(old) > left.inner_parts.count(old):
+                yield Fix(old, new, spine(new, path)[-1])
 
 
 def throughout(claim: Term) -> Iterator[Fix]:

@@ -256,7 +256,7 @@ def _refuted(
             return claim if is_plain else replace(question, claim=unfold(claim)).evaluable
 
         def proves(claim: Term) -> bool:
-            result = prove(unfold(claim), facts, options.lemmas, conditions.WORK)
+            result = prove(unfold(claim), facts, options.lemmas, 2 * BRIEF)
             return isinstance(result, Theorem) and not (result.assumed and options.strict)
 
         with suppress(Unclear):  # an edit may make nonsense of a definition

@@ -17,12 +17,9 @@ from verify.documents.decision.lints import with_warning
 from verify.documents.elaboration.shape import MARKS
 from verify.documents.readings import CONFIRMED, Candidate, Outcome, Reading, Task, not_in_force
 from verify.results import Code, Fact, Judgement, Verdict, unchecked
-from verify.terms import unknowns
+from verify.terms import ORDERS, unknowns
 
 _MOST_SEARCHES = 3
-_ONE_SIDED = frozenset(
-    {Clue.NEW_SYMBOL, Clue.LOST_SYMBOL, Clue.SWAPPED_SYMBOLS, Clue.UNKNOWN_VALUES}
-)
 _NO_VALUE = frozenset({"divergent", "not real"})
 
 
@@ -143,7 +140,7 @@ class _Trial:
             self.task.before or self.task.after or Clue.CALCULATION in reading.clues
         )
         has_a_stray = not self.task.strays.isdisjoint(unknowns(reading.claim))
-        clues = reading.clues - _ONE_SIDED if has_a_stray else reading.clues
+        clues = reading.clues - slips.ONE_SIDED if has_a_stray else reading.clues
         return scoring.may_be_reported(clues, is_in_a_chain=is_in_a_chain)
 
     def _is_at_risk(self, reading: Reading) -> bool:
@@ -153,12 +150,9 @@ class _Trial:
         )
 
     def _incriminating(self, reading: Reading) -> frozenset[Clue]:
-        assert reading.clues is not None
         if reading not in self.evidence:
             self.evidence[reading] = slips.evidence(reading, self.answers[reading].fix, self.task)
-        clues = reading.clues | self.evidence[reading]
-        # A stray letter accounts for the letter on one side.
-        return clues - _ONE_SIDED if Clue.STRAY_LETTER in clues else clues
+        return self.evidence[reading]
 
     def _effort(self, reading: Reading) -> Effort:
         return Effort.FIX if self._may_be_reported(reading) else Effort.SEARCH
@@ -194,7 +188,8 @@ class _Trial:
         answer = self.answers[reading]
         alike = [r for r in self.searched if r.claim == reading.claim and r in self.readings]
         fuller = [r for r in alike if len(r.facts) > len(reading.facts)]
-        is_undecided = any(self.answers[r].code == Code.UNDECIDED for r in fuller)
+        undecided = [r for r in fuller if self._may_hold(r)]
+        is_spared = self.is_spared or any(_only_narrows(reading, r) for r in undecided)
         licence = excuses.usual_licence(reading, self.task)
         excuse = licence or excuses.unstated_fact(reading)
         found = answer.counterexample
@@ -202,8 +197,8 @@ class _Trial:
         clues |= present(
             {
                 Clue.UNSTATED_FACT: excuse and Clue.STRAY_LETTER not in clues,
-                Clue.USUAL_LICENCE: licence or self.is_spared,
-                Clue.UNDECIDED: is_undecided,
+                Clue.USUAL_LICENCE: licence or is_spared,
+                Clue.UNDECIDED: undecided,
                 Clue.UNSTATED_LAWS: reading in self.suspected and Clue.UNKNOWN_VALUES in clues,
                 Clue.TRUE_OF_A_CASE: excuses.is_true_of_a_case(reading),
                 Clue.NOT_SCALAR: found and any(v.op == "matrix" for _, v in found.point),
@@ -222,6 +217,12 @@ class _Trial:
         is_offered = answer.fix and slips.is_worth_offering(reading, answer.fix, clues)
         answer = replace(self.answers[shown], fix=answer.fix if is_offered else None)
         return Candidate(outcome_of(shown, answer), clues), excuse
+
+
+def _only_narrows(reading: Reading, fuller: Reading) -> bool:
+    """Whether it adds nothing but plain ranges, which cannot hinder the search for values."""
+    added = [fact.term for fact in fuller.facts if fact not in reading.facts]
+    return all(x.name in (*ORDERS, "in") and x.free == unknowns(x) for x in added)
 
 
 def _premises(reading: Reading) -> frozenset[Fact]:

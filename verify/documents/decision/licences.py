@@ -54,7 +54,9 @@ def _symmetries(claim: Term) -> Iterator[Licence]:
 def _approximations(left: Term, right: Term) -> Iterator[Licence]:
     """A function is often set equal to the start of its Taylor series, or to its limit."""
     for x in sorted(_under_a_function(left) & right.free - _under_a_function(right)):
-        yield f"{to_text(sym(x))} is small", _to_order(1, [x], left, right)
+        # Two sides that both vanish fast agree to first order, whatever they are.
+        alike = rel(node("limit", left / right, sym(x), ZERO), "=", ONE)
+        yield f"{to_text(sym(x))} is small", node("and", _to_order(1, [x], left, right), alike)
     for n in map(sym, sorted((left.free - right.free) & set("nN"))):
         yield f"{to_text(n)} is large", rel(node("limit", left, n, INFINITY), "=", right)
     if small := [name for name in sorted(left.free | right.free) if name.startswith(INCREMENT)]:

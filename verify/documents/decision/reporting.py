@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -45,6 +46,10 @@ def _around(at: int, sites: Sequence[Site], outcomes: Sequence[Outcome]) -> froz
         *outcomes[at + 2 : at + _WINDOW + 1],
     ]
     fails = [each for each in beside if each.judgement.code == Code.MISSING_FACT]
+    around = outcomes[max(at - 2 * _WINDOW, 0) : at + 2 * _WINDOW + 1]
+    verdicts = Counter(o.judgement.verdict for o in around if o is not outcomes[at])
+    confirmed = sum(verdicts[verdict] for verdict in CONFIRMED)
+    is_isolated = confirmed <= 1 and verdicts[Verdict.UNCHECKED] > _SEVERAL
     return present(
         {
             Clue.PREVIOUS_CONFIRMED: before and before.judgement.verdict in CONFIRMED,
@@ -53,6 +58,7 @@ def _around(at: int, sites: Sequence[Site], outcomes: Sequence[Outcome]) -> froz
             Clue.NEIGHBOUR_FAILS: fails and own and Clue.DETOUR not in own.clues,
             Clue.OTHERS_FAIL: sum(o.judgement.code == Code.MISSING_FACT for o in window)
             >= _SEVERAL,
+            Clue.ISOLATED: is_isolated and own and Clue.LARGE not in own.clues,
         }
     )
 

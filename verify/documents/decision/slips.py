@@ -14,6 +14,7 @@ from verify.documents.difference import stripped
 from verify.documents.elaboration.chance import laws_in
 from verify.documents.elaboration.names import Key, mentions, only_names
 from verify.documents.elaboration.shape import degree, is_an_unlikely_identity
+from verify.documents.oddities import has_an_oddity
 from verify.documents.readings import Reading, Task
 from verify.results import Fact, Fix
 from verify.terms import (
@@ -30,18 +31,26 @@ from verify.terms import (
     sym,
     unknowns,
 )
+from verify.terms.probability.nodes import about_the_bar
 from verify.terms.text import to_text
 
+ONE_SIDED = frozenset(
+    {Clue.NEW_SYMBOL, Clue.LOST_SYMBOL, Clue.SWAPPED_SYMBOLS, Clue.UNKNOWN_VALUES}
+)
+_OF_DEFINITIONS = frozenset(
+    {Clue.DEFINITION, Clue.DISTANT, Clue.OUT_OF_SCOPE, Clue.REUSED, Clue.CONVENTION}
+)
 _LARGE = 14  # nodes
 _MOST_TERMS = 4
 _INEQUALITIES = (*ORDERS, "!=")
 
 
 def evidence(reading: Reading, fix: Fix | None, task: Task) -> frozenset[Clue]:
+    """The reading's own clues, with those that a search adds and less those that it answers."""
     claim = reading.claim
     is_stray = fix is not None and _takes_out_a_stray(reading, fix, task)
     is_likely = is_stray or (fix is not None and _is_likely(reading, fix, task))
-    return present(
+    found = (reading.clues or frozenset()) | present(
         {
             Clue.LIKELY_EDIT: is_likely,
             Clue.LARGE: is_likely and len(claim.inner_parts) >= _LARGE,
@@ -53,6 +62,21 @@ def evidence(reading: Reading, fix: Fix | None, task: Task) -> frozenset[Clue]:
             Clue.IDLE_SYMBOLS: _has_idle_symbols(reading),
         }
     )
+    if fix and Clue.LARGE in found:
+        found -= _answered_by(fix, reading)
+    return found - ONE_SIDED if is_stray else found
+
+
+def _answered_by(fix: Fix, reading: Reading) -> frozenset[Clue]:
+    """The proof of the mended step shows what the step does not need."""
+    answered: frozenset[Clue] = frozenset()
+    if [*map(mentions, fix.claim.args)] == [*map(mentions, reading.claim.args)]:
+        answered |= {*ONE_SIDED, Clue.STATISTIC}
+    conditions = tuple(fact for fact in reading.facts if fact.term.name != "=")
+    if conditions != reading.facts and not reading.sources:
+        if holds(replace(reading, facts=conditions), fix.claim):
+            answered |= _OF_DEFINITIONS
+    return answered
 
 
 def _takes_out_a_stray(reading: Reading, fix: Fix, task: Task) -> bool:
@@ -89,6 +113,8 @@ def _is_likely(reading: Reading, fix: Fix, task: Task) -> bool:
         return fix.old.name[0] != fix.new.name[0]
     if Clue.CALCULATION in (reading.clues or ()) and _differ_by_figures(claim):
         return True
+    if Clue.ODDITY in (reading.clues or ()) and not has_an_oddity(fix.claim):
+        return not undoes_the_step(reading, fix)
     if _may_suit_another_definition(reading) or _may_be_a_reduction(reading):
         return False
     stated = (part for source in reading.sources for part in subterms(source.term))
@@ -205,6 +231,8 @@ def _may_undo_a_property(fix: Fix, written: Term, mended: Term, other: Term) -> 
     shared = [x for x in written.args if x in other.args and written.op == other.op == "mul"]
     if any(part is fix.old for factor in shared for part in subterms(factor)):
         return True  # It makes a factor that both sides have vanish.
+    if _changes_what_is_given(fix.old, fix.new):
+        return True  # An independence does that too.
     if _totals(mended) < _totals(written):
         return True  # What it drops may be zero, or one.
     if fix.old.op == fix.new.op == "index" and fix.old.name == fix.new.name:
@@ -213,6 +241,13 @@ def _may_undo_a_property(fix: Fix, written: Term, mended: Term, other: Term) -> 
     is_short = len(written.inner_parts) < _LARGE
     is_the_only_change = not before <= after and (after == opposite or not opposite)
     return bool(new and not old) or (is_the_only_change and is_short)
+
+
+def _changes_what_is_given(old: Term, new: Term) -> bool:
+    if old.op != new.op or old.op not in ("call", *MOMENTS):
+        return False
+    (subjects, given), (others, more) = map(about_the_bar, (old, new))
+    return subjects == others and len(given) != len(more)
 
 
 def _values(term: Term) -> set[Term]:

@@ -31,7 +31,7 @@ from verify.terms import (
     sym,
     transform,
 )
-from verify.terms.alphabet import SLOT, stem_of
+from verify.terms.alphabet import SLOT, accent_of, stem_of
 from verify.terms.distributions import law
 from verify.terms.probability.rivals import called_law, has_one_meaning
 from verify.terms.text import to_text
@@ -151,7 +151,9 @@ def _to_base(reading: Reading, base: int, context: Context) -> list[Reading]:
 
 def _takes_counts(term: Term) -> bool:
     """As x_i, f^{(j)}(x), i! and a binomial coefficient do."""
-    return term.op == "index" or SLOT in term.name or term.name in ("factorial", "binomial")
+    return (
+        term.op in ("index", "entry") or SLOT in term.name or term.name in ("factorial", "binomial")
+    )
 
 
 def _imaginary_unit(claim: Term, table: SymbolTable) -> Term | None:
@@ -159,7 +161,7 @@ def _imaginary_unit(claim: Term, table: SymbolTable) -> Term | None:
     letters = claim.free & {"i", "j"}
     parts = list(subterms(claim)) if letters else []
     counts = (end for p in parts if p.op in ("sum", "prod") for end in p.args[1:])
-    indices = (index for part in parts if _takes_counts(part) for index in part.args)
+    indices = (x for part in parts if _takes_counts(part) for x in part.args[part.op == "entry" :])
     free = letters.difference(*(each.free for each in (*counts, *indices)))
     is_known = any(b.fact.term.name != "!=" for b in table.conditions_for(free)) or any(
         table.declared.get(name) or name in table.restricted for name in free
@@ -171,7 +173,8 @@ def randomness(claim: Term, facts: Sequence[Fact], table: SymbolTable) -> list[F
     """The page's candidate, where the claim's own symbols do not say which is random."""
     names = set().union(*bracketed(claim))
     told = any(fact.term.op == "random" or fact.term.name == "~" for fact in facts)
-    if told or len(names) < 2 or any(stem_of(name).isupper() for name in names):
+    is_marked = any(accent_of(name) for name in names)  # or the engine may take it for a statistic
+    if told or len(names) < 2 - is_marked or any(stem_of(name).isupper() for name in names):
         return []
     best = max(sorted(names), key=table.survey.random.__getitem__)
     origin = "it stands alone in such a bracket on the page"

@@ -36,6 +36,7 @@ from verify.terms import BINDERS, ORDERS, WHOLE_RANGE, Term, contains, subterms,
 from verify.terms.complexes import is_complex, says_complex
 from verify.terms.probability.densities import variables_named
 from verify.terms.probability.randomness import is_capital, outside_moments
+from verify.terms.probability.rivals import called_law
 from verify.terms.text import to_text
 
 _MOST_EQUATIONS = 4
@@ -198,7 +199,8 @@ class Ladder:
     def _has_undefined_function(self, equations: Sequence[Fact]) -> bool:
         """One side alone has it and nothing speaks of it, so no search could settle anything."""
         one_sided = self.selection.one_sided
-        called = {key.name for key in one_sided if isinstance(key, Term) and key.op == "call"}
+        values = (key for key in one_sided if isinstance(key, Term) and key.op == "call")
+        called = {value.name for value in values if not called_law(value)}
         called |= {p.args[2].name for p in subterms(self.claim) if p.op.endswith("_over")}
         called -= chance.laws_in(self.claim)
         return bool((called & one_sided).difference(*(unknowns(f.term) for f in equations)))

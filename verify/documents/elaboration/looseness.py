@@ -17,7 +17,8 @@ def loosely(context: Context, at: int, written: Term, direct: Sequence[Reading])
     if not direct or written.name != "=":
         return []
     facts, readings = direct[0].facts, _up_to_a_constant(context, written)
-    if chain.sides[-1].term == ZERO and unknowns(left) and unknowns(right):
+    is_an_equation = chain.sides[-1].term == ZERO and chain.links[-1].sign == "="
+    if is_an_equation and unknowns(left) and unknowns(right):
         same = node("iff", rel(left, "=", ZERO), rel(right, "=", ZERO))
         readings.append(Reading(same, facts, instead=given("an equation, rescaled")))
     earlier = (side.term for side in reversed(chain.sides[: at + 1]))

@@ -303,25 +303,27 @@ def _of_an_expression(context: Context, left: Term, right: Term) -> Readings:
     clues = _standing(context, left, right)
     readings = compared(context, left, sign, right, *clues)
     if unknowns(left) or (unknowns(right) and len(chain.sides[0].text) > 1):
-        earlier = confirming(picked_up(context, chain.sides[0], sign, right))
+        earlier = picked_up(context, chain.sides[0], sign, right)
+        earlier = earlier if _is_a_log_of_a_name(left, right) else confirming(earlier)
         repeats = any(reading.instead for reading in earlier)
         is_in_force = all(each.scope.open for each in earlier_calculations(context, chain.sides[0]))
         if not repeats:
             readings = earlier + readings  # Going on from there is usually the shorter way.
         elif is_in_force and clues & {*_AN_EQUATION, Clue.NO_REWRITING}:
             readings += earlier
-    if (
-        left.name == "log"
-        and left.args[0].op == "call"
-        and left.args[0].name not in unknowns(right)
-    ):
-        if not context.table.functions.get(left.args[0].name):
-            return readings, given("a definition")
+    if _is_a_log_of_a_name(left, right) and not context.table.functions.get(left.args[0].name):
+        return readings, given("a definition")
     is_equation = clues & _AN_EQUATION or (Clue.NO_REWRITING in clues and chain.joint != "first")
     is_equation = is_equation or (context.stipulated and Clue.CALCULATION not in clues)
     is_a_bound = sign in ORDERS and not (unknowns(right) or context.passage.formula.display)
     is_laid_down = (is_equation or is_a_bound) and unknowns(left) | unknowns(right)
     return readings, given("a hypothesis") if is_laid_down else None
+
+
+def _is_a_log_of_a_name(left: Term, right: Term) -> bool:
+    """A log-likelihood is worked on as if it had a name of its own."""
+    is_a_log = left.name == "log" and left.args[0].op == "call"
+    return is_a_log and left.args[0].name not in unknowns(right)
 
 
 def _is_a_letter(constant: Term, value: Term) -> bool:

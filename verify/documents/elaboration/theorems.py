@@ -19,6 +19,8 @@ from verify.results import Fact, Verdict, given
 
 _EXPLAINS = r"^\W*(?:where|with|for)\b|\b(?:where|with):?$"
 _ASSERTS = r"(?:^|\b(?:is|that|and|by|holds)|[,:§])\W*$"
+# A proof is about its theorem, and about the names that the theorem defines, however long it is.
+_APART = {Clue.CONTINUED, Clue.FAR, Clue.FINISHED, Clue.DISTANT, Clue.SOLE_CHANGE}
 _STATED = given("the statement that is to be proved")
 
 
@@ -80,7 +82,7 @@ class Theorems:
                 r,
                 instead=agreed,
                 note=note,
-                clues=r.clues and r.clues - {Clue.FAR, Clue.SOLE_CHANGE} | {Clue.ADJACENT},
+                clues=r.clues and r.clues - _APART | {Clue.ADJACENT},
             )
             for r in picked_up(context, head, "=", right, most=1)
         ]

@@ -10,7 +10,13 @@ from verify.numeric import Agreement, examine, seems_false
 from verify.results import Fix
 from verify.terms import MOMENTS, Term, fn, node, replaced, subterms
 from verify.terms.alphabet import SLOT
-from verify.terms.probability.nodes import MEASURES, arguments_of, conditioned, parts_of
+from verify.terms.probability.nodes import (
+    MEASURES,
+    about_the_bar,
+    arguments_of,
+    conditioned,
+    parts_of,
+)
 
 _MOST_EDITS = 120
 _MOST_EXAMINED = 12
@@ -57,7 +63,7 @@ def _own(claim: Term) -> Iterator[Fix]:
     """The right side first, and there the likelier slips first."""
     sides = [list(_chances(side, ((claim, at),))) for at, side in enumerate(claim.args)]
     chances = list(dict.fromkeys(part for side in sides for part, _ in side))
-    items = list(dict.fromkeys(x for part in chances for xs in _sides(part) for x in xs))
+    items = list(dict.fromkeys(x for part in chances for xs in about_the_bar(part) for x in xs))
     for side, found in zip(reversed(claim.args), reversed(sides), strict=True):
         for edits in (_rearranged, lambda part: _with_others(part, items), _wrapped):
             for old, path in found:
@@ -65,15 +71,6 @@ def _own(claim: Term) -> Iterator[Fix]:
         for (one, path), (other, _) in combinations(found, 2):
             swapped = replaced(side, {one: other, other: one})
             yield Fix(side, swapped, spine(swapped, path[:1])[-1])
-
-
-def _sides(part: Term) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
-    """What stands before its bar, and what after."""
-    if part.op == "call":
-        return arguments_of(part)[2:]
-    subjects, conditions, _ = parts_of(part)
-    is_listed = part.op == "prob" and subjects[0].op == "joint"
-    return subjects[0].args if is_listed else subjects, conditions
 
 
 def _with_sides(part: Term, before: Sequence[Term], after: Sequence[Term]) -> Term:
@@ -89,7 +86,7 @@ def _with_sides(part: Term, before: Sequence[Term], after: Sequence[Term]) -> Te
 
 def _rearranged(part: Term) -> Iterator[Term]:
     """Turned about its bar, with a condition dropped, or with the opposite sign or operator."""
-    before, after = _sides(part)
+    before, after = about_the_bar(part)
     if len(before) == 2 and not after:
         yield _with_sides(part, before[::-1], ())
     for place, condition in enumerate(after):
@@ -108,7 +105,7 @@ def _rearranged(part: Term) -> Iterator[Term]:
 
 def _with_others(part: Term, items: Sequence[Term]) -> Iterator[Term]:
     """With another of the claim's variables or events in place of one, or as a condition."""
-    before, after = _sides(part)
+    before, after = about_the_bar(part)
     plain = [x for x in items if x.op in ("sym", "index", "event") and x not in (*before, *after)]
     for new in plain if before else ():
         yield from (replaced(part, {old: new}) for old in (*before, *after) if old.op == new.op)

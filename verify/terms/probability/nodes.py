@@ -98,3 +98,12 @@ def arguments_of(call: Term) -> tuple[str, tuple[Term, ...], tuple[Term, ...], t
         name, before = call.name, str(len(call.args))
     slots = name.count(SLOT)
     return name, call.args[:slots], call.args[slots : int(before)], call.args[int(before) :]
+
+
+def about_the_bar(part: Term) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
+    """What stands before its bar, and what after."""
+    if part.op == "call":
+        return arguments_of(part)[2:]
+    subjects, conditions, _ = parts_of(part)
+    is_listed = part.op == "prob" and subjects[0].op == "joint"
+    return subjects[0].args if is_listed else subjects, conditions

@@ -135,7 +135,8 @@ def _is_statistic(name: str) -> bool:
 def undefined_statistics(random: Sequence[Term], facts: Sequence[Term]) -> list[Term]:
     """Those that depend on other random variables in a way that no fact states."""
     have_laws = {fact.args[0] for fact in facts if fact.name == "~"}
-    return [each for each in random if _is_statistic(each.name) and each not in have_laws]
+    statistics = (each for each in random if _is_statistic(each.name) and random[1:])
+    return [each for each in statistics if each not in have_laws]
 
 
 def possibly_random_counts(
