@@ -107,7 +107,7 @@ def throughout(claim: Term) -> Iterator[Fix]:
             part for part, count in counts.items() if count > 1 and part.free <= scope.free
         ):
             others = old.args[:1] if old.op == "pow" else (x for x in leaves if x.op == old.op)
-            for new in (replaced(scope, {old: other}) for other in others if other != old):
+            for new in (replaced(scope, {old: x}) for x in others if x not in (old, ZERO)):
                 yield Fix(scope, new, spine(new, path)[-1])
 
 
@@ -126,6 +126,8 @@ def says_nothing(new: Term, path: Path) -> bool:
     parent, place = path[-1]
     sums = (part.args for part in spine(new, path[-3:]) if part.op == "add")
     if any(-term in terms for terms in sums if len(terms) == 2 for term in terms):
+        return True
+    if new.op == "add" and any(new.args[-1] == -x or -new.args[-1] == x for x in new.args[:-1]):
         return True
     if parent.op in RANGES and place > 1:
         return new == parent.args[5 - place]

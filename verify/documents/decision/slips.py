@@ -62,21 +62,18 @@ def evidence(reading: Reading, fix: Fix | None, task: Task) -> frozenset[Clue]:
             Clue.IDLE_SYMBOLS: _has_idle_symbols(reading),
         }
     )
-    if fix and Clue.LARGE in found:
+    if fix and {Clue.LARGE, Clue.CALCULATION} <= found and Clue.EQUATION not in found:
         found -= _answered_by(fix, reading)
     return found - ONE_SIDED if is_stray else found
 
 
 def _answered_by(fix: Fix, reading: Reading) -> frozenset[Clue]:
-    """The proof of the mended step shows what the step does not need."""
-    answered: frozenset[Clue] = frozenset()
-    if [*map(mentions, fix.claim.args)] == [*map(mentions, reading.claim.args)]:
-        answered |= {*ONE_SIDED, Clue.STATISTIC}
+    """A step that is proved without the page's equations, once mended, needs none of them."""
     conditions = tuple(fact for fact in reading.facts if fact.term.name != "=")
-    if conditions != reading.facts and not reading.sources:
-        if holds(replace(reading, facts=conditions), fix.claim):
-            answered |= _OF_DEFINITIONS
-    return answered
+    if reading.sources or not holds(replace(reading, facts=conditions), fix.claim):
+        return frozenset()
+    keeps_its_symbols = [*map(mentions, fix.claim.args)] == [*map(mentions, reading.claim.args)]
+    return _OF_DEFINITIONS.union((*ONE_SIDED, Clue.STATISTIC) if keeps_its_symbols else ())
 
 
 def _takes_out_a_stray(reading: Reading, fix: Fix, task: Task) -> bool:
