@@ -26,6 +26,7 @@ def _oddities(side: Term, claim: Term) -> set[Term]:
         or _has_one_value(part)
         or _moves_itself(part)
         or _differentiates_its_twin(part)
+        or _lacks_an_index(part, claim)
         or _runs_over_another_letter(part, side.free & bound)
     }
 
@@ -65,6 +66,14 @@ def _differentiates_its_twin(part: Term) -> bool:
         return False
     names, variable = part.args[0].free, part.args[1].name
     return variable not in names and variable.swapcase() in names
+
+
+def _lacks_an_index(part: Term, claim: Term) -> bool:
+    """`Σ_k y_ij`, in a step that has y_ijk too."""
+    if part.op != "sum" or part.args[1].name in part.args[0].free:
+        return False
+    fuller = {(x.name, x.args[:-1]) for x in claim.inner_parts if x.args[-1:] == part.args[1:2]}
+    return any(x.op == "index" and (x.name, x.args) in fuller for x in subterms(part.args[0]))
 
 
 def _runs_over_another_letter(part: Term, loose: frozenset[str]) -> bool:

@@ -126,7 +126,9 @@ def _is_likely(reading: Reading, fix: Fix, task: Task) -> bool:
         return True
     if not unknowns(written) and (fix.old == written or _is_solved_for(fix)):
         return _look_alike(fix.old, fix.new)
-    if undoes_the_step(reading, fix) or not (_is_slight(fix) or len(claim.inner_parts) >= _LARGE):
+    # Whatever is set to zero, some term can be made to cancel the others.
+    is_telling = len(claim.inner_parts) >= _LARGE and ZERO not in claim.args
+    if undoes_the_step(reading, fix) or not (_is_slight(fix) or is_telling):
         return False
     if fix.old.op == "num" and fix.old != ONE and fix.new.op == "sym" and len(claim.free) == 1:
         return False  # That turns any equation into an identity, given its solution.
