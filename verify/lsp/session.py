@@ -26,7 +26,6 @@ from verify.workers.pool import Pool, Stopped
 SHORT = 60  # blocks: a document of so few is read whole at every key
 LARGE_EDIT = 100  # lines
 PAUSE_SECONDS = 0.3  # in typing, before a longer document is read whole
-PAUSE_A_BLOCK, LONGEST_PAUSE = 0.0005, 2.0  # a long reading slows the edits that come meanwhile
 FIRST_SECONDS, NEXT_SECONDS = 0.1, 0.4  # of waiting for slow steps, before showing the others
 READING_SECONDS = 120
 
@@ -120,8 +119,7 @@ class Session:
             self._publish()
 
         work = _showing_progress(self._decider.settle(questions), show)
-        pause = min(PAUSE_SECONDS + PAUSE_A_BLOCK * self.whole.blocks, LONGEST_PAUSE)
-        await asyncio.gather(asyncio.sleep(pause), _for_a_while(work, 2 * NEXT_SECONDS))
+        await asyncio.gather(asyncio.sleep(PAUSE_SECONDS), _for_a_while(work, 2 * NEXT_SECONDS))
 
     async def _check_whole(self, draft: Draft, line: int) -> None:
         agenda = self.whole = await self._read(draft, None)
