@@ -13,8 +13,33 @@ NORMAL = r"X \sim N(0,1); Y \sim N(0,1); X, Y \text{ independent}"
 JUMP = "f(0) = 5; x > 0; f(x) = x"
 STEP = r"x \ge 0; f(x) = x + 1; y < 0; f(y) = y"
 SQUARE = r"D = \{(x,y) : 0 < x < 1, 0 < y < 1\}"
+MEAN = r"x \sim N(0,1); \mu = E[x]"
+HOLE = r"x \ne 0; f(x) = x + 1; f(0) = 5"
+SINC = r"x \ne 0; f(x) = \frac{\sin x}{x}"
+DIAGONAL = r"i \ne j; a_{ij} = 1/(i+j); a_{ii} = 1"
 
 PROVED = [
+    (MEAN, r"\int_0^2 (x - \mu)^2 dx = \frac83"),
+    (f"{MEAN}; f(x) = x - \\mu", "f(2) = 2"),
+    (f"{MEAN}; y = x - \\mu", r"\int_0^2 y \, dx = 2"),
+    (r"x \sim N(0,1); y = x^2; m = E[y]", r"\int_0^2 m \, dx = 2"),
+    (r"x \sim N(0,1); y = x^2", r"\int_0^2 E[y] \, dx = 2"),
+    (r"x \sim N(0,1); m = E[(x - t)^2]", r"\int_0^1 m \, dt = \frac43"),
+    (r"x \sim N(0,1); g(t) = E[(x - t)^2]", r"\int_0^2 g(1) x \, dx = 4"),
+    (f"{MEAN}; g(t) = E[(x - t)^2]", r"g(\mu) = 1"),
+    (r"x \sim N(0,1); h(x) = \mathrm{Var}(x)", "h(2x) = 4"),
+    (SINC, r"\int_{-1}^1 t f(t) dt = 0"),
+    (SINC, r"\lim_{t\to 0} f(3t) = 1"),
+    (HOLE, r"\int_{-1}^1 f(t^3 - t) dt = 2"),
+    (HOLE, r"\int_0^{2\pi} f(\sin t) dt = 2\pi"),
+    (HOLE, r"\lim_{t\to\infty} f(1/t) = 1"),
+    (HOLE, r"\lim_{t\to 0} f(e^t - 1) = 1"),
+    (HOLE, r"\lim_{t\to 0} f(\sin t) = 1"),
+    (HOLE, r"\lim_{t\to 0} f(t - \sin t) = 1"),
+    (HOLE, r"\lim_{t\to\infty} f(t e^{-t}) = 1"),
+    (f"{HOLE}; a > 0", r"\int_0^1 f(at) dt = a/2 + 1"),
+    (r"s \ne t; K(s,t) = st", r"\int_0^1 \int_0^1 K(u,v) du dv = \frac14"),
+    (DIAGONAL, r"\lim_{n\to\infty} a_{nn} = 1"),
     (STAGED, r"E[(X - E[X])^2 \mid Y = 2] = 5"),
     (STAGED, r"E[X + \mathrm{Var}(Y) \mid Y = y] = y + 1"),
     (UNIFORM, r"P(X < Y E[Y]) = \frac14"),
@@ -58,6 +83,24 @@ PROVED = [
 ]
 
 FALSE = [
+    (MEAN, r"\int_0^2 (x - \mu)^2 dx = 0"),
+    (f"{MEAN}; f(x) = x - \\mu", "f(2) = 0"),
+    (r"\mu = E[X]", r"\int_0^2 \mu \, dX = 2"),
+    ("c = E[XY]", r"\int_0^2 c \, dX = 2 E[Y]"),
+    (r"x \sim N(0,1); y = x^2; m = E[y]", r"\int_0^3 m \, dx = 9"),
+    (r"x \sim N(0,1); y = x^2", r"\int_0^3 E[y] \, dx = 9"),
+    (r"X \sim N(1,1); y = 2X; m = E[Xy]", r"\int_0^2 m \, dy = 2"),
+    (r"x \sim N(0,1); F(t) = P(x \le t)", "F(x + 1) = 1"),
+    (r"X \sim N(0,1); F(t) = P(X \le t); y = 3X", "F(y) = 1/2"),
+    (r"X \sim N(0,1); F(t) = P(X \le t); t = 3X", "F(t) = 1/2"),
+    (HOLE, r"\int_0^2 f(\lfloor t \rfloor) dt = 3"),
+    (HOLE, r"\int_{[-2,2]} f(t + |t|) dt = 8"),
+    (HOLE, r"\lim_{t\to 0} f(t^2 \sin(1/t)) = 1"),
+    (HOLE, r"\lim_{t\to 1} f(t - t) = 1"),
+    (HOLE, r"\int_0^1 f(\sin^2 t + \cos^2 t - 1) dt = 1"),
+    (HOLE, r"\lim_{t\to\infty} f(e^{-t} \sin t) = 1"),
+    (r"s \ne t; K(s,t) = st; K(t,t) = 1", r"\int_0^3 K(u,u) du = 9"),
+    (DIAGONAL, r"\lim_{n\to\infty} a_{nn} = 0"),
     (STAGED, r"E[(X - E[X])^2 \mid Y = 2] = 1"),
     (STAGED, r"E[X \mid Y = Z] = Z"),
     (UNIFORM, r"P(X < Y E[Y]) = \frac13"),
@@ -91,6 +134,7 @@ FALSE = [
 ]
 
 CONDITIONAL = [
+    (HOLE, r"\int_0^2 f(at) dt = 2a + 2"),
     (f"{JUMP}; y \\ge 0", "f(y) = y"),
     ("0 < a < 5", r"\sum_{k=0}^5 \delta(k - a) k = a"),
     (r"j \in \mathbb{Z}", r"\sum_{k=0}^\infty \delta_{kj} = 1"),
@@ -98,6 +142,8 @@ CONDITIONAL = [
 ]
 
 TRUE = [
+    (r"x \sim N(0,1); g(t) = E[(x + t)^2]", "E[g(x)] = 2"),
+    (HOLE, r"\int_0^2 f(\lfloor t \rfloor) dt = 7"),
     (r"A \in \mathbb{R}^{2\times 2}; A_{12} = 0", r"\det A = A_{11} A_{22}"),
     (r"A \in \mathbb{R}^{n\times n}; a_{ij} = 0", r"\det(I + A) = 1"),
     (r"x \in \mathbb{R}^n; x^Tx = 1; x_1 = a", r"a^2 \le 1"),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from verify.engine import families, ranges
+from verify.engine.averaging import RandomLetters, averaged
 from verify.engine.implication import follows
 from verify.proof import Theorem, prove
 from verify.results import Code, Fact, StepWarning
@@ -24,15 +25,16 @@ from verify.terms import (
     rel,
     substitute,
     subterms,
+    sym,
     unknowns,
 )
 from verify.terms.alphabet import stem_of
 from verify.terms.analysis.nodes import functions_in
 from verify.terms.complexes import is_complex
-from verify.terms.probability.randomness import is_capital
 from verify.terms.text import to_text
 
 MOST_NODES = 20_000
+_SEALED = "#mean."  # before a random letter in a moment, so that no binder or slot can take it
 
 
 class Unclear(Exception):
@@ -83,6 +85,7 @@ class Definitions:
         self.index_ranges: list[Term] = []  # those on letters that stand only in subscripts
         self.premises: list[Term] = []  # of the claim, which may speak of an index
         self.complexes: frozenset[str] = frozenset()  # the names that are not real
+        self.random = RandomLetters()
         self.conditions: list[Term] = []  # that keep each use within its definition's range
         self.used: dict[Fact, None] = {}
         self.used_under_binders: set[Fact] = set()
@@ -192,7 +195,13 @@ class Definitions:
 
     def unfold(self, term: Term) -> Term:
         self._nodes, self._binders = 0, []
-        return self._unfold(term, frozenset()) if self._by_head else term
+        if not self._by_head:
+            return term
+        opened = self._unfold(term, frozenset())
+        # Substitution renames the binders that are in the way.
+        letters = {_SEALED + name: sym(name) for name in self.random.certain}
+        self.conditions = [substitute(each, letters) for each in self.conditions]
+        return substitute(opened, letters)
 
     def _find(self, term: Term, bound: frozenset[str]) -> tuple[Definition, dict[str, Term]] | None:
         for definition in self._by_head.get((term.op, term.name), ()):
@@ -265,8 +274,6 @@ class Definitions:
             )
         if found := self._find(term, bound):
             definition, values = found
-            if _is_captured(definition.body, values):
-                raise Unclear(f"{to_text(term)} puts a random variable inside another mean")
             self.used[definition.fact] = None
             if self._binders:
                 self.used_under_binders.add(definition.fact)
@@ -279,14 +286,45 @@ class Definitions:
                 if opened != body and opened.free & values.keys():
                     self.met_choice = True
                     body = opened if self.follow_binders else body
-            return self._unfold(substitute(body, values), bound)
+            if self._is_captured(body, values, bound):
+                raise Unclear(f"{to_text(term)} puts a random variable inside another mean")
+            return self._unfold(self._sealed(substitute(body, values), bound), bound)
         if term.op in BINDERS:
             return self._binder(term, bound)
         if not term.args:
             return term
+        if term.op in MOMENTS and (own := bound & self.random.certain - term.free):
+            return self._averaging(term, own, bound)  # They may be behind a name in it.
         changed = term.with_args([self._unfold(arg, bound) for arg in term.args])
         # F(x) may be known at the value that x turns out to have.
         return self._unfold(changed, bound) if self._find(changed, bound) else changed
+
+    def _is_captured(self, body: Term, values: dict[str, Term], bound: frozenset[str]) -> bool:
+        """With F(x) = P(X ≤ x), F(X) is not P(X ≤ X)."""
+        moments = (part for part in subterms(body) if part.op in MOMENTS)
+        slots = {x for moment in moments for x in self.random.parameters(moment, values.keys())}
+        put_in = {slot: self._unfold(values[slot], bound) for slot in sorted(slots)}
+        return any(x != sym(slot) and self.random.is_random(x) for slot, x in put_in.items())
+
+    def _sealed(self, body: Term, bound: frozenset[str]) -> Term:
+        """With μ = E[x], the x of ∫ (x − μ) dx is not the one in μ."""
+        if bound.isdisjoint(self.random.possible) or not contains(body, *MOMENTS):
+            return body
+        if body.op not in MOMENTS:
+            inside = bound - {body.args[1].name} if body.op in BINDERS else bound
+            return body.with_args(self._sealed(arg, inside) for arg in body.args)
+        return self._averaging(body, bound & self.random.possible, bound)
+
+    def _averaging(self, moment: Term, letters: frozenset[str], bound: frozenset[str]) -> Term:
+        """Unfold it as if these random letters were not bound, and seal them."""
+        own, binders = averaged(moment, letters), self._binders
+        self._binders = [binder for binder in binders if binder.args[1].name not in own]
+        opened = self._unfold(moment, bound - own)
+        self._binders = binders
+        own = averaged(opened, own) if opened.op in MOMENTS else own
+        if unsure := own & opened.free - self.random.certain:
+            raise Unclear(f"it is not clear whether {to_text(sym(min(unsure)))} is random")
+        return substitute(opened, {name: sym(_SEALED + name) for name in own})
 
     def _binder(self, term: Term, bound: frozenset[str]) -> Term:
         body, variable, *rest = term.args
@@ -337,8 +375,9 @@ class Definitions:
 
 def unfolded(term: Term, definitions: Iterable[Fact]) -> Term:
     """The term with the names defined here written out. Raises Unclear past the limit of size."""
-    known = Definitions()
-    for fact in definitions:
+    known, facts = Definitions(), list(definitions)
+    known.random = RandomLetters.of(term, [fact.term for fact in facts])
+    for fact in facts:
         known.adopt(fact.term, fact, frozenset())
     return known.unfold(term)
 
@@ -351,17 +390,6 @@ def _is_at_a_point(head: Term, body: Term, *, is_defining: bool) -> bool:
     is_marked = stem_of(letter) != letter and stem_of(letter) in RUNNING_LETTERS - {"p", "w"}
     is_crossing = body.op == "call" and body.args == head.args and not is_defining
     return is_marked or ((body == head.args[0] or is_crossing) and letter not in RUNNING_LETTERS)
-
-
-def _is_captured(body: Term, values: dict[str, Term]) -> bool:
-    """With F(x) = P(X ≤ x), F(X) is not P(X ≤ X)."""
-    random = {
-        slot
-        for slot, value in values.items()
-        if not is_capital(slot)
-        and any(is_capital(p.name) for p in subterms(value) if p.op != "call")
-    }
-    return bool(random) and any(p.op in MOMENTS and p.free & random for p in subterms(body))
 
 
 def _spine(head: Term) -> list[Term]:

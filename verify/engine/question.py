@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from verify.engine import analysis, dependence, doubts, dropped, families, names, randomness, ranges
 from verify.engine.analysis.calculus import DIVISORS
 from verify.engine.analysis.indices import with_shared_ranges
+from verify.engine.averaging import RandomLetters
 from verify.engine.definitions import Definitions, Unclear, names_in
 from verify.engine.matrices import laws as vector_laws
 from verify.engine.matrices.elements import with_gradients
@@ -21,6 +22,7 @@ from verify.proof.statements import (
     is_general_in,
     is_widened,
     on_an_open_range,
+    random_names,
     variable_of_integration,
 )
 from verify.results import MOST_FACTS, Code, Fact
@@ -128,6 +130,7 @@ def prepare(
     parts = [(ranges.as_range(part, completed, as_stated), fact) for part, fact in parts]
     relevant, unusable = _usable(completed, _relevant(completed, parts), parts)
     definitions.complexes = _complex_letters(completed, as_stated)
+    definitions.random = _random_letters(completed, [part for part, _ in relevant])
     definitions.premises = [*conjuncts(completed.args[0])] if completed.op == "implies" else []
     definitions.constants = constant_matrices([written, *(part for part, _ in relevant)])
     reached = {part for part, _ in relevant}
@@ -219,6 +222,16 @@ def _complex_letters(claim: Term, facts: Sequence[Term]) -> frozenset[str]:
     units = {unit.name for unit in map(declared_unit, facts) if unit}
     marked = (p for term in (claim, *facts) for p in subterms(term) if p.op in OPS)
     return complex_names(facts) | units | {x.name for p in marked for x in p.args if x.op == "sym"}
+
+
+def _random_letters(claim: Term, facts: list[Term]) -> RandomLetters:
+    if not any(contains(fact, *MOMENTS) for fact in facts):
+        return RandomLetters(random_names(facts), random_names(facts))
+    try:
+        is_on_matrices = with_sorts(claim, facts, Definitions()).has_matrices
+    except Unclear:  # The sorts may fit once the definitions are unfolded.
+        is_on_matrices = False
+    return RandomLetters.of(claim, facts, has_matrices=is_on_matrices)
 
 
 def _is_on_plain_letters(fact: Term) -> bool:

@@ -15,6 +15,8 @@ from verify.terms import (
     ONE,
     ORDERS,
     WHOLE_RANGE,
+    ZERO,
+    E,
     Term,
     conjuncts,
     fresh,
@@ -27,13 +29,16 @@ from verify.terms import (
     unknowns,
 )
 from verify.terms.analysis.nodes import IMPULSE, conditions_on
-from verify.terms.analysis.polynomials import degree
+from verify.terms.analysis.polynomials import by_power, degree
 
 _COUNTED = ("sum", "prod")
 _WITH_ENDS = (*_COUNTED, "integral", "bar")
 _NAMED = ("sym", "call")  # of a set that is only a name
 _ALIKE = tuple(map(frozenset, ("ijkl", "mn", "st", "uvw", "xyz", "ab")))
 _JUMPS = ("floor", "ceil", "sign", "cases", "indicator")
+_FEW_TO_ONE = ("exp", "log", "sqrt", "abs", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh")
+_ENTIRE = ("exp", "sin", "cos", "sinh", "cosh")
+_PERIODIC = ("sin", "cos", "tan", "cot", "sec", "csc")
 _RANGE = "range"  # the style of a comparison of two letters that confines an index
 _FAR = 10**6  # any number will do, and a large one lets most bounds follow
 
@@ -217,7 +222,8 @@ def _between_ends(
     elif goal.name == "!=" and _has_an_impulse(binder):
         return [] if _holds(goal, facts, inside) else None  # It may pick that very point.
     elif goal.name == "!=":
-        return [] if binder.op == "integral" or has_its_ends else at_ends  # One point is nothing.
+        is_waived = binder.op == "integral" or has_its_ends
+        return _but_for_points(goal, x, binder, facts, inside) if is_waived else at_ends
     elif at_ends[1:] and not _is_a_half_line(goal, x) and not follows(rel(low, "<=", high), facts):
         return None
     elif binder.op == "integral" and not has_its_ends:
@@ -229,6 +235,56 @@ def _between_ends(
     return None
 
 
+def _but_for_points(
+    goal: Term, x: Term, binder: Term, facts: Sequence[Term], inside: Sequence[Term]
+) -> list[Term] | None:
+    """The conditions under which a ≠ fails only at points that an integral or a limit ignores."""
+
+    def one_of(factors: Sequence[Term]) -> list[Term] | None:
+        needs = [rel(each, "!=", 0) for each in factors if each != ZERO]
+        return [] if any(_holds(need, facts) for need in needs) else needs[-1:] or None
+
+    def moves(term: Term) -> list[Term] | None:
+        """Those under which it takes each value only at such points."""
+        if degree(term, x.name) is not None:
+            return one_of(by_power(term, x.name)[1:])
+        inner, *more = (arg for arg in term.args if x.name in arg.free)
+        others = [arg for arg in term.args if x.name not in arg.free]
+        if more or (needs := moves(inner)) is None:
+            return None
+        if term.op == "pow" and inner == term.args[1]:
+            return [*needs, rel(others[0], ">", 0), rel(others[0], "!=", 1)]
+        if term.op in ("mul", "div", "pow"):
+            return [*needs, *(rel(each, "!=", 0) for each in others)]
+        if term.op == "fn" and term.name in _PERIODIC:  # The zeros of sin(1/x) pile up at 0.
+            stays_finite = _is_finite(binder.args[-1]) and degree(inner, x.name)
+            return needs if binder.op != "limit" or stays_finite else None
+        is_few_to_one = term.op == "fn" and term.name in _FEW_TO_ONE
+        return needs if is_few_to_one or term.op in ("add", "neg") else None
+
+    gap = goal.args[0] - goal.args[1]
+    needs = moves(gap) if degree(gap, x.name) is None else one_of(by_power(gap, x.name))
+    if (
+        needs is None
+        and _is_entire(gap, x)
+        and (binder.op != "limit" or _is_finite(binder.args[2]))
+    ):
+        needs = one_of([substitute(gap, {x.name: place}) for place in (ZERO, ONE / 2, ONE)])
+    return [] if needs == [] or _holds(goal, facts, inside) else needs
+
+
+def _is_entire(term: Term, x: Term) -> bool:
+    """Such a function has isolated zeros, unless it is zero everywhere."""
+    if degree(term, x.name) is not None:
+        return True
+    if term.op == "pow":
+        is_whole = term.args[1].op == "num" and term.args[1].name.isdigit()
+        keeps_it = is_whole or term.args[0] == E
+    else:
+        keeps_it = term.op in ("add", "neg", "mul") or (term.op == "fn" and term.name in _ENTIRE)
+    return keeps_it and all(_is_entire(arg, x) for arg in term.args)
+
+
 def _has_an_impulse(binder: Term) -> bool:
     return any(p.op == "call" and p.name == IMPULSE for p in subterms(binder.args[0]))
 
@@ -238,7 +294,8 @@ def _near_a_point(
 ) -> list[Term] | None:
     point, is_limit = binder.args[2], binder.op == "limit"
     if is_limit and goal.name == "!=":
-        return []
+        near = _beside(x, point, binder.name) if _is_finite(point) else _far_out(goal, x, point)
+        return _but_for_points(goal, x, binder, facts, near)
     if not _is_finite(point):
         # On a range of whole numbers, it is the limit of a sequence.
         far = [*_far_out(goal, x, point), *[member(x, "Z")] * (goal.name == "in")]
@@ -262,12 +319,17 @@ def _near_a_point(
             rel(x.args[0], "!=", x.args[1]) for x in _relations(there) if x.name in ORDERS
         )
         return [strict(there), *off_the_ends] if is_continuous else None
-    step = ONE / _FAR
-    low, high = (point, point + step) if binder.name == "+" else (point - step, point)
-    beside = [rel(low, "<", x), rel(x, "<", high)]
+    beside = _beside(x, point, binder.name)
     if _holds(goal, facts, beside):
         return []
     return [there] if _holds(goal, facts, [*beside, _eased(there, has_its_ends)]) else None
+
+
+def _beside(x: Term, point: Term, side: str) -> list[Term]:
+    """What is true of x in the end, on its way to a point from one side or from both."""
+    step = ONE / _FAR
+    low, high = point if side == "+" else point - step, point if side == "-" else point + step
+    return [rel(low, "<", x), rel(x, "<", high), *[rel(x, "!=", point)] * (not side)]
 
 
 def _moves_with(goal: Term, x: Term) -> bool:
@@ -309,7 +371,9 @@ def _on_a_set(
     where = binder.args[2]
     if where.op == "finite_set":
         return [substitute(goal, {x.name: each}) for each in where.args]
-    if where == WHOLE_RANGE or (binder.op == "integral_over" and goal.name == "!="):
+    if binder.op == "integral_over" and goal.name == "!=":
+        return _but_for_points(goal, x, binder, facts, conditions_on(x, where) or [])
+    if where == WHOLE_RANGE:
         return []
     if where.op in _NAMED:  # It is taken to lie in the range, unless that is another such set.
         is_another = goal.name == "in" and goal.args[1].op in _NAMED and goal.args[1] != where

@@ -31,22 +31,23 @@ def degree(term: Term, name: str) -> int | None:
 
 def coefficients(term: Term, name: str) -> tuple[Term, Term, Term]:
     """Those of 1, x and x², for a term whose degree is at most 2."""
-    constant, linear, square = [*_by_power(term, name), ZERO, ZERO][:3]
+    constant, linear, square = [*by_power(term, name), ZERO, ZERO][:3]
     return constant, linear, square
 
 
-def _by_power(term: Term, name: str) -> list[Term]:
+def by_power(term: Term, name: str) -> list[Term]:
+    """All the coefficients, from the constant one up, for a term that has a degree."""
     if name not in term.free:
         return [term]
     if term.op == "sym":
         return [ZERO, ONE]
     if term.op == "add":
-        rows = (_by_power(arg, name) for arg in term.args)
+        rows = (by_power(arg, name) for arg in term.args)
         return [_total(column) for column in zip_longest(*rows, fillvalue=ZERO)]
     if term.op in ("mul", "pow"):
         factors = term.args if term.op == "mul" else term.args[:1] * int(term.args[1].name)
-        return reduce(_times, (_by_power(factor, name) for factor in factors), [ONE])
-    inner = _by_power(term.args[0], name)
+        return reduce(_times, (by_power(factor, name) for factor in factors), [ONE])
+    inner = by_power(term.args[0], name)
     return [ZERO if each == ZERO else term.with_args([each, *term.args[1:]]) for each in inner]
 
 
