@@ -28,6 +28,7 @@ from verify.terms import (
     node,
     rel,
     substitute,
+    subterms,
     sym,
 )
 from verify.terms.complexes import (
@@ -227,11 +228,34 @@ class Splitter:
     def _derivative(self, term: Term) -> Number:
         body, variable, point = term.args
         if variable.name not in self.complex and not is_complex(point, self.complex):
-            return self._binder(term)
+            # f′(−1) does not say that its variable is real, as d/dx does.
+            return (
+                self._off_cuts(self._binder(term), term)
+                if term.style == "prime"
+                else self._binder(term)
+            )
         if not is_holomorphic(body, variable.name):
             raise Stuck
         t = fresh("t", term.free | body.free | self.complex)  # Any direction gives the derivative.
-        return self._binder(node("derivative", substitute(body, {variable.name: point + t}), t, 0))
+        z = self._binder(node("derivative", substitute(body, {variable.name: point + t}), t, 0))
+        return self._off_cuts(z, term)
+
+    def _off_cuts(self, z: Number, derivative: Term) -> Number:
+        """On a cut there is no derivative, though there is one along the cut."""
+        body, variable, point = derivative.args
+        for base in self._under_cuts(body, variable.name):
+            re, im = self.number(substitute(base, {variable.name: point})).parts()
+            is_clear = node("or", rel(re, ">", 0), rel(im, "!=", 0))
+            z = Number(*(part and node("cases", part, is_clear) for part in z))
+        return z
+
+    def _under_cuts(self, term: Term, name: str) -> Iterator[Term]:
+        """What moves with the symbol under a logarithm, a root or a power that is not whole."""
+        for part in subterms(term):
+            is_power = part.op == "pow" and not is_whole(part.args[1], self.whole)
+            if is_power or (part.op == "fn" and part.name in ("log", "logbase", "sqrt")):
+                bases = part.args[:1] if is_power else part.args
+                yield from (base for base in bases if name in base.free)
 
     def _binder(self, term: Term) -> Number:
         body, variable, *rest = term.args
