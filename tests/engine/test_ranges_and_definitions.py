@@ -19,6 +19,12 @@ SINC = r"x \ne 0; f(x) = \frac{\sin x}{x}"
 DIAGONAL = r"i \ne j; a_{ij} = 1/(i+j); a_{ii} = 1"
 
 PROVED = [
+    ("0 < x < y < 2; f(x) = 3x", "f(1) = 3"),
+    ("a < x < y < b; f(x) = 3x", "f(x) < f(y)"),
+    ("u = x^2; u < 4; f(x) = 3x", "f(1) = 3"),
+    (r"x > 0; f(x) = x; X \sim U(1,3)", "E[f(X)] = 2"),
+    (r"z \in \mathbb{C}; f(z) = \sqrt{z}", "f'(4) = 1/4"),
+    (r"z \in \mathbb{C}; f(z) = \log z", r"f'(\mathrm{i}) = -\mathrm{i}"),
     (MEAN, r"\int_0^2 (x - \mu)^2 dx = \frac83"),
     (f"{MEAN}; f(x) = x - \\mu", "f(2) = 2"),
     (f"{MEAN}; y = x - \\mu", r"\int_0^2 y \, dx = 2"),
@@ -83,6 +89,14 @@ PROVED = [
 ]
 
 FALSE = [
+    ("0 < x < y < 2; f(x) = 3x", "f(3) = 9"),
+    (r"2 \ge z > y \ge x; f(x) = 3x", "f(3) = 9"),
+    ("0 < x < y; f(y) = 3y", "f(-1) = -3"),
+    ("u = x^2; u < 4; f(x) = 3x", "f(3) = 9"),
+    (r"x > 0; f(x) = x; X \sim N(\mu,1)", r"E[f(X)] = \mu"),
+    (r"x > 0; f(x) = x; X \sim U(-1,3)", "E[f(X)] = 1"),
+    (r"x > 0; f(x) = 2x; t \to -\infty", "f(t) = O(t)"),
+    (r"z \in \mathbb{C}; f(z) = \sqrt{z}", r"f'(-4) = -\mathrm{i}/4"),
     (MEAN, r"\int_0^2 (x - \mu)^2 dx = 0"),
     (f"{MEAN}; f(x) = x - \\mu", "f(2) = 0"),
     (r"\mu = E[X]", r"\int_0^2 \mu \, dX = 2"),

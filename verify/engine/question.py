@@ -351,6 +351,8 @@ def _adopt(
     restricted = frozenset().union(*(part.free for part in bounds))
     definitions.ranges = [part for part, _ in facts if _gives_a_range(part)]
     equations = {part for part in (*on_letters, *(p for p, _ in facts)) if part.name == "="}
+    plain = [part for part, _ in facts if part.name == "=" and part in on_letters]
+    definitions.ranges += ranges.named_ranges(definitions.ranges, plain)
     subjects = (left if unknowns(left) else right for left, right in (e.args for e in equations))
     valued = Counter(x for x in subjects if x.op == "sym")
     others, about_moments = [], []

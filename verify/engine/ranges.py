@@ -30,6 +30,8 @@ from verify.terms import (
 )
 from verify.terms.analysis.nodes import IMPULSE, conditions_on
 from verify.terms.analysis.polynomials import by_power, degree
+from verify.terms.distributions import DISTRIBUTIONS, law
+from verify.terms.matrices import has_matrices
 
 _COUNTED = ("sum", "prod")
 _WITH_ENDS = (*_COUNTED, "integral", "bar")
@@ -45,10 +47,36 @@ _FAR = 10**6  # any number will do, and a large one lets most bounds follow
 
 def limits_of(slots: frozenset[str], body: Term, facts: Iterable[Term]) -> tuple[Term, ...]:
     """The facts that confine a definition's slots."""
-    own = slots | body.free
+    own, facts = slots | body.free, _through_other_letters(slots, list(facts))
     limits = (f for f in facts if f.free & slots and _confines(f) and not _names_another(f, slots))
     kept = (f for f in limits if f.free <= own or not _compares_two_points(f))
     return tuple(each for fact in kept for each in conjuncts(_spelled_out(fact)))
+
+
+def _through_other_letters(slots: frozenset[str], facts: Sequence[Term]) -> list[Term]:
+    """With what a second argument passes on: x < y gives no range, but x < y < 1 gives x < 1."""
+    found = list(facts)
+    orders = [
+        fact for each in facts for fact in conjuncts(_spelled_out(each)) if fact.name in ORDERS
+    ]
+    for link in found:  # It grows, so that a longer chain is followed to its end.
+        if link.name in ORDERS and len(link.free & slots) == 1 and _compares_two_points(link):
+            x, y = sorted(link.args, key=lambda side: side.name not in slots)
+            is_below = (link.args[0] == x) == (link.name[0] == "<")
+            for fact in orders:
+                near, far = fact.args if is_below == (fact.name[0] == "<") else fact.args[::-1]
+                sign = "<>"[not is_below] + "=" * ("=" in link.name and "=" in fact.name)
+                if near == y and slots.isdisjoint(far.free) and rel(x, sign, far) not in found:
+                    found.append(rel(x, sign, far))
+    return found
+
+
+def named_ranges(facts: Sequence[Term], equations: Iterable[Term]) -> list[Term]:
+    """With u = x², the range u < 1 is also one of x."""
+    sides = (equation.args for equation in equations)
+    named = {u.name: body for u, body in sides if u.op == "sym" and body.free - u.free}
+    bounds = (fact for fact in facts if _confines(fact) and not fact.free.isdisjoint(named))
+    return [substitute(fact, named) for fact in bounds]
 
 
 def _confines(fact: Term) -> bool:
@@ -417,6 +445,20 @@ def strict(need: Term) -> Term:
     return Term("rel", need.args, need.name[0]) if need.name in ORDERS else need
 
 
+def _goes_beyond(need: Term, fact: Term) -> bool:
+    """Whether a law or a limit takes its letter where an unmet bound cannot be assumed."""
+    if fact.op != "rel" or (x := fact.args[0]).op != "sym" or need.free != x.free:
+        return False
+    if fact.name == "to" and not _is_finite(fact.args[1]):
+        return follows(
+            rel(need.args[0], NEGATED[need.name], need.args[1]), _far_out(need, x, fact.args[1])
+        )
+    if fact.name != "~" or fact.args[1].name not in DISTRIBUTIONS or has_matrices(fact):
+        return False
+    support = law(fact.args[1], x).support(x)
+    return all(each.free == x.free for each in support) and not follows(need, support)
+
+
 def _leaves_no_room(need: Term, facts: Sequence[Term]) -> bool:
     if not need.free:
         return True
@@ -424,6 +466,8 @@ def _leaves_no_room(need: Term, facts: Sequence[Term]) -> bool:
         return (any if need.op == "and" else all)(_leaves_no_room(x, facts) for x in need.args)
     if need.name not in NEGATED:
         return False
+    if need.name in ORDERS and any(_goes_beyond(need, fact) for fact in facts):
+        return True
     return follows(
         _eased(Term("rel", need.args, NEGATED[need.name]), True), (), _tied_to(need, facts)
     )
