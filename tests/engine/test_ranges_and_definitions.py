@@ -238,3 +238,21 @@ def test_two_definitions_of_one_function(facts, claim, expected):
 def test_a_range_that_was_not_read_still_limits_a_definition(unread):
     text = f"% stepcheck: assume {unread}\n% stepcheck: assume f(x) = x^2\n$$f(2) = 4$$"
     assert check(text, strict=True).steps[-1].verdict == "unchecked"
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        (r"\int_0^1 (x - E[x])^2 dx = 0", "unchecked"),
+        (r"\int (x - E[x])^2 p(x) dx = 0", "unchecked"),
+        (r"\int (x - E[x \mid y])^2 p(x \mid y) dx = 0", "unchecked"),
+        (r"\int (f(x) - E_{q(x)}[f(x)])^2 q(x) dx = 0", "unchecked"),
+        (r"\int \int (XY - E[XY])^2 p(X, Y) dX dY = 0", "unchecked"),
+        (r"\sum_{x=1}^6 (x - E[x])^2 / 6 = 35/12", "unchecked"),
+        (r"\int (x - E[x])^2 p(x) dx = Var(x)", "proved"),
+        (r"\sum_{k=1}^3 E[k X] = 6 E[X]", "proved"),
+        (r"\sum_k \Pr(y = k) = 1", "proved"),
+    ],
+)
+def test_a_total_does_not_take_the_variable_of_a_mean(claim, expected):
+    assert judge(read(claim, notation_of([claim])), [], Options(strict=True)).verdict == expected

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from verify.engine.matrices.randomness import random_vectors
 from verify.proof.statements import random_names
-from verify.terms import MOMENTS, Term, conjuncts, subterms, unknowns
-from verify.terms.probability.nodes import parts_of
+from verify.terms import BINDERS, MOMENTS, Term, conjuncts, contains, subterms, unknowns
+from verify.terms.probability.nodes import TOTALS, joint, parts_of
 from verify.terms.probability.randomness import (
     is_capital,
     outside_moments,
@@ -49,6 +49,36 @@ class RandomLetters:
         if random and random <= slots:
             slots -= random
         return {name for name in averaged(moment, moment.free & slots) if not is_capital(name)}
+
+
+def captured(term: Term, declared: Set[str], random: Sequence[Term]) -> Term | None:
+    """The x of ∫ (x − E[x])² dx, which is a number outside the mean and random inside it."""
+    totals = [part for part in subterms(term) if part.op in BINDERS and part.op in TOTALS]
+    bound = {total.args[1] for total in totals}
+    for total in totals:
+        body, x = total.args[:2]
+        if x in random and any(p.op == "density" and x.name in p.free for p in subterms(body)):
+            continue  # It runs over the values of x, and the kernel tells the two apart.
+        moments = (part for part in subterms(body) if part.op in MOMENTS)
+        if any(_may_average(moment, x, bound, declared) for moment in moments):
+            return x
+    return None
+
+
+def _may_average(moment: Term, x: Term, bound: Set[Term], declared: Set[str]) -> bool:
+    """It does not in E[xY], nor in Pr(y = x), where something else is random."""
+    subjects, _, measure = parts_of(moment)
+    subject = joint(subjects)
+    variables = variables_in(subject)
+    if x not in variables or x.name in _left_open(moment):
+        return False
+    if x.name in declared or (measure and x.name in measure.free):
+        return True
+    others = [each for each in variables if each not in bound]
+    if measure or (others and contains(subject, "rel")):
+        return False
+    others += [part for part in subterms(subject) if part.op == "call"]
+    return not any(v.op == "index" or v.name in declared or is_capital(v.name) for v in others)
 
 
 def averaged(moment: Term, letters: Set[str]) -> frozenset[str]:

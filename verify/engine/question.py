@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from verify.engine import analysis, dependence, doubts, dropped, families, names, randomness, ranges
 from verify.engine.analysis.calculus import DIVISORS
 from verify.engine.analysis.indices import with_shared_ranges
-from verify.engine.averaging import RandomLetters
+from verify.engine.averaging import RandomLetters, captured
 from verify.engine.definitions import Definitions, Unclear, names_in
 from verify.engine.matrices import laws as vector_laws
 from verify.engine.matrices.elements import with_gradients
@@ -171,6 +171,8 @@ def prepare(
         sorts = with_sorts(called, [*plain.facts, *declared], definitions)
     terms, random = _with_randomness(sorts.claim, list(sorts.facts))
     _refuse_random_indices(sorts.claim, terms, random)
+    if letter := captured(node("and", sorts.claim, *terms), definitions.random.certain, random):
+        raise Unclear(f"{to_text(letter)} is a bound variable, and may also be random in a mean")
     # What may depend on what is read from derivatives as they are written.
     claim = plain.claim if sorts.has_matrices else sorts.claim
     premises = conjuncts(claim.args[0]) if claim.op in ("implies", "iff") else []
