@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from verify.engine import families, ranges
+from verify.engine import families, in_range, ranges
 from verify.engine.averaging import RandomLetters, averaged
 from verify.engine.implication import follows
 from verify.proof import Theorem, prove
@@ -242,13 +242,13 @@ class Definitions:
         has_its_ends = self._has_its_ends(definition)
         for limit in (*definition.limits, *definition.extent):
             need, known = substitute(limit, numbers | values), [*stated, *conditions]
-            more = ranges.unmet(need, self._binders, known, has_its_ends=has_its_ends)
+            more = in_range.unmet(need, self._binders, known, has_its_ends=has_its_ends)
             if more is None:
                 return False
             is_parity = limit.name in ("in", "=") and limit.args[0].op != "sym"
             if limit not in definition.limits and not is_parity:
                 said = [*stated, *self.premises]
-                more = [each for each in more if not ranges.is_taken_as_met(each, letters, said)]
+                more = [each for each in more if not in_range.is_taken_as_met(each, letters, said)]
             conditions += more
         self.conditions = list(dict.fromkeys([*self.conditions, *conditions]))
         return True
@@ -355,7 +355,7 @@ class Definitions:
         names = set().union(*(functions_in(d.head) for d in limited))
         is_at_an_end = not names.isdisjoint(functions_in(body))
         if (is_at_an_end or after != before) and all(map(self._has_its_ends, limited)):
-            for side in ranges.sides_of(binder):
+            for side in in_range.sides_of(binder):
                 self.conditions = before
                 sided = self._inside(side, bound)
                 if self.conditions == before and names.isdisjoint(functions_in(sided)):

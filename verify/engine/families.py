@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from verify.engine import ranges
+from verify.engine import in_range, ranges
 from verify.engine.implication import follows
 from verify.engine.uses import Use, uses
 from verify.sorts import is_declaration, whole_names
@@ -92,7 +92,7 @@ def _is_inside(limit: Term, values: dict[str, Term], use: Use, stated: Sequence[
     need = substitute(substitute(limit, values), numbers)
     if not use.is_bound(need) and need.free and need.name != "=":
         letters = frozenset().union(*(values[slot].free for slot in limit.free & values.keys()))
-        if not _fails(need, known) and ranges.is_taken_as_met(need, letters, known):
+        if not _fails(need, known) and in_range.is_taken_as_met(need, letters, known):
             return True
         return use.unmet(need, stated) == []
     stated = [substitute(each, numbers) for each in stated]

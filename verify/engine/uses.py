@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from verify.engine import ranges
+from verify.engine import in_range
 from verify.engine.implication import follows
 from verify.terms import BINDERS, WHOLE_RANGE, Term, conjuncts, contains, substitute, sym
 from verify.terms.walk import range_of
@@ -27,7 +27,7 @@ class Use(NamedTuple):
         """What is left to show for the need to hold throughout; None if it cannot."""
         if self.guards and (need in self.guards or follows(need, [*stated, *self.known])):
             return []
-        return ranges.unmet(need, self.binders, stated, has_its_ends=False)
+        return in_range.unmet(need, self.binders, stated, has_its_ends=False)
 
 
 def uses(around: Use, ops: Sequence[str], mark: str = "#") -> Iterator[Use]:

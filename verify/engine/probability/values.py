@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from verify.engine import ranges
+from verify.engine import in_range, ranges
 from verify.engine.uses import Use, uses
 from verify.proof.statements import connected
 from verify.terms import MOMENTS, Term, conjuncts, contains, member, substitute, subterms, unknowns
@@ -105,7 +105,7 @@ def _supports(values: dict[str, Term], laws: Sequence[Term]) -> Iterator[Term]:
         if subject in values.values() and distribution.op == "distribution":
             own = law(distribution, subject)
             support = [part for each in own.support(subject) for part in conjuncts(each)]
-            yield from support if own.discrete else map(ranges.strict, support)
+            yield from support if own.discrete else map(in_range.strict, support)
             yield member(subject, "R")  # so that a law on the whole line is known too
 
 
