@@ -11,6 +11,7 @@ from verify.engine.randomness import by_means, stated_law, unused
 from verify.terms import (
     MOMENTS,
     ORDERS,
+    RUNNING_LETTERS,
     Term,
     conjuncts,
     contains,
@@ -33,11 +34,13 @@ from verify.terms.probability.randomness import (
     random_variables,
     variables_in,
 )
+from verify.terms.probability.variables import letter_of
 
 
 class Stage(NamedTuple):
     """A variable's law, given its parents. Each parent maps to itself, or to its one value."""
 
+    subject: Term
     parents: dict[Term, Term]
     distribution: Term
 
@@ -47,10 +50,10 @@ def resolved(found: Lowered) -> Lowered:
     laws = [f for f in found.facts if f.name == "~" and f.args[1].op == "distribution"]
     staged = [fact for fact in laws if fact.args[0].op == "given"]
     variables = Variables([fact for fact in found.facts if fact not in staged])
-    stages = dict(filter(None, (_stage(fact, variables) for fact in laws)))
+    stages = [stage for fact in laws if (stage := _stage(fact, staged, variables))]
     if not stages and not contains(found.claim, "given", "prob"):
         return found
-    drawn = [*stages, *(random_variables(found.claim, found.facts) or ())]
+    drawn = [*(x.subject for x in stages), *(random_variables(found.claim, found.facts) or ())]
     capitals = (x for x in variables_in(found.claim) if is_capital(x.name))
     random = variables.names.union(x.name for x in (*drawn, *capitals))
 
@@ -67,10 +70,10 @@ def resolved(found: Lowered) -> Lowered:
     claim = transform(found.claim, change)
     averaged = {x for p in subterms(claim) if p.op in MOMENTS for x in variables_in(p)}
     kept = [
-        rel(x, "~", stage.distribution)
-        for x, stage in stages.items()
+        rel(x, "~", distribution)
+        for x, parents, distribution in stages
         if x not in averaged and not stated_law(x, variables.facts)
-        if all(old == new for old, new in stage.parents.items())
+        if all(old == new for old, new in parents.items())
     ]
     found = Lowered(claim, tuple(dict.fromkeys([*variables.facts, *kept])), found.doubt)
     is_left_out = any(fact.args[0].args[0] in averaged for fact in staged)
@@ -85,14 +88,27 @@ def _values(conditions: Sequence[Term]) -> dict[Term, Term] | None:
     return values if all(x.op in ("sym", "index", "pow", "run") for x in values) else None
 
 
-def _stage(fact: Term, variables: Variables) -> tuple[Term, Stage] | None:
+def _general(subject: Term, given: dict[Term, Term], staged: Sequence[Term]) -> dict[Term, Term]:
+    """The letters that mean any value, each with its variable: the y of Y = y, but not y₀ or c."""
+    laws = (_values(fact.args[0].args[1:]) for fact in staged if fact.args[0].args[0] == subject)
+    alike = [values for values in laws if values and values.keys() == given.keys()]
+    own = {x: (x.name, x.name.lower(), letter_of(x.name), *RUNNING_LETTERS) for x in given}
+    return {
+        value: x
+        for x, value in given.items()
+        if value.op == "sym" and value.name in own[x]
+        if all(values[x] == value for values in alike)  # of two laws, neither is for all values
+    }
+
+
+def _stage(fact: Term, staged: Sequence[Term], variables: Variables) -> Stage | None:
     subject, distribution = fact.args
     if subject.op != "given":
         parents = {x: x for x in variables.inside(distribution)}
-        return (subject, Stage(parents, distribution)) if parents else None
+        return Stage(subject, parents, distribution) if parents else None
     if (given := _values(subject.args[1:])) is None:
         return None
-    general = {value: x for x, value in given.items() if value.op == "sym"}
+    general = _general(subject.args[0], given, staged)
     if any(
         p.op in MOMENTS and not general.keys().isdisjoint(subterms(p))
         for p in subterms(distribution)
@@ -100,35 +116,39 @@ def _stage(fact: Term, variables: Variables) -> tuple[Term, Stage] | None:
         return None  # A value would become random there.
     parents = {x: general.get(value, value) for x, value in given.items()}
     parents |= {x: x for x in variables.inside(distribution) if x not in parents}
-    return subject.args[0], Stage(parents, replaced(distribution, general))
+    return Stage(subject.args[0], parents, replaced(distribution, general))
+
+
+def _fits(stage: Stage, given: dict[Term, Term]) -> bool:
+    """Whether it is the law under these conditions. With none, it must be for all values."""
+    has_values = all(value in (x, given.get(x)) for x, value in stage.parents.items())
+    return has_values and (not given or given.keys() == stage.parents.keys())
 
 
 def _by_stages(
-    moment: Term, stages: dict[Term, Stage], variables: Variables, random: set[str]
+    moment: Term, stages: Sequence[Stage], variables: Variables, random: set[str]
 ) -> Term | None:
     """Average a variable out given its parents, and then the parents unless they are given."""
     subjects, conditions, _ = parts_of(moment)
     plain, given = Term(moment.op, subjects), _values(conditions)
     inside = dict.fromkeys(variables_in(plain))
-    last = [
-        x
-        for x in inside
-        if x in stages and not any(x in stages[y].parents for y in inside if y in stages)
-    ]
-    if given is None or len(last) != 1 or is_probabilistic(plain) or last[0] in given:
+    met = [stage for stage in stages if stage.subject in inside]
+    staged = {stage.subject for stage in met}
+    last = staged.difference(*(stage.parents for stage in met))
+    if given is None or len(last) != 1 or is_probabilistic(plain) or last & given.keys():
         return None
-    x, (parents, distribution) = last[0], stages[last[0]]
+    fitting = [stage for stage in met if stage.subject in last and _fits(stage, given)]
+    if not fitting:
+        return None
+    x, parents, distribution = fitting[-1]
     others = (y for y in inside if y != x and y not in parents)
-    if any(y in stages or variables.inside(y) or y.name in random for y in others):
+    if any(y in staged or variables.inside(y) or y.name in random for y in others):
         return None
     if any(new != old and unknowns(new) & random for old, new in given.items()):
         return None  # Y = Z is an event, and gives Y no one value.
     if any(p.op in ("sum", "prod") and x in subterms(p) for p in subterms(plain)):
         return None
-    has_its_own = stated_law(x, variables.facts) not in (None, distribution)
-    if given.keys() != parents.keys() if given else has_its_own:
-        return None
-    if any(value not in (parent, given.get(parent)) for parent, value in parents.items()):
+    if not given and stated_law(x, variables.facts) not in (None, distribution):
         return None
     own = law(distribution, unused("x", moment, distribution))
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from itertools import combinations, permutations
 
 from verify.engine.analysis.lowering import Lowered
-from verify.terms import ONE, Term, node, rel, replaced, substitute, subterms, sym, total
+from verify.terms import BINDERS, ONE, Term, node, rel, replaced, substitute, subterms, sym, total
 from verify.terms.distributions import JOINT_DISTRIBUTIONS
 from verify.terms.probability.randomness import outside_moments, variables_in
 from verify.terms.text import to_text
@@ -17,7 +17,7 @@ def marginally(found: Lowered, fact: Term) -> Lowered:
     shares = _Shares(fact, found.claim)
     claim, facts = found.claim, [other for other in found.facts if other != fact]
     for u, v in permutations(shares.weights, 2):
-        if _are_different((u, v), facts):
+        if _are_different((u, v), facts, claim):
             mixed = shares.at(shares.family.product_moment, u, v)
             means = shares.whole**2 * shares.weights[u] * shares.weights[v] / shares.size**2
             claim = replaced(
@@ -27,7 +27,7 @@ def marginally(found: Lowered, fact: Term) -> Lowered:
         if part.op == "add" and {*part.args} <= {*shares.weights} and part != shares.sum:
             name = sym(f"({to_text(part)})")
             merged = replaced(claim, {part: name})
-            if _are_different(part.args, facts) and not shares.inside(merged):
+            if _are_different(part.args, facts, claim) and not shares.inside(merged):
                 shares.weights[name] = total(shares.weights[x] for x in part.args)
                 claim = merged
                 facts.append(rel(name, "~", shares.at(shares.family.marginal, name)))
@@ -70,10 +70,13 @@ class _Shares:
         return [*laws, *(rel(self.weights[x], ">", 0) for x in self.general)]
 
 
-def _are_different(shares: Sequence[Term], facts: Collection[Term]) -> bool:
+def _are_different(shares: Sequence[Term], facts: Collection[Term], claim: Term) -> bool:
     def differ(u: Term, v: Term) -> bool:
         if not any(x.args and x.free for x in (u, v)):
             return u != v
+        binders = (p for p in subterms(claim) if p.op in BINDERS and {u, v} <= {*subterms(p)})
+        if any(p.args[1].name in u.free | v.free for p in binders):
+            return False  # i ≠ j says nothing of a bound j
         return any(rel(x.args[0], "!=", y.args[0]) in facts for x, y in ((u, v), (v, u)))
 
     return all(differ(*pair) for pair in combinations(shares, 2))

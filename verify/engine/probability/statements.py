@@ -18,6 +18,7 @@ from verify.engine.randomness import by_means, stated_law, unused
 from verify.results import Code, Fact
 from verify.sorts import is_bold
 from verify.terms import (
+    BINDERS,
     INFINITY,
     MOMENTS,
     ZERO,
@@ -109,8 +110,9 @@ def lowered(found: Lowered, stated: Sequence[Term] = ()) -> Lowered:
     if found.claim.op == "rel" and found.claim.name == "~":
         return _same_density(found, stated)
     found = _with_entropies(conditioning.resolved(found)) if laws else found
-    for call in dict.fromkeys(p for p in subterms(found.claim) if p.op == "density_at"):
-        found = _with_density(found, call, stated)
+    calls = list(dict.fromkeys(p for p in subterms(found.claim) if p.op == "density_at"))
+    for call in calls:
+        found = _with_density(found, call, calls, stated)
     if order_statistics(found.claim) and (variables := Variables(found.facts, stated)).laws:
         return found._replace(claim=transform(found.claim, lambda x: _of_an_order(x, variables)))
     return found
@@ -216,11 +218,13 @@ def _with_entropies(found: Lowered) -> Lowered:
     return found._replace(claim=explicit).doubting("" if has_base else "the entropy may be in bits")
 
 
-def _with_density(found: Lowered, call: Term, stated: Sequence[Term]) -> Lowered:
+def _with_density(
+    found: Lowered, call: Term, calls: Sequence[Term], stated: Sequence[Term]
+) -> Lowered:
     """A formula for a density is meant on the support, unless the claim speaks of both."""
-    (subject, point), variables = call.args, Variables(found.facts, stated)
+    subject, point = call.args
     z = unused("z", found.claim, *found.facts)
-    derived = variables.derived(subject, z)
+    derived = Variables(found.facts, stated).derived(subject, z)
     pieces = [
         Piece(
             substitute(formula, {z.name: point}),
@@ -228,12 +232,36 @@ def _with_density(found: Lowered, call: Term, stated: Sequence[Term]) -> Lowered
         )
         for formula, needs in derived.pieces
     ]
+    support = []
     is_free = point.op == "sym" and point.name in found.claim.free
     if is_free and ZERO not in found.claim.args and not contains(found.claim, "cases"):
-        shared = [x for x in pieces[0].conditions if all(x in each.conditions for each in pieces)]
-        variables = variables.assuming(shared)
-    value = variables.density(derived._replace(pieces=pieces))
-    return Lowered(replaced(found.claim, {call: value}), variables.facts, found.doubt)
+        support = [x for x in pieces[0].conditions if all(x in each.conditions for each in pieces)]
+    is_compared = any(x != call and x.args[0] == subject and x.free & point.free for x in calls)
+    if support and is_compared and not derived.discrete:
+        # f(x) = f(|x|) is no formula for f, though a recurrence for masses is.
+        support, found = [], found.doubting("it may be meant on the support only")
+    assumed = []
+
+    def explicit(term: Term, bound: frozenset[str]) -> Term:
+        if term != call:
+            inside = bound | (_ranging(term) & point.free)
+            return term.with_args(
+                explicit(arg, bound if place else inside) for place, arg in enumerate(term.args)
+            )
+        # What is known of a free letter says nothing of a bound one.
+        own = [] if bound else support
+        assumed.extend(own)
+        facts = [fact for fact in found.facts if fact.free.isdisjoint(bound)]
+        return Variables([*facts, *own], stated).density(derived._replace(pieces=pieces))
+
+    claim = explicit(found.claim, frozenset())
+    return Lowered(claim, (*found.facts, *dict.fromkeys(assumed)), found.doubt)
+
+
+def _ranging(term: Term) -> set[str]:
+    """The letter that it binds, unless its body is taken at that very letter, as in f'(x)."""
+    is_local = term.op in ("derivative", "antiderivative") and term.args[1] in term.args[2:]
+    return {term.args[1].name} if term.op in BINDERS and not is_local else set()
 
 
 def _of_an_order(moment: Term, variables: Variables) -> Term:
