@@ -17,8 +17,25 @@ MEAN = r"x \sim N(0,1); \mu = E[x]"
 HOLE = r"x \ne 0; f(x) = x + 1; f(0) = 5"
 SINC = r"x \ne 0; f(x) = \frac{\sin x}{x}"
 DIAGONAL = r"i \ne j; a_{ij} = 1/(i+j); a_{ii} = 1"
+REGRESSION = r"h(Y) = E[X \mid Y]"
+MEANS = r"x_i \sim N(0,1); \mu_i = E[x_i]"
+VECTOR = r"x \in \mathbb{R}^n; x \sim N(0, I)"
+VECTORS = r"x_i \in \mathbb{R}^n; x_i \sim N(0, I)"
+MODULUS = r"z \in \mathbb{C}; f(z) = |z|^2"
 
 PROVED = [
+    (REGRESSION, "E[h(Y)] = E[X]"),
+    (r"M_n = E[X \mid Y_n]", "E[M_2] = E[X]"),
+    (r"X \sim N(0,1); g(C) = E[(X - C)^2]", "g(2) = 5"),
+    ("g(X) = X - E[X]", "E[g(2Y)] = 0"),
+    (r"m(T) = E[(T - c)^2]", "m(2X) = E[(2X - c)^2]"),
+    (MEANS, r"\frac{\partial}{\partial x_1} (x_1 - \mu_1) = 1"),
+    (MEANS, r"\frac{\partial}{\partial x_j} (x_j - \mu_j) = 1"),
+    ("", r"E[x_1 x_2 \mid x_1] = x_1 E[x_2 \mid x_1]"),
+    (r"x \sim N(0,1)", "E[x - x_0] = -x_0"),
+    (r"X \sim N(0,1); c(Y) = \mathrm{Cov}(X,Y)", "c(2Y) = 2c(Y)"),
+    (MODULUS, "f(2) = 4"),
+    (r"x \in \mathbb{R}; f(x) = |x|^2", "f'(1) = 2"),
     ("0 < x < y < 2; f(x) = 3x", "f(1) = 3"),
     ("a < x < y < b; f(x) = 3x", "f(x) < f(y)"),
     ("u = x^2; u < 4; f(x) = 3x", "f(1) = 3"),
@@ -89,6 +106,25 @@ PROVED = [
 ]
 
 FALSE = [
+    (REGRESSION, "h(X) = X"),
+    (REGRESSION, r"h(2Y) = E[X \mid 2Y]"),
+    (REGRESSION, "E[h(Z)] = E[X]"),
+    (r"h(Y) = E[X \mid Y^3]", r"h(Z) = E[X \mid Z^3]"),
+    (r"v(Y) = \mathrm{Var}(X \mid Y)", "v(X) = 0"),
+    (r"X \sim N(0,1); F(T) = P(X \le T)", "F(X) = 1"),
+    (r"X \sim N(0,1); g(X) = X^2 - E[X^2]", "g(3) = 0"),
+    (MEANS, r"\frac{\partial}{\partial x_1} (x_1 - \mu_1) = 0"),
+    (MEANS, r"\frac{\partial}{\partial x_1} (x_1 x_2 - \mu_1) = x_2 - 1"),
+    (MEANS, r"\frac{\partial}{\partial x_j} \sum_{i=1}^n (x_i - \mu_i) = 0"),
+    (f"{MEANS}; y_i = x_i - \\mu_i", r"\frac{\partial}{\partial x_1} y_1 = 0"),
+    (r"x_i \sim N(0,1)", r"\frac{\partial}{\partial x_1} (x_1 - E[x_1]) = 0"),
+    (VECTOR, r"E[x_2 \mid x_1] - x_2 = 0"),
+    (VECTOR, r"E[x_2 Y] = x_2 E[Y]"),
+    ("", r"E[x_1 x_2 \mid x_1] = x_1 x_2"),
+    (VECTORS, r"\mathrm{Var}(x_2 \mid x_1) = 0"),
+    (VECTORS, r"E[x_{t+1} \mid x_t] = x_{t+1}"),
+    (MODULUS, "f'(1) = 2"),
+    (r"z \in \mathbb{C}; g(z) = \bar{z}; f(z) = z g(z)", "f'(1) = 2"),
     ("0 < x < y < 2; f(x) = 3x", "f(3) = 9"),
     (r"2 \ge z > y \ge x; f(x) = 3x", "f(3) = 9"),
     ("0 < x < y; f(y) = 3y", "f(-1) = -3"),
@@ -156,6 +192,9 @@ CONDITIONAL = [
 ]
 
 TRUE = [
+    (r"X \sim N(0,1); F(T) = P(X \le T)", "E[F(X)] = 1/2"),
+    (MEANS, r"\frac{\partial}{\partial x_1} (x_1 x_2 - \mu_1) = x_2"),
+    (r"x_i \sim N(0,1)", r"\frac{\partial}{\partial x_1} (x_1 - E[x_1]) = 1"),
     (r"x \sim N(0,1); g(t) = E[(x + t)^2]", "E[g(x)] = 2"),
     (HOLE, r"\int_0^2 f(\lfloor t \rfloor) dt = 7"),
     (r"A \in \mathbb{R}^{2\times 2}; A_{12} = 0", r"\det A = A_{11} A_{22}"),

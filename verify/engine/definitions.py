@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from verify.engine import families, in_range, ranges
-from verify.engine.averaging import RandomLetters, averaged
+from verify.engine.averaging import RandomLetters, averaged, not_averaged
 from verify.engine.implication import follows
 from verify.proof import Theorem, prove
 from verify.results import Code, Fact, StepWarning
@@ -30,7 +30,7 @@ from verify.terms import (
 )
 from verify.terms.alphabet import stem_of
 from verify.terms.analysis.nodes import functions_in
-from verify.terms.complexes import is_complex
+from verify.terms.complexes import is_complex, is_holomorphic
 from verify.terms.text import to_text
 
 MOST_NODES = 20_000
@@ -286,6 +286,10 @@ class Definitions:
                 if opened != body and opened.free & values.keys():
                     self.met_choice = True
                     body = opened if self.follow_binders else body
+            if self._changes_a_law(body, values):
+                raise Unclear(f"{to_text(term)} may be a value of a function, or another mean")
+            if self._lacks_a_derivative(body, values, bound):
+                raise Unclear(f"{to_text(definition.head)} may have no complex derivative")
             if self._is_captured(body, values, bound):
                 raise Unclear(f"{to_text(term)} puts a random variable inside another mean")
             return self._unfold(self._sealed(substitute(body, values), bound), bound)
@@ -298,6 +302,21 @@ class Definitions:
         changed = term.with_args([self._unfold(arg, bound) for arg in term.args])
         # F(x) may be known at the value that x turns out to have.
         return self._unfold(changed, bound) if self._find(changed, bound) else changed
+
+    def _changes_a_law(self, body: Term, values: dict[str, Term]) -> bool:
+        """With h(Y) = E[X | Y], h(Z) is not E[X | Z]. With g(X) = X − E[X], g(3) need not be 0."""
+        changed = {slot for slot, value in values.items() if value != sym(slot)}
+        numbers = {slot for slot in changed if not self.random.is_random(values[slot])}
+        in_both_roles = self.random.averaged_in(body) & not_averaged(body)
+        return bool(changed & self.random.conditioned_on(body) or numbers & in_both_roles)
+
+    def _lacks_a_derivative(
+        self, body: Term, values: dict[str, Term], bound: frozenset[str]
+    ) -> bool:
+        """Beside z ∈ ℂ and f(z) = |z|², f'(1) is not the derivative along the real line."""
+        moving = {b.args[1] for b in self._binders if b.style == "prime"}
+        slots = (slot for slot in self.complexes & values.keys() if values[slot] in moving)
+        return not all(is_holomorphic(self._unfold(body, bound | {z}), z) for z in slots)
 
     def _is_captured(self, body: Term, values: dict[str, Term], bound: frozenset[str]) -> bool:
         """With F(x) = P(X ≤ x), F(X) is not P(X ≤ X)."""
@@ -330,7 +349,8 @@ class Definitions:
         body, variable, *rest = term.args
         outside = [self._unfold(arg, bound) for arg in rest]
         term, following = self._from_inside(term.with_args([body, variable, *outside]), bound)
-        if term.style == "element" and rest[0].name in unknowns(following) - unknowns(body):
+        means = self.random.averaged_in(following) & self.random.certain - not_averaged(following)
+        if term.style == "element" and rest[0].name in unknowns(following) - unknowns(body) - means:
             self.met_choice = True  # With s = Σ x_k, ∂/∂x_j moves s.
             if self.follow_binders:
                 return node("by_element", substitute(following, {variable.name: rest[0]}), rest[0])

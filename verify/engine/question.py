@@ -161,6 +161,8 @@ def prepare(
         (rel(d.head, "=", definitions.peek(d.body)), d.fact) for d in missed if not d.head.free
     ]
     within = [*(part for part, _ in kept), *definitions.conditions]
+    if element := definitions.random.moved_in_a_mean(node("and", claim, *within)):
+        raise Unclear(f"{to_text(element)} varies, and may also be random in a mean")
     plain = analysis.lowered(completed, with_gradients(claim), within)
     conditions = (*definitions.conditions, *plain.conditions)
     meanings = plain.meanings
@@ -171,6 +173,7 @@ def prepare(
         sorts = with_sorts(called, [*plain.facts, *declared], definitions)
     terms, random = _with_randomness(sorts.claim, list(sorts.facts))
     _refuse_random_indices(sorts.claim, terms, random)
+    _refuse_fixed_entries(sorts.claim, as_stated, random)
     if letter := captured(node("and", sorts.claim, *terms), definitions.random.certain, random):
         raise Unclear(f"{to_text(letter)} is a bound variable, and may also be random in a mean")
     # What may depend on what is read from derivatives as they are written.
@@ -263,6 +266,17 @@ def _refuse_random_indices(claim: Term, facts: Sequence[Term], random: Sequence[
         for name in sorted(element.free & claim.free):
             if name in letters and not any({name, element.name} <= group for group in groups):
                 raise Unclear(f"the index of {to_text(element)} may depend on its family")
+
+
+def _refuse_fixed_entries(claim: Term, stated: Sequence[Term], random: Sequence[Term]) -> None:
+    """An entry x₂ of a random vector x is a name of its own, and yet no constant."""
+    arrays = {f.args[0].name for f in stated if f.name == "in" and f.args[1].op == "matrices"}
+    drawn, settled = random_names(stated), arrays | {each.name for each in random}
+    moments = (part for part in subterms(claim) if part.op in MOMENTS)
+    for entry in (p for moment in moments for p in subterms(moment) if p.op in ("sym", "index")):
+        if entry.name not in settled and (letter := names.whole_of(entry)):
+            if drawn.intersection(whole_names(letter, 1)) - ({letter} - arrays):
+                raise Unclear(f"{to_text(entry)} may be an entry of a random vector")
 
 
 def _for_antiderivatives(claim: Term, facts: Sourced) -> tuple[Sourced, str]:

@@ -97,6 +97,9 @@ def _unconditioned(found: Lowered) -> Lowered:
     given = [x for each in shared for x in each if x.op != "under"]
     if any(x.op not in ("sym", "index") for x in given):
         return found
+    entries = {part for part in subterms(found.claim) if part.op == "index"}.difference(given)
+    if any(x.op == "index" and x.name == other.name for x in given for other in entries):
+        return found  # To fix x₁ would fix its whole family.
 
     def plain(part: Term) -> Term:
         if part.name == "~" and part.args[0].op == "given":

@@ -82,7 +82,8 @@ def random_variables(claim: Term, facts: Sequence[Term]) -> list[Term] | None:
         if part.op in MOMENTS
         for bracket in _brackets(part)
     ]
-    found |= {v.name: v for term in (claim, *facts) for v in _conditioned_on(term)}
+    given = {v.name: v for term in (claim, *facts) for v in _conditioned_on(term)}
+    found |= given
     if not any(fact.op == "random" for fact in facts):
         labels = _labels(claim)
         for bracket in brackets:
@@ -101,6 +102,10 @@ def random_variables(claim: Term, facts: Sequence[Term]) -> list[Term] | None:
                 and found.keys().isdisjoint(unknowns(part) - {part.name})
             ):
                 found[part.name] = part
+        # The x₂ of E[x₁x₂ | x₁] is hardly a constant.
+        families = {name.partition("_")[0] for name, v in given.items() if v.args or "_" in name}
+        if any(x.partition("_")[0] in families for each in brackets for x in each.keys() - found):
+            return None
     if any(bracket for bracket in brackets) and not found:
         return None
     if any(solves_for(fact, found.keys(), brackets) for fact in facts):
