@@ -192,6 +192,7 @@ CONDITIONAL = [
 ]
 
 TRUE = [
+    ("a_k = k^2 + 2", "a_0 = 2"),
     (r"X \sim N(0,1); F(T) = P(X \le T)", "E[F(X)] = 1/2"),
     (MEANS, r"\frac{\partial}{\partial x_1} (x_1 x_2 - \mu_1) = x_2"),
     (r"x_i \sim N(0,1)", r"\frac{\partial}{\partial x_1} (x_1 - E[x_1]) = 1"),

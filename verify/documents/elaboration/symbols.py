@@ -105,7 +105,7 @@ class SymbolTable:
             self._declared_terms.add(part)
             if part.name == "=" and is_name(part.args[0]):
                 self._fix(fact)
-            for name in unknowns(part) | _matrices_of_entries(part) or [""]:
+            for name in _borne_on(part) or [""]:
                 self.declared[name].append(fact)
 
     def _fix(self, fact: Fact) -> None:
@@ -113,7 +113,7 @@ class SymbolTable:
         binding = self.bind(fact, Scope("section"))
         old = self.fixed.get(binding.key)
         if old and binding.name.op == "call" and all(map(_is_for_all, (old, binding))):
-            for name in unknowns(old.fact.term):
+            for name in _borne_on(old.fact.term):
                 self.declared[name].remove(old.fact)
         self.fixed[binding.key] = binding
 
@@ -264,8 +264,10 @@ def _with_wholes(names: Iterable[str]) -> set[str]:
     return {each for name in names for each in (name, name.partition("_")[0])}
 
 
-def _matrices_of_entries(fact: Term) -> set[str]:
-    """What is said of a_ij or A_12 may bear on A."""
+def _borne_on(fact: Term) -> set[str]:
+    """Its names, and others: what is said of a_ij or A_12 may bear on A, and of a_k on a_0."""
+    starts = (name[:-1] + "0" for name in fact.free if re.search(r"_[a-z]$", name))
     cells = (p.name for p in subterms(fact) if p.op == "index" and len(p.args) == 2)
     labels = (name[0] for name in fact.free if re.fullmatch(r"\w_\{\d,?\d\}", name))
-    return {name.upper() for name in (*cells, *labels) if len(name) == 1}
+    matrices = (name.upper() for name in (*cells, *labels) if len(name) == 1)
+    return {*unknowns(fact), *matrices, *starts}
