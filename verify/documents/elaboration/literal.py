@@ -12,6 +12,7 @@ from verify.documents.rows import ARROWS, Chain, Side, implication, joined, qual
 from verify.documents.sites import Site, unread, unsupported
 from verify.results import Fact, given
 from verify.terms import Term, conjuncts, node, unknowns
+from verify.terms.probability.densities import variables_named
 from verify.terms.probability.variables import with_variables
 from verify.terms.walk import subject_names
 
@@ -88,5 +89,5 @@ def _arrow(
 
 def _task(claim: Term, stated: list[Fact], table: SymbolTable) -> Task:
     names = subject_names(claim).union(*(unknowns(fact.term) for fact in stated))
-    facts = (*table.declared_for(with_variables(names)), *stated)
+    facts = (*table.declared_for(with_variables(names) | variables_named(claim)), *stated)
     return Task((Reading(claim, facts, frozenset()),), strict=True)

@@ -38,7 +38,8 @@ from verify.terms import (
 )
 from verify.terms.distributions import law
 from verify.terms.matrices import has_matrices
-from verify.terms.probability.densities import as_densities
+from verify.terms.probability.densities import as_densities, unread_density
+from verify.terms.probability.model.ranges import is_over_own_range
 from verify.terms.probability.nodes import is_probabilistic
 from verify.terms.probability.randomness import is_capital, variables_in
 from verify.terms.probability.variables import function_of_a_law
@@ -105,6 +106,12 @@ def lowered(found: Lowered, stated: Sequence[Term] = ()) -> Lowered:
     # What is said of a size or a rank is not at hand unless the claim has its letter.
     if any(x.free - found.claim.free for sample in samples if sample for x in sample[2:]):
         found = found.doubting("the size of the sample is not stated")
+    if name := unread_density(found.claim, found.facts):
+        found = found.doubting(f"{name} may be a density")
+    if any(map(is_over_own_range, subterms(found.claim))) and not is_probabilistic(
+        as_densities(found.claim)
+    ):
+        found = found.doubting("the range of a variable would be tried as any set")
     for fact in (fact for fact in laws if fact.args[1].op == "joint_distribution"):
         found = joint.marginally(found, fact)
     if found.claim.op == "rel" and found.claim.name == "~":

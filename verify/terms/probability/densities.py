@@ -11,6 +11,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from verify.terms.alphabet import SLOT, stem_of
 from verify.terms.build import INFINITY, node, rel, sym
@@ -97,6 +98,24 @@ def variables_named(claim: Term) -> set[str]:
     """The x and the X whose values p(x) speaks of, even where x is bound."""
     taken = (part.args[0] for part in subterms(as_densities(claim)) if part.op == "takes")
     return {name for x in taken for name in (x.name, x.name.upper())}
+
+
+def unread_density(claim: Term, facts: Sequence[Term]) -> str:
+    """The name of what may be a density but is left any function, if its sign or total matters."""
+    defined = {f.args[0].name for f in facts if f.op == "rel" and f.name == "="}
+    for part in subterms(with_densities(claim, facts)[0]):
+        is_whole = part.op in _TOTALS or part.args[2:] == (-INFINITY, INFINITY)
+        is_order = part.op == "rel" and part.name[0] in "<>"
+        if is_whole or is_order or part.op in ("integral", "sum"):
+            for call in subterms(part):
+                may_be_one = named_variables(call.name) or (is_whole and call.name in USUAL)
+                if call.op == "call" and may_be_one and call.name not in defined:
+                    return call.name
+                for letter, bracket in pairwise(call.args if is_whole and call.op == "mul" else ()):
+                    is_shifted = bracket.op == "add" and part.args[1].name in bracket.free
+                    if is_shifted and letter.op == "sym" and letter.name in USUAL:
+                        return letter.name  # p(x - μ) was read as a product
+    return ""
 
 
 def has_the_same_densities(claim: Term) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from verify.terms.build import fn, node, product
+from verify.terms.distributions import law
 from verify.terms.probability.lowering.state import State
 from verify.terms.probability.lowering.totals import bound_in
 from verify.terms.probability.masses import AMBIENT, NO_INDICES, Unsupported
@@ -20,11 +21,13 @@ def entropy(state: State, term: Term) -> Term:
     if subjects[0].op in ("density", "call", "mul"):
         weights, others = state.model.conditionals.compared(subjects[0], subjects[-1])
         return -_mean_log(state, weights, product(map(state.conditional, others)))
+    _check_repeats(state, [*subjects, *conditions])
     return -_informative(state, subjects, conditions, lambda of: of(subjects))
 
 
 def information(state: State, term: Term) -> Term:
     (first, second), conditions, _ = parts_of(term)
+    _check_repeats(state, [first, second, *conditions])
     if set(members(first)) & set(members(second)):
         both = node("entropy", first) + node("entropy", second) - node("entropy", first, second)
         if conditions:
@@ -40,6 +43,16 @@ def divergence(state: State, term: Term) -> Term:
     weights, others = state.model.conditionals.compared(*term.args)
     above, below = (product(map(state.conditional, each)) for each in (weights, others))
     return _mean_log(state, weights, above / below)
+
+
+def _check_repeats(state: State, arguments: list[Term]) -> None:
+    """A continuous variable has no joint density with itself, so H(X | X) is not 0."""
+    space, listed = state.model.space, [*members(joint(arguments))]
+    for x in listed:
+        if listed.count(x) > 1 and variable_of(x):
+            stated = space.law_of(space.variable(x))
+            if space.is_continuous(x) or (stated and not law(stated, x).discrete):
+                raise Unsupported("a continuous variable stands twice in an information measure")
 
 
 def _informative(

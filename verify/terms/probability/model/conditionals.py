@@ -99,6 +99,9 @@ class Conditionals:
         if subscript.op == "rel":
             drawn, _ = self.space.assignments(subscript.args[0].args, {})
             found = self._completed(subscript.args[1], drawn)
+            draws = (p.args for p in self.space.parts if p.op == "rel" and p.name == subscript.name)
+            if len({letters for letters, law in draws if law == subscript.args[1]}) > 1:
+                self.guess = "the letters that are drawn from one law may be only dummies"
             if set(found.outcomes.values()) != set(drawn.values()):
                 raise Unsupported("the variables that are drawn are not those of the density")
             return found

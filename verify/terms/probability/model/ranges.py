@@ -11,6 +11,7 @@ from verify.terms.build import INFINITY, ONE, ZERO, sym
 from verify.terms.distributions import law as law_at
 from verify.terms.probability.model.space import Space
 from verify.terms.probability.nodes import TOTALS
+from verify.terms.probability.randomness import is_capital
 from verify.terms.probability.variables import letter_of, variable_of
 from verify.terms.term import FIRST_INTEGER, Term, as_term
 from verify.terms.walk import subterms
@@ -45,8 +46,7 @@ class Ranges:
             return True
         variables = [*variables] or [self.space.variable(bound)]
         if len(ends) == 1:
-            letters = {letter_of(bound.name), *(letter_of(x.name) for x in variables)}
-            return _names_a_range(ends[0], letters)
+            return all(_names_a_range(ends[0], letter_of(x.name), total) for x in variables)
         is_sum = total.op == "sum" or total.name == "sum"
         return all(self._vanishes_past(end, total.args[0], bound) for end in ends) and all(
             self._lies_in(variable, ends[0], ends[1], is_sum) for variable in variables
@@ -131,13 +131,40 @@ class Ranges:
                     yield fact.args[1], flipped + fact.name[1:], fact.args[0]
 
 
-def _names_a_range(where: Term, letters: set[str]) -> bool:
-    """As 𝒳, Θ, Ω, R_X and Val(X) do for x. Any other set may be a part of the range."""
+def is_over_own_range(total: Term) -> bool:
+    """Whether its set is named as the range of a variable in one of its probabilities."""
+    if total.op not in ("sum_over", "integral_over"):
+        return False
+    names = (x for part in _weights(total.args[0]) for x in part.free if is_capital(x))
+    return any(_names_a_range(total.args[2], letter_of(x), total) for x in names)
+
+
+def _names_a_range(where: Term, letter: str, total: Term) -> bool:
+    """As 𝒳, Θ, Ω, R_X, Val(X) and supp(p) do for p(x). Any other set may be a part."""
     name = re.sub(r"\\math(?:cal|bb|frak)\{(.*?)\}", r"\1", where.name)
     if where.op == "call":
-        is_range = re.fullmatch(r"\\mathrm\{(val|im|supp|dom|range)\w*\}", name.lower())
-        return bool(is_range) or where.args == (sym(r"\Omega"),)
+        if not re.fullmatch(r"\\mathrm\{(val|im|supp|dom|range)\w*\}", name.lower()):
+            return where.args == (sym(r"\Omega"),) and letter_of(name) == letter
+        weights = [*_weights(total.args[0])]
+        return all(
+            letter_of(of.name) == letter or (weights and all(_is_law(of, x) for x in weights))
+            for of in where.args
+        )
     subscript = name.partition("_")[2].strip("{}")
-    is_own = letter_of(name) in letters and not subscript and stem_of(name) == name
-    is_marked = stem_of(name) in ("R", "S", r"\Omega") and letter_of(subscript) in letters
+    is_own = letter_of(name) == letter and not subscript and stem_of(name) == name
+    is_marked = stem_of(name) in ("R", "S", r"\Omega") and letter_of(subscript) == letter
     return where.op == "sym" and (is_own or is_marked or name == r"\Omega")
+
+
+def _weights(term: Term) -> Iterator[Term]:
+    """Its densities and probabilities, less those in a logarithm."""
+    if term.op in ("density", "prob"):
+        yield term
+    elif not (term.op == "fn" and term.name.startswith("log")):
+        yield from (x for arg in term.args for x in _weights(arg))
+
+
+def _is_law(name: Term, weight: Term) -> bool:
+    """Whether p, f_X or p(x) names the law of that density."""
+    is_bare = not name.args and not weight.args[2:]
+    return name == weight or (is_bare and name.name == (weight.style or weight.name))
