@@ -86,3 +86,17 @@ def test_the_laws_that_a_page_states_give_its_densities():
     $$J = f(x|\theta) f(\theta) = \frac{b \theta^x}{x!} e^{-(b + 1) \theta}$$"""
     assert last(page).verdict in ("proved", "conditional")
     assert last(page.replace("b + 1", "b - 1")).verdict not in ("proved", "conditional", "numeric")
+
+
+@pytest.mark.parametrize(
+    ("fact", "claim", "is_proved"),
+    [
+        (r"X \perp Y", r"p(x, y) = p(x) p(y)", True),
+        (r"X \perp Y \mid Z", r"p(x \mid y, z) = p(x \mid z)", True),
+        (r"X \perp Y \mid Z", r"p(x, y) = p(x) p(y)", False),
+        (r"x > 0", r"\int_0^\infty x p(x) dx = E[X]", False),
+    ],
+)
+def test_a_strict_density_takes_the_facts_on_its_variable(fact, claim, is_proved):
+    judgement = check(f"$${claim}$$", assume=[fact], strict=True).steps[-1].judgement
+    assert (judgement.verdict == "proved") == is_proved

@@ -13,6 +13,7 @@ from verify.documents.sites import Site, unread, unsupported
 from verify.results import Fact, given
 from verify.terms import Term, conjuncts, node, unknowns
 from verify.terms.probability.densities import variables_named
+from verify.terms.probability.randomness import is_capital
 from verify.terms.probability.variables import with_variables
 from verify.terms.walk import subject_names
 
@@ -89,5 +90,7 @@ def _arrow(
 
 def _task(claim: Term, stated: list[Fact], table: SymbolTable) -> Task:
     names = subject_names(claim).union(*(unknowns(fact.term) for fact in stated))
-    facts = (*table.declared_for(with_variables(names) | variables_named(claim)), *stated)
+    # A fact on X speaks of the law of p(x); one on x says nothing of a bound x.
+    names |= set(filter(is_capital, variables_named(claim)))
+    facts = (*table.declared_for(with_variables(names)), *stated)
     return Task((Reading(claim, facts, frozenset()),), strict=True)
