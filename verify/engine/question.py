@@ -26,7 +26,7 @@ from verify.proof.statements import (
     variable_of_integration,
 )
 from verify.results import MOST_FACTS, Code, Fact
-from verify.sorts import Sorted, constant_matrices, whole_names
+from verify.sorts import Sorted, complex_entries, constant_matrices, is_declaration, whole_names
 from verify.terms import (
     BINDERS,
     INFINITY,
@@ -167,7 +167,8 @@ def prepare(
     conditions = (*definitions.conditions, *plain.conditions)
     meanings = plain.meanings
     plain = statements.lowered(vector_laws.lowered(plain, definitions), as_stated)
-    sorts = with_sorts(*randomness.with_laws(plain.claim, list(plain.facts)), definitions)
+    wholes = _complex_wholes([plain.claim, *plain.facts], as_stated)
+    sorts = with_sorts(*randomness.with_laws(plain.claim, [*plain.facts, *wholes]), definitions)
     if sorts.has_matrices and (called := dependence.with_functions(plain.claim)) != plain.claim:
         declared = dependence.declarations(called, plain.facts)
         sorts = with_sorts(called, [*plain.facts, *declared], definitions)
@@ -227,6 +228,13 @@ def _complex_letters(claim: Term, facts: Sequence[Term]) -> frozenset[str]:
     units = {unit.name for unit in map(declared_unit, facts) if unit}
     marked = (p for term in (claim, *facts) for p in subterms(term) if p.op in OPS)
     return complex_names(facts) | units | {x.name for p in marked for x in p.args if x.op == "sym"}
+
+
+def _complex_wholes(terms: Sequence[Term], stated: Sequence[Term]) -> list[Term]:
+    """What is declared of a complex x, where these terms have x₁, which shares no name with it."""
+    declared = [fact for fact in stated if is_declaration(fact) and fact.args]
+    wholes = {f.args[0] for f in declared if f not in terms and complex_entries(terms, [f])}
+    return [fact for fact in declared if fact.args[0] in wholes and fact not in terms]
 
 
 def _random_letters(claim: Term, facts: list[Term]) -> RandomLetters:

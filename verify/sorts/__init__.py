@@ -5,6 +5,7 @@ rules of `operations` and `statements`, and `inference` looks for the likeliest 
 which the shapes fit.
 """
 
+from verify.sorts.complexes import complex_entries
 from verify.sorts.errors import NotUnderstood, ShapeError, SortError
 from verify.sorts.evidence import (
     declarations_by_use,
@@ -28,6 +29,7 @@ __all__ = [
     "ShapeError",
     "SortError",
     "Sorted",
+    "complex_entries",
     "constant_matrices",
     "declarations_by_use",
     "infer",

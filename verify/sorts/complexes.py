@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from verify.sorts.errors import SortError
 from verify.sorts.evidence import LEAVES
+from verify.sorts.shapes import whole_names
 from verify.terms import BINDERS, ORDERS, Term, conjuncts, node, rel, subterms, transform
 from verify.terms.alphabet import stem_of
-from verify.terms.complexes import COMPLEXES, OPS, complex_names, is_complex, says_complex
+from verify.terms.complexes import COMPLEXES, OPS, UNIT, complex_names, is_complex, says_complex
 from verify.terms.text import to_text
 
 _MARKED = re.compile(r"\\(?:bar|overline)\{(.+)\}(_.*)?|(.+)\^\{(?:\*|\\dagger)\}()")
@@ -31,14 +32,23 @@ def with_complexes(claim: Term, facts: Sequence[Term]) -> tuple[Term, list[Term]
         if not is_complex(operand, frozenset(found)):
             for leaf in (leaf for leaf in _values_in(operand) if leaf.name not in real):
                 unsure.append(found.setdefault(leaf.name, leaf))
-    doubt = f"it is not clear whether {to_text(unsure[0])} is complex" if unsure else ""
     equations = [*stated, *(claim.args if claim.op in ("implies", "iff") else ())]
-    while more := {
-        leaf.name: leaf
-        for leaf in _given_complex_values(terms, equations, frozenset(found))
-        if leaf.name not in real and leaf.name not in found
-    }:
+    groups = [*operands, *(p for each in equations for p in _alternatives(each) if p.name == "=")]
+    guessed = frozenset(leaf.name for leaf in unsure)
+
+    def new(leaves: Iterable[Term]) -> dict[str, Term]:
+        return {x.name: x for x in leaves if x.name not in real and x.name not in found}
+
+    while True:
+        more = new(_given_complex_values(terms, equations, frozenset(found)))
+        if not more:
+            more = new(x for each in operands for x in _peers(each, guessed))
+            more |= new(x for each in groups for x in _akin(each, frozenset(found)))
+            unsure += more.values()
+        if not more:
+            break
         found |= more
+    doubt = f"it is not clear whether {to_text(unsure[0])} is complex" if unsure else ""
     names = frozenset(found)
     claim, *stated = (transform(term, lambda part: _conjugated(part, names)) for term in terms)
     if any(
@@ -65,6 +75,35 @@ def with_adjoints(terms: Sequence[Term]) -> tuple[list[Term], str]:
         return node("adjoint", *changed.args)
 
     return [transform(term, change) if names else term for term in terms], next(iter(starred), "")
+
+
+def complex_entries(terms: Sequence[Term], facts: Sequence[Term]) -> list[Term]:
+    """`x_k ∈ ℂ` for each entry in these terms of a vector or matrix that is declared complex."""
+    sets = {f.args[0].name: f.args[1] for f in facts if (f.op, f.name) == ("rel", "in")}
+    wholes = {name for name, where in sets.items() if where.name == "C" and where.op != "set"}
+    if not wholes:
+        return []
+    found = []
+    for leaf in (part for term in terms for part in subterms(term) if part.op in ("sym", "index")):
+        letter, _, subscript = leaf.name.partition("_")
+        indices = len(leaf.args) + sum(map(str.isalnum, subscript))
+        if indices and wholes.intersection(whole_names(letter, indices)):
+            found.append(rel(leaf, "in", COMPLEXES))
+    return found
+
+
+def _peers(operand: Term, guessed: frozenset[str]) -> list[Term]:
+    """If only Im a makes a complex, Im(a + b) does so for b. In Re(ae^(it)), t is real."""
+    is_alike = is_complex(operand, guessed) and UNIT not in subterms(operand)
+    return list(_values_in(operand)) if is_alike else []
+
+
+def _akin(term: Term, names: frozenset[str]) -> list[Term]:
+    """Beside a complex z₁, as in z₁w = 1 or Re(z₁z̄₂), z₂ and w are complex too."""
+    leaves = [Term(leaf.op, leaf.args, _unmarked(leaf) or leaf.name) for leaf in _values_in(term)]
+    stems = {stem_of(leaf.name) for leaf in leaves if leaf.name in names}
+    stems |= {"z", "w"} if stems & {"z", "w"} else set()
+    return [leaf for leaf in leaves if stem_of(leaf.name) in stems and is_complex(term, names)]
 
 
 def _said_to_be_real(fact: Term) -> Iterator[Term]:
@@ -103,10 +142,15 @@ def _alternatives(statement: Term) -> list[Term]:
     return conjuncts(statement)
 
 
+def _unmarked(leaf: Term) -> str:
+    """The z of z̄ and z*, and nothing for any other term."""
+    marked = _MARKED.fullmatch(leaf.name) if leaf.op in LEAVES else None
+    return (marked[1] or marked[3]) + (marked[2] or "") if marked else ""
+
+
 def _conjugated(leaf: Term, names: frozenset[str]) -> Term:
     """The reader takes z̄ and z* for names, unless the formulas show that z is complex."""
-    marked = _MARKED.fullmatch(leaf.name) if leaf.op in LEAVES else None
-    name = marked and (marked[1] or marked[3]) + (marked[2] or "")
+    name = _unmarked(leaf)
     if not name or name not in names:
         return leaf
     return node("conjugate", Term(leaf.op, leaf.args, name))

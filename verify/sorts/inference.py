@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from verify.sorts import evidence as known
 from verify.sorts import normal
-from verify.sorts.complexes import with_adjoints, with_complexes
+from verify.sorts.complexes import complex_entries, with_adjoints, with_complexes
 from verify.sorts.errors import NotUnderstood, ShapeError, SortError
 from verify.sorts.evidence import FAR_FETCHED, LEAVES, Evidence, Key, Kind, is_declaration, key
 from verify.sorts.shapes import Checker, Fault, whole_names
@@ -68,6 +68,9 @@ def infer(
     (claim, *facts), unsure = with_adjoints([claim, *facts])
     doubt = doubt or unsure
     found = _with_matrices(claim, facts, unfold)
+    if not found.has_matrices and (entries := complex_entries([found.claim, *found.facts], facts)):
+        doubt = doubt or (_UNUSED if any(fact.op == "property" for fact in facts) else "")
+        facts = [*facts, *entries]
     names = {name for term in (found.claim, *found.facts) for name in subject_names(term)}
     facts = [*found.facts, *(f for f in facts if says_complex(f) and _subjects(f) & names)]
     claim, doubt = found.claim, found.doubt or doubt

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache
 
 from verify.terms.build import INFINITY, member, node, rel, sym
 from verify.terms.term import BINDERS, Term
 
+_DERIVED = re.compile(r"^\\d+ot\{(.+?)\}|'+$")
 _RANGING = ("limit", "derivative", "extremum")
 _MOMENT_NAMES = (r"\mathrm{E}", r"\mathrm{Var}", r"\mathrm{Cov}")
 
@@ -31,9 +33,14 @@ def unknowns(term: Term) -> frozenset[str]:
 
 def subject_names(claim: Term) -> frozenset[str]:
     """The names on which a fact may bear: its unknowns, and the variables whose range it omits."""
+    names = unknowns(claim)
+    if marked := {name for name in claim.free if _DERIVED.search(name)}:
+        # Under a binder, what y′ and ẏ stand for depends on how y is defined.
+        bound = (part.args[0].free & marked for part in subterms(claim) if part.op in BINDERS)
+        names |= {_DERIVED.sub(r"\1", name) for inside in bound for name in inside}
     if not contains(claim, *_RANGING):
-        return unknowns(claim)
-    return unknowns(claim) | {part.args[1].name for part in subterms(claim) if part.op in _RANGING}
+        return names
+    return names | {part.args[1].name for part in subterms(claim) if part.op in _RANGING}
 
 
 def is_unknown_moment(term: Term) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from verify.terms import BINDERS, Term, fresh, node, substitute, subterms, sym, unknowns
+from verify.terms import BINDERS, Term, contains, fresh, node, substitute, subterms, sym, unknowns
 from verify.terms.analysis.nodes import IMPLIED, kinds_in
 from verify.terms.text import to_text
 
@@ -18,7 +18,7 @@ _TIME = sym("t")
 
 def spelled_out(claim: Term, facts: Sequence[Term]) -> Term:
     """With each mark that means a derivative made one, and each function given its arguments."""
-    if not _may_differentiate(claim):
+    if not _may_differentiate(claim) and not contains(claim, *BINDERS):
         return claim
     equations = [fact.args for fact in facts if fact.op == "rel" and fact.name == "="]
     heads, defined = _heads(equations), {x.name: value for x, value in equations if x.op == "sym"}
@@ -39,7 +39,15 @@ def spelled_out(claim: Term, facts: Sequence[Term]) -> Term:
         if (found := _derivative_named(name, claim, heads, defined))
     }
     claim = marked(claim)
-    return _applied(claim, heads, defined) if "derivative" in kinds_in(claim) else claim
+    if "derivative" not in kinds_in(claim):
+        heads = {name: head for name, head in heads.items() if _moves_in(claim, head)}
+    return _applied(claim, heads, defined)
+
+
+def _moves_in(claim: Term, head: Term) -> bool:
+    """Whether its bare letter stands under a binder of one of its arguments, as y in ∫ y dx."""
+    binders = (part for part in subterms(claim) if part.op in BINDERS)
+    return any(head.name in each.args[0].free and each.args[1] in head.args for each in binders)
 
 
 @lru_cache(maxsize=4096)

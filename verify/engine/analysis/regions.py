@@ -37,6 +37,8 @@ _MOST_BOUNDS = 12
 _BRIEF = 600  # counted steps, for one sign
 # The quarters of the plane, by the signs of x and y, counterclockwise from the fourth.
 _QUARTERS = ((1, -1), (1, 1), (-1, 1), (-1, -1))
+_RADII = frozenset({"r", r"\rho"})
+_ANGLES = frozenset({r"\theta", r"\vartheta", r"\phi", r"\varphi"})
 # These are bounded wherever their arguments are.
 _FINITE = frozenset({"add", "neg", "mul", "call", "derivative", "cases", "rel", "and", "or"})
 _FINITE_FUNCTIONS = frozenset(
@@ -69,6 +71,8 @@ def _with_points_put_in(part: Term) -> Term:
     if len(names) != len(point):
         raise Unclear("the region of this integral is not described", Code.MISSING_FACT)
     is_same = set(names) == {x.name for x in point}
+    if not is_same and _RADII.intersection(names) and _ANGLES.intersection(names):
+        raise Unclear("this region may be given in polar coordinates")
     return where if is_same else substitute(where, dict(zip(names, point, strict=True)))
 
 
