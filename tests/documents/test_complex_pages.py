@@ -31,3 +31,10 @@ def test_last_verdict(text, expected):
 def test_a_symbol_with_a_complex_definition_is_not_real():
     steps = check(r"Let $z = x + iy$. $$y = |z|^2 + 1 = z^2 + 1$$").steps
     assert steps[-1].verdict in ("refuted", "unchecked")
+
+
+@pytest.mark.parametrize("whole", ["x", r"\mathbf{x}"])
+@pytest.mark.parametrize(("numbers", "is_proved"), [("C", False), ("R", True)])
+def test_the_entries_of_a_complex_vector_are_not_real(whole, numbers, is_proved):
+    text = rf"Let ${whole} \in \mathbb{{{numbers}}}^n$. Then $$s = |x_1|^2 = x_1^2$$"
+    assert (check(text).steps[-1].verdict == "proved") == is_proved

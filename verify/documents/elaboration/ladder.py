@@ -139,6 +139,9 @@ class Ladder:
         conditions = [binding.fact for binding in table.conditions_for(names)]
         if not is_last:  # A bound on some other function only hinders the search for values.
             conditions = [fact for fact in conditions if _called(fact.term) <= names]
+        entries = [part.name for part in claim.inner_parts if part.op == "index"]
+        entries += (name for name in claim.free if "_" in name)
+        conditions += (fact for fact in table.complex_wholes(entries) if fact not in conditions)
         facts = [*table.declared_for(names), *conditions, *self._on_bound_letters(), *stated]
         facts += [*conventions.supports(claim, stated, table), *conventions.pieces(stated)]
         presumed = []

@@ -17,6 +17,7 @@ from verify.documents.elaboration.scopes import Scope
 from verify.documents.elaboration.survey import Survey
 from verify.documents.rows import Chain, Side
 from verify.results import MOST_FACTS, Fact
+from verify.sorts import whole_names
 from verify.terms import RUNNING_LETTERS, Term, conjuncts, subterms, unknowns
 
 _KEPT = 6
@@ -175,6 +176,13 @@ class SymbolTable:
                     pending += (new := sorted(subjects_of(binding.fact.term) - seen))
                     seen.update(new)
         return sorted(found, key=lambda binding: binding.order)
+
+    def complex_wholes(self, names: Iterable[str]) -> list[Fact]:
+        """The declarations of the complex vectors and matrices that these may be entries of."""
+        wholes = {x for name in names for x in whole_names(name.partition("_")[0], 2)}
+        stated = (b for name in sorted(wholes) for b in self.conditions.get(name, ()))
+        arrays = (b.fact for b in stated if b.in_scope and _kind(b.fact.term) == "array")
+        return [fact for fact in arrays if fact.term.args[-1].name == "C"]
 
     def former_conditions(self, names: Collection[str]) -> list[Fact]:
         """For each name that has no condition in scope, the last sign or range that it had."""
