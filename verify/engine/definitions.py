@@ -349,8 +349,7 @@ class Definitions:
         body, variable, *rest = term.args
         outside = [self._unfold(arg, bound) for arg in rest]
         term, following = self._from_inside(term.with_args([body, variable, *outside]), bound)
-        means = self.random.averaged_in(following) & self.random.certain - not_averaged(following)
-        if term.style == "element" and rest[0].name in unknowns(following) - unknowns(body) - means:
+        if term.style == "element" and rest[0].name in self._brought_in(body, following):
             self.met_choice = True  # With s = Σ x_k, ∂/∂x_j moves s.
             if self.follow_binders:
                 return node("by_element", substitute(following, {variable.name: rest[0]}), rest[0])
@@ -365,6 +364,11 @@ class Definitions:
         if self.follow_binders or variable.name not in fixed.free:
             return term.with_args([following, variable, *outside])
         return term.with_args([fixed, other, *outside])
+
+    def _brought_in(self, body: Term, opened: Term) -> frozenset[str]:
+        """The names that unfolding added, but for those that a mean averages out."""
+        means = self.random.averaged_in(opened) & self.random.certain - not_averaged(opened)
+        return unknowns(opened) - unknowns(body) - means
 
     def _from_inside(self, binder: Term, bound: frozenset[str]) -> tuple[Term, Term]:
         """The binder and its unfolded body. At an end of a range, one side must suit all uses."""

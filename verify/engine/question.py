@@ -6,17 +6,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from verify.engine import analysis, dependence, doubts, dropped, families, names, randomness, ranges
-from verify.engine.analysis.calculus import DIVISORS
-from verify.engine.analysis.indices import with_shared_ranges
+from verify.engine import analysis, dependence, doubts, dropped, names, randomness, ranges
 from verify.engine.averaging import RandomLetters, captured
 from verify.engine.definitions import Definitions, Unclear, names_in
 from verify.engine.matrices import laws as vector_laws
 from verify.engine.matrices.elements import with_gradients
 from verify.engine.matrices.randomness import random_vectors
-from verify.engine.probability import statements, values
+from verify.engine.probability import statements
 from verify.engine.sorting import with_sorts
-from verify.engine.uses import Use, uses
+from verify.engine.withholding import Sourced, usable, within_their_ranges
 from verify.proof import Theorem, by_derivatives, prove
 from verify.proof.statements import (
     is_general_in,
@@ -31,7 +29,6 @@ from verify.terms import (
     BINDERS,
     INFINITY,
     MOMENTS,
-    ORDERS,
     Term,
     as_limit,
     conjuncts,
@@ -114,9 +111,6 @@ class Question:
         return randomness.under_laws(self.claim, self.facts, frozenset(v.name for v in self.random))
 
 
-Sourced = list[tuple[Term, Fact]]  # parts of facts, each with the fact that it comes from
-
-
 def prepare(
     written: Term, facts: Sequence[Fact], *, follow_binders: bool = True, all_moments: bool = False
 ) -> Question:
@@ -128,7 +122,7 @@ def prepare(
     parts = [(part, fact) for fact in facts for part in conjuncts(fact.term)]
     as_stated = [part for part, _ in parts]
     parts = [(ranges.as_range(part, completed, as_stated), fact) for part, fact in parts]
-    relevant, unusable = _usable(completed, _relevant(completed, parts), parts)
+    relevant, unusable = usable(completed, _relevant(completed, parts), parts)
     definitions.complexes = _complex_letters(completed, as_stated)
     definitions.random = _random_letters(completed, [part for part, _ in relevant])
     definitions.premises = [*conjuncts(completed.args[0])] if completed.op == "implies" else []
@@ -155,7 +149,7 @@ def prepare(
         and dropped.may_confine(claim, [part for part, _ in moments], plain_facts)
     )
     kept, out_of_range = _for_antiderivatives(claim, kept)
-    kept, excluded = _within_their_ranges(claim, kept, on_letters)
+    kept, excluded = within_their_ranges(claim, kept, on_letters)
     missed = definitions.missed([claim, *(part for part, _ in kept)])
     kept += [
         (rel(d.head, "=", definitions.peek(d.body)), d.fact) for d in missed if not d.head.free
@@ -239,7 +233,8 @@ def _complex_wholes(terms: Sequence[Term], stated: Sequence[Term]) -> list[Term]
 
 def _random_letters(claim: Term, facts: list[Term]) -> RandomLetters:
     if not any(contains(fact, *MOMENTS) for fact in facts):
-        return RandomLetters(random_names(facts), random_names(facts))
+        declared = random_names(facts)
+        return RandomLetters(declared, declared)
     try:
         is_on_matrices = with_sorts(claim, facts, Definitions()).has_matrices
     except Unclear:  # The sorts may fit once the definitions are unfolded.
@@ -249,20 +244,6 @@ def _random_letters(claim: Term, facts: list[Term]) -> RandomLetters:
 
 def _is_on_plain_letters(fact: Term) -> bool:
     return fact.name != "~" and not contains(fact, "index", "call", *MOMENTS)
-
-
-def _within_their_ranges(claim: Term, facts: Sourced, stated: list[Term]) -> tuple[Sourced, str]:
-    """Without the facts that could be used outside the range they were stated for, and why."""
-    parts = [part for part, _ in facts]
-    kept, doubt, counted = [], "", with_shared_ranges(claim)
-    for part, fact in facts:
-        instances = families.in_place_of(part, counted, parts, stated)
-        if instances is None:
-            instances = values.in_place_of(part, claim, parts, stated)
-        kept += [(each, fact) for each in ([part] if instances is None else instances)]
-        if instances is not None:
-            doubt = f"{to_text(part)} is given only on a range"
-    return kept, doubt
 
 
 def _refuse_random_indices(claim: Term, facts: Sequence[Term], random: Sequence[Term]) -> None:
@@ -314,57 +295,6 @@ def _with_antiderivatives_named(
     if not isinstance(prove(is_level.claim, is_level.facts), Theorem):
         return None
     return replace(prepare(written, others), doubt="the constant of integration matters here")
-
-
-def _usable(claim: Term, facts: Sourced, stated: Sourced) -> tuple[Sourced, str]:
-    """The facts that can be used where the claim needs them, and why another cannot."""
-    terms = [claim, *(part for part, _ in facts)]
-    unread = frozenset().union(*(part.free for part, _ in stated if _is_unread(part)))
-    reasons = [
-        names.hidden_letter(part, [term for term in terms if term is not part])
-        or _unread_range(part, terms, unread)
-        or _only_near_a_point(part, terms)
-        for part, _ in facts
-    ]
-    kept = [fact for fact, reason in zip(facts, reasons, strict=True) if not reason]
-    return kept, next(filter(None, reasons), "")
-
-
-def _is_unread(fact: Term) -> bool:
-    """No rule can tell which n have gcd(n, 6) = 1, any more than which are "large"."""
-    is_a_test = all(side.op != "sym" for side in fact.args)
-    return fact.op == "opaque" or (is_a_test and not unknowns(fact).isdisjoint(DIVISORS))
-
-
-def _unread_range(fact: Term, terms: Sequence[Term], unread: frozenset[str]) -> str:
-    """What was said of x, and not understood, may be the range on which f(x) = x² holds."""
-    if unread.isdisjoint(fact.free) or _is_unread(fact):
-        return ""
-    own = [part for part in subterms(fact) if part.op in ("call", "index")]
-    for part in own:
-        arguments = {x.name for x in part.args if x.op == "sym"}
-        letters = unread & fact.free & (part.free if part.op == "index" else arguments)
-        if letters and (part.op == "call" or _is_used_elsewhere(part, own, terms)):
-            return f"what was said of {to_text(sym(min(letters)))} was not understood"
-    return ""
-
-
-def _is_used_elsewhere(applied: Term, own: Sequence[Term], terms: Sequence[Term]) -> bool:
-    """Whether its function or family is taken as a whole, or at other places than these."""
-    wholes = {applied.name, *whole_names(applied.name, len(applied.args))}
-    found = (use.part for term in terms for use in uses(Use(term), [applied.op]))
-    is_whole = applied.op == "index" and any(wholes & term.free for term in terms)
-    return is_whole or any(part.name == applied.name and part not in own for part in found)
-
-
-def _only_near_a_point(fact: Term, terms: Sequence[Term]) -> str:
-    """Beside x → 0, f(x) > 0 says nothing of f(5)."""
-    moving = {term.args[0] for term in terms if (term.op, term.name) == ("rel", "to")}
-    if not moving or fact.name not in (*ORDERS, "!=", "in"):
-        return ""
-    own = [p for p in subterms(fact) if p.op == "call" and not moving.isdisjoint(p.args)]
-    is_misused = any(_is_used_elsewhere(call, own, terms) for call in own)
-    return f"{to_text(fact)} is given only near a limit" if is_misused else ""
 
 
 def _adopt(

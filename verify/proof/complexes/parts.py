@@ -229,11 +229,8 @@ class Splitter:
         body, variable, point = term.args
         if variable.name not in self.complex and not is_complex(point, self.complex):
             # f′(−1) does not say that its variable is real, as d/dx does.
-            return (
-                self._off_cuts(self._binder(term), term)
-                if term.style == "prime"
-                else self._binder(term)
-            )
+            z = self._binder(term)
+            return self._off_cuts(z, term) if term.style == "prime" else z
         if not is_holomorphic(body, variable.name):
             raise Stuck
         t = fresh("t", term.free | body.free | self.complex)  # Any direction gives the derivative.
